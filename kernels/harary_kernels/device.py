@@ -47,10 +47,21 @@ class Device:
 
     def pooled(self) -> AbstractContextManager[object]:
         """A context in which freed arrays are reused. Importing cuDF turns CuPy's own pool off."""
-        if self.name == "cpu" or self.xp.cuda.get_allocator() == self.xp.get_default_memory_pool().malloc:
+        if self.name == "cpu":
             return nullcontext()
         cuda = self.xp.cuda
-        return cuda.using_allocator(cuda.MemoryPool(cuda.get_allocator()).malloc)
+        if isinstance(getattr(cuda.get_allocator(), "__self__", None), cuda.MemoryPool):
+            return nullcontext()
+        pool = cuda.MemoryPool(cuda.get_allocator())
+
+        def allocate(size: int) -> Any:
+            try:
+                return pool.malloc(size)
+            except MemoryError:  # a pool gives up its idle blocks for CUDA's own error, but not for RMM's
+                pool.free_all_blocks()
+                return pool.malloc(size)
+
+        return cuda.using_allocator(allocate)
 
     def synchronize(self) -> None:
         """Wait for all queued work."""

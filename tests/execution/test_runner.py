@@ -125,12 +125,14 @@ def test_if_one_tree_does_not_fit_the_need_is_named_and_the_work_saved(checkpoin
 
 
 @pytest.mark.gpu
-def test_a_gpu_that_runs_out_of_memory_gives_the_same_tables(caplog):
+@pytest.mark.parametrize("allocator", ["CuPy's pool", "a function, as cuDF installs"])
+def test_a_gpu_that_runs_out_of_memory_gives_the_same_tables(allocator, caplog):
     graph, cuda = make_graph(random_rows(3, 100_000, 200_000), device=GPU), GPU.xp.cuda
     roomy, tight = cuda.MemoryPool(), cuda.MemoryPool()
     with cuda.using_allocator(roomy.malloc):
         expected = tables_of(harary.balance(graph, 1024, device="gpu"))
     tight.set_limit(size=roomy.total_bytes() // 2)
-    with cuda.using_allocator(tight.malloc), caplog.at_level("INFO", "harary"):
+    allocate = tight.malloc if allocator == "CuPy's pool" else lambda size: tight.malloc(size)
+    with cuda.using_allocator(allocate), caplog.at_level("INFO", "harary"):
         assert tables_of(harary.balance(graph, 1024, device="gpu")) == expected
     assert "Out of memory: going on" in caplog.text
