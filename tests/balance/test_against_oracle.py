@@ -6,6 +6,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+import harary
 from balance import oracle
 from graphs import make_graph, random_rows
 from harary.analyses import balance
@@ -90,6 +91,18 @@ def test_hubs_at_the_boundaries_of_pieces(device, degree):
 @pytest.mark.parametrize("negative", [0.02, 0.5])
 def test_shapes(device, graph, negative):
     check(signed(graph, negative=negative), device, 42)
+
+
+def test_a_bipartite_root_is_named_with_its_part(device, tmp_path):
+    (tmp_path / "in.csv").write_text("from,to,sign\n1,1,1\n2,1,-1\n3,1,1\n1,2,1\n")
+    trees = harary.balance(tmp_path / "in.csv", 2, bipartite=True, device=device.name).trees
+    assert trees.select(["root", "root_part"]).to_pydict() == {"root": [1, 1], "root_part": [1, 0]}
+    assert (
+        "root_part"
+        not in harary.balance(
+            tmp_path / "in.csv", 2, device=device.name, duplicates="first"
+        ).trees.column_names
+    )
 
 
 @pytest.mark.parametrize("shape", ["path", "star"])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.device import Array
+from harary_kernels.device import Array, to_host
 
 from ...execution.tally import Columns
 from ...graph import SignedGraph
@@ -29,6 +29,10 @@ def tree_table(graph: SignedGraph, graph_vertex: Array, rows: Columns, totals: n
             :, None
         ]
         components[block.rows].reshape(len(block.trees), -1)[:] = block.components
+    parts = {}
+    if graph.part is not None:
+        part = graph.part[to_host(graph_vertex)][rows["root"]]
+        parts["root_part"] = (part, "0 if the root is a source id, 1 if it is a target id")
     return described(
         tree=(trees, "The tree's number"),
         component=(components, "The component that it spans"),
@@ -36,6 +40,7 @@ def tree_table(graph: SignedGraph, graph_vertex: Array, rows: Columns, totals: n
         depth=(rows["depth"], "The most edges on a path from its root"),
         frustration=(rows["frustration"], "Signs that its balanced state flips"),
         majority_size=(rows["majority_size"], "Vertices on the majority side of that state"),
+        **parts,
     )
 
 
