@@ -1,6 +1,8 @@
 # make run        install Harary into .venv and run the demo
 # make test       run the tests; those that need a GPU skip without one
 # make test-gpu   run the same test bodies on the GPU, and fail without one
+# make memcheck   run those under compute-sanitizer, to find invalid accesses to GPU memory
+# make racecheck  likewise, to find races in the kernels that use shared memory
 # make lint       run ruff and mypy
 #
 # VENV= (empty) uses $(PYTHON) as it is and installs nothing, for a host without a package registry.
@@ -18,7 +20,13 @@ RUN := $(if $(VENV),$(VENV)/bin/python,$(PYTHON))
 INSTALLED := $(if $(VENV),$(VENV)/.installed-run$(CUDA_EXTRA))
 INSTALLED_DEV := $(if $(VENV),$(VENV)/.installed-dev$(CUDA_EXTRA))
 
-.PHONY: run test test-gpu lint
+GPU_TESTS = $(RUN) -m pytest -m gpu --require-gpu $(PYTEST_FLAGS)
+SANITIZER = compute-sanitizer --target-processes all --error-exitcode 1 --print-limit 0 --suppressions tests/sanitizer.xml
+# Harary's kernels have plain C names. CuPy's own scans rely on a warp's lockstep, of which racecheck warns.
+OWN_KERNELS = --kernel-name-exclude kns=cupy_ --kernel-name-exclude kns=_Z
+SHARED_MEMORY_TESTS ?= tests/balance tests/core tests/matching tests/frustration/test_annealing.py
+
+.PHONY: run test test-gpu memcheck racecheck lint
 
 run: $(INSTALLED)
 	$(RUN) -m harary run configs/demo.yaml
@@ -27,7 +35,13 @@ test: $(INSTALLED_DEV)
 	$(RUN) -m pytest $(PYTEST_FLAGS)
 
 test-gpu: $(INSTALLED_DEV)
-	$(RUN) -m pytest -m gpu --require-gpu $(PYTEST_FLAGS)
+	$(GPU_TESTS)
+
+memcheck: $(INSTALLED_DEV)
+	$(SANITIZER) --tool memcheck --padding 128 $(GPU_TESTS) --unpooled
+
+racecheck: $(INSTALLED_DEV)
+	$(SANITIZER) --tool racecheck $(OWN_KERNELS) $(GPU_TESTS) $(SHARED_MEMORY_TESTS)
 
 lint: $(INSTALLED_DEV)
 	$(RUN) -m ruff check .

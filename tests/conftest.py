@@ -2,13 +2,14 @@
 
 import importlib.util
 import os
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from harary.devices import gpu_problem
-from harary_kernels.device import CPU, GPU
+from harary_kernels.device import CPU, GPU, Device
 
 settings.register_profile(
     "seeded",
@@ -25,6 +26,7 @@ SHARED = Path(os.environ.get("HARARY_SHARED", Path(__file__).parents[2] / "share
 
 def pytest_addoption(parser):
     parser.addoption("--require-gpu", action="store_true", help="fail, rather than skip, without a GPU")
+    parser.addoption("--unpooled", action="store_true", help="give each GPU array an allocation of its own")
 
 
 def pytest_configure(config):
@@ -37,6 +39,18 @@ def pytest_runtest_setup(item):
         if problem := gpu_problem() or next(iter(missing), None):
             give_up = pytest.fail if item.config.getoption("--require-gpu") else pytest.skip
             give_up(f"needs a GPU: {problem}")
+
+
+@pytest.fixture(autouse=True)
+def unpooled(request):
+    """Within a pool's block, memcheck cannot see that a kernel has left its array."""
+    if not (request.config.getoption("--unpooled") and request.node.get_closest_marker("gpu")):
+        yield
+        return
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Device, "pooled", lambda _: nullcontext())
+        GPU.xp.cuda.set_allocator(None)
+        yield
 
 
 @pytest.fixture(params=[CPU, pytest.param(GPU, marks=pytest.mark.gpu)], ids=["cpu", "gpu"], scope="session")
