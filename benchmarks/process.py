@@ -26,7 +26,7 @@ def compile_seconds(file: Path, device: str) -> float:
     """How much longer the first run with empty kernel caches takes than the second."""
     before = dict(os.environ)
     with tempfile.TemporaryDirectory() as cache:
-        os.environ |= {"NUMBA_CACHE_DIR": cache, "CUPY_CACHE_DIR": cache}
+        os.environ |= dict.fromkeys(["NUMBA_CACHE_DIR", "CUPY_CACHE_DIR", "CUDA_CACHE_PATH"], cache)
         first, second = (balance(file, device, 1024)[0].seconds for _ in range(2))
     os.environ.clear()
     os.environ |= before

@@ -7,7 +7,6 @@ takes any object that has its fields as attributes, and a pointer takes None for
 
 import operator
 import struct
-import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -15,14 +14,12 @@ from typing import Any
 import cupy as cp
 import numpy as np
 
-from .compiling import announce_compiling
+from .compiling import COMPILER_LOG
 from .signatures import SCALARS, Parameter, kernel_parameters, read_source, struct_fields
 
 WARP = 32
 BLOCK = 256
 MAX_BLOCKS = 2**31 - 1
-
-_SECONDS_FROM_CACHE = 0.3
 
 Converter = Callable[[Any], Any]
 
@@ -64,14 +61,8 @@ class _Kernel:
     def __init__(self, source: str, name: str, resident: bool) -> None:
         self._name = name
         self._converters = [_converter(source, name, each) for each in kernel_parameters(source, name)]
-        module = cp.RawModule(code=source, options=("--std=c++17",), enable_cooperative_groups=resident)
-        # CuPy does not say whether its cache holds the module, but loading from there is quick.
-        notice = threading.Timer(_SECONDS_FROM_CACHE, announce_compiling)
-        notice.start()
-        try:
-            self._function = module.get_function(name)
-        finally:
-            notice.cancel()
+        self._function = cp.RawKernel(source, name, ("--std=c++17",), enable_cooperative_groups=resident)
+        self._function.compile(log_stream=COMPILER_LOG)
         per_processor = cp.cuda.driver.occupancyMaxActiveBlocksPerMultiprocessor(
             self._function.kernel.ptr, BLOCK, 0
         )

@@ -11,6 +11,7 @@ import pyarrow as pa
 from harary_kernels.connectivity import label_components
 from harary_kernels.csr import Csr, build_csr
 from harary_kernels.device import Array, Device, device_of
+from harary_kernels.histograms import count_each, count_true
 
 from .options.reading import ReadOptions
 from .tables import arrow, described, take
@@ -76,7 +77,7 @@ class SignedGraph:
 
     @cached_property
     def negative_edge_count(self) -> int:
-        return int((self.edges.sign < 0).sum())
+        return count_true(self.edges.sign < 0)
 
     @cached_property
     def csr(self) -> Csr:
@@ -85,11 +86,8 @@ class SignedGraph:
     @cached_property
     def degree(self) -> Array:
         """The cleaned edges at each vertex, as int32."""
-        xp = self.device.xp
-        if self.edge_count == 0:
-            return xp.zeros(self.node_count, xp.int32)
-        at_source, at_target = (xp.bincount(end, minlength=self.node_count) for end in self.edges[:2])
-        return (at_source + at_target).astype(xp.int32)
+        at_source, at_target = (count_each(end, self.node_count) for end in self.edges[:2])
+        return (at_source + at_target).astype(np.int32)
 
     @cached_property
     def component(self) -> Array:
@@ -100,7 +98,7 @@ class SignedGraph:
             return label
         first_edge = xp.full(self.node_count, self.edge_count, xp.int32)
         xp.minimum.at(first_edge, label[self.edges.source], xp.arange(self.edge_count, dtype=xp.int32))
-        size = xp.bincount(label, minlength=self.node_count)
+        size = count_each(label, self.node_count)
         roots = xp.flatnonzero(size)
         order = xp.argsort(first_edge[roots] - (size[roots].astype(xp.int64) << 32), kind="stable")
         rank = xp.empty(self.node_count, xp.int32)

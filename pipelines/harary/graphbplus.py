@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from harary_kernels.compiling import announce_first_use
 from harary_kernels.device import to_host
 
 from .analyses import balance
@@ -21,7 +22,7 @@ from .options.reading import ReadOptions
 from .options.running import RunOptions
 from .output.files import check_writable, replacing
 from .plan import Input
-from .sources import device_for
+from .sources import device_for, reconsidered
 from .tables import arrow
 
 NODE_HEADER = b"original node ID, percentage node was in agreeable majority\n"
@@ -41,6 +42,9 @@ def run_graphbplus(source: Path, trees: int, target: Path, running: RunOptions) 
         source, device_for(Input(source, ReadOptions()), {"balance": options}, running.device)
     )
     note(cleaning_line(graph))
+    if running.device == "auto":
+        graph = reconsidered(graph, {"balance": options})
+    announce_first_use(graph.device, "balance")
 
     scope = balance.balanced_scope(graph, options)
     problem, order = balance.pose(scope, options)

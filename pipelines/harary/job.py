@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
+from harary_kernels.compiling import announce_first_use
 from harary_kernels.device import CPU
 
 from . import io
@@ -150,6 +151,7 @@ class InputRun:
         # The analysis that saves checkpoints goes last, so that no later failure can cost its work.
         results = dict(self.results)
         for name in sorted([name for name in todo if name not in results], key=_spreads):
+            announce_first_use(graph.device, name)
             with self._timing(name), graph.device.pooled():
                 results[name] = self._step(name, graph, client, attributes)
             self.timings |= results[name].timings

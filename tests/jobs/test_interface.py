@@ -123,6 +123,15 @@ def test_auto_moves_a_deep_graph_to_the_gpu(shape, chosen, monkeypatch):
     assert api.balance(graph, 10).graph.device.name == chosen
 
 
+@pytest.mark.gpu
+def test_graphbplus_moves_a_deep_graph_too(tmp_path, monkeypatch):
+    (tmp_path / "in.csv").write_text("a,b,sign\n" + "".join(f"{v},{(v + 1) % 400},-1\n" for v in range(400)))
+    monkeypatch.setattr(balance, "cpu_seconds", lambda *_: devices.GPU_READY_SECONDS / 4)
+    assert "gpu after all" in harary("graphbplus", tmp_path / "in.csv", 10, tmp_path / "auto.csv").stderr
+    harary("graphbplus", tmp_path / "in.csv", 10, tmp_path / "cpu.csv", "--device", "cpu")
+    assert (tmp_path / "auto.csv").read_bytes() == (tmp_path / "cpu.csv").read_bytes()
+
+
 def test_a_tree_table_that_memory_cannot_hold_is_refused_before_any_tree(edges, out, monkeypatch):
     monkeypatch.setattr("harary_kernels.device.Device.free_bytes", lambda _: 2**31)
     assert "GiB of memory" in harary("balance", edges, "-o", out, "--trees", 10**9, code=2).stderr

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..device import CPU, Array
 from ..hashing import below, draw
+from ..histograms import count_each
 from ..jit import serial
 from ..reductions.blocks import label_blocks
 from ..union import DisjointUnion
@@ -41,7 +42,7 @@ def plan_arrows(graph: DisjointUnion, roots: Array) -> tuple[Arrows, float]:
     arrows = Arrows(offsets, graph.heads[kept], graph.edges[kept], graph.numbers_in_components())
 
     levels = device.put(level)
-    climbing = xp.bincount(tails[levels[graph.heads] < levels[tails]], minlength=graph.vertices)
+    climbing = count_each(tails[levels[graph.heads] < levels[tails]], graph.vertices)
     steps = _least_steps(host.component, block, level, np.diff(CPU.put(arrows.offsets)), CPU.put(climbing))
     if steps.max() > MAX_WALK_STEPS:
         raise OutOfReach(

@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 from harary_kernels.device import Array, to_host
+from harary_kernels.histograms import count_true
 from harary_kernels.matching import FREE, greedy_matching, rama_matching
 
 from ..graph import SignedGraph
@@ -26,7 +27,7 @@ def run(graph: SignedGraph, options: MatchOptions, context: Context) -> Result:
         mate = greedy_matching(*edges, options.seed)
 
     matched = mate[scope.source] == scope.target
-    pairs, weight = int(matched.sum()), total_weight(graph, scope.weight[matched])
+    pairs, weight = count_true(matched), total_weight(graph, scope.weight[matched])
     headline = (
         f"The {options.rule} rule matches {2 * pairs:,} of {len(scope.vertices):,} vertices, "
         f"in pairs of total weight {weight:,.10g}."

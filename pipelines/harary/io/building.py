@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from harary_kernels.compiling import announce_first_use
 from harary_kernels.device import Array, Device, device_of
+from harary_kernels.histograms import count_true
 from harary_kernels.pairs import first_rows
 
 from ..errors import InputError
@@ -34,6 +36,7 @@ def build_graph(name: str, listed: EdgeList, options: ReadOptions, device: Devic
     """The cleaned graph of `listed`, whose columns it uses up. Warnings wait in the origin to be issued."""
     if len(listed) > MAX_ROWS:
         raise InputError(name, f"has {len(listed):,} rows, and the limit is {MAX_ROWS:,}")
+    announce_first_use(device, "reading")
     engine = _engine(options)
     ids, part, source, target = _number(name, listed, options, device, engine)
     value, unmapped = _mapped_values(name, listed, options, device)
@@ -41,7 +44,7 @@ def build_graph(name: str, listed: EdgeList, options: ReadOptions, device: Devic
     signed, listed.value = listed.value is not None, None
     del value
     edges, cleaned = _clean(name, listed, len(ids), rows, options, engine)
-    if not all(bool(device.xp.isfinite(weight).all()) for weight in (rows.weight, edges.weight)):
+    if any(count_true(~device.xp.isfinite(weight)) for weight in (rows.weight, edges.weight)):
         raise InputError(name, "a weight overflows a 64-bit float after the threshold or the sum")
 
     counts = {"rows": len(listed), **cleaned, "bad_rows": len(listed.bad_rows), **+listed.counts}
@@ -115,11 +118,11 @@ def _clean(
 ) -> tuple[Edges, dict[str, int]]:
     nonzero = rows.sign != 0
     usable = nonzero & (rows.source != rows.target)
-    nonzero_count = int(nonzero.sum())
+    nonzero_count = count_true(nonzero)
     counts = {
-        "zero_rows": int((rows.weight == 0).sum()),
+        "zero_rows": count_true(rows.weight == 0),
         "dropped_zeros": len(listed) - nonzero_count,
-        "loops": nonzero_count - int(usable.sum()),
+        "loops": nonzero_count - count_true(usable),
     }
     # A dropped zero poses as a loop, so that it cannot be the first row of a pair.
     where = device_of(nonzero).xp.where

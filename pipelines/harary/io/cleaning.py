@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harary_kernels.device import Array, device_of, to_host
+from harary_kernels.histograms import count_true
 
 from ..graph import Edges, Rows
 from ..options.reading import ReadOptions, parse_sign_map
@@ -37,7 +38,7 @@ def apply_sign_map(value: Array, sign_map: str) -> tuple[Array, int]:
             named = value == key
             mapped[named] = result
             known |= named
-    return mapped, int((~known).sum())
+    return mapped, count_true(~known)
 
 
 def weigh_rows(source: Array, target: Array, value: Array, options: ReadOptions) -> Rows:
@@ -51,7 +52,7 @@ def merge_rows(rows: Rows, usable: Array, first: Array, options: ReadOptions) ->
     xp = device_of(first).xp
     is_first = first == xp.arange(len(first), dtype=xp.int32)
     leads = is_first & usable
-    if leads.all():
+    if count_true(leads) == len(leads):
         edges = Edges._make([*rows, xp.ones(len(first), xp.int32), xp.zeros(len(first), bool)])
         return edges, {"repeated_rows": 0, "conflicting_pairs": 0, "dropped_pairs": 0}
     leading, repeated = xp.flatnonzero(leads), xp.flatnonzero(usable & ~is_first)
@@ -72,7 +73,7 @@ def merge_rows(rows: Rows, usable: Array, first: Array, options: ReadOptions) ->
         edges = Edges(*(column[~conflict] for column in edges))
     return edges, {
         "repeated_rows": len(repeated),
-        "conflicting_pairs": int(conflict.sum()),
+        "conflicting_pairs": count_true(conflict),
         "dropped_pairs": len(leading) - len(edges.source),
     }
 

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harary_kernels.device import Array
+from harary_kernels.histograms import count_true
 
 from ..errors import InputError
 from ..options.reading import ReadOptions
@@ -59,7 +60,7 @@ def read_columns(
 
 def weights_agree(sign: Array, weight: Array) -> bool:
     """Whether the weights' signs are just those of `sign`."""
-    return bool((1 - 2 * (weight < 0) == sign).all())
+    return not count_true(1 - 2 * (weight < 0) != sign)
 
 
 def _prefer_weight(

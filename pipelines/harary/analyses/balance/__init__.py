@@ -76,7 +76,7 @@ def pose(scope: Scope, options: BalanceOptions) -> tuple[BalanceProblem, Array]:
     if options.components == "all":
         component = scope.graph.component[scope.vertices[order]]
         order = order[xp.argsort(component, kind="stable")]
-        starts = np.r_[0, np.cumsum(to_host(xp.bincount(component)))]
+        starts = np.r_[0, np.cumsum(np.bincount(to_host(component)))]
     number = invert(order)
     edges = number[scope.source], number[scope.target], scope.sign < 0
     return BalanceProblem(starts, *edges, _totals(starts, edges, options), options), order

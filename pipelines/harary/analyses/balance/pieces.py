@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from harary_kernels.device import Array, device_of, to_host
+from harary_kernels.histograms import count_each
 
 from ...execution.tally import Tally
 from .engine import Arrays, Balancer, BulkBalancer, tally_of
@@ -75,7 +76,7 @@ def _place_rows(piece: Piece, own: Arrays, grids: Arrays, places: np.ndarray) ->
 def _split(problem: "BalanceProblem") -> list[Piece]:
     device, xp, sizes = problem.device, problem.device.xp, np.diff(problem.starts)
     component = device.put(np.repeat(np.arange(problem.components), sizes))
-    large = to_host(xp.bincount(component[problem.source])) > MAX_BULK_EDGES
+    large = to_host(count_each(component[problem.source], len(sizes))) > MAX_BULK_EDGES
     _, piece = np.unique(np.where(large, -1 - np.arange(len(sizes)), problem.totals), return_inverse=True)
     of_vertex = device.put(piece)[component]
 
@@ -100,4 +101,4 @@ def _members(group: Array) -> list[Array]:
     """For each group, its members in ascending order, as int32."""
     xp = device_of(group).xp
     members = xp.argsort(group, kind="stable").astype(xp.int32)
-    return xp.split(members, np.cumsum(to_host(xp.bincount(group)))[:-1].tolist())
+    return xp.split(members, np.cumsum(to_host(count_each(group, int(group.max()) + 1)))[:-1].tolist())

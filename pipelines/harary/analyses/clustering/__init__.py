@@ -4,6 +4,7 @@ This is correlation clustering, or multicut (Bansal, Blum and Chawla, Machine Le
 """
 
 from harary_kernels.clustering import Level
+from harary_kernels.histograms import count_true
 
 from ...execution.deadline import Deadline
 from ...graph import SignedGraph
@@ -31,7 +32,7 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Res
 
     cluster, size = by_size(found.labels)
     disagrees = (cluster[scope.source] == cluster[scope.target]) != (scope.sign > 0)
-    count = int(disagrees.sum())
+    count = count_true(disagrees)
     summary = {
         "clusters": len(size),
         "disagreements": total_weight(graph, scope.weight[disagrees]) if options.weighted else count,

@@ -3,6 +3,7 @@
 import pyarrow as pa
 
 from harary_kernels.device import Array, device_of
+from harary_kernels.histograms import count_each
 
 from ...tables import described
 from ..scope import Scope
@@ -11,7 +12,7 @@ from ..scope import Scope
 def by_size(labels: Array) -> tuple[Array, Array]:
     """Each vertex's cluster and each cluster's size, largest first. A tie goes to the smaller label."""
     xp = device_of(labels).xp
-    size = xp.bincount(labels, minlength=len(labels))
+    size = count_each(labels, len(labels))
     used = xp.flatnonzero(size)
     used = used[xp.argsort(used - (size[used] << 32))]
     number = xp.empty(len(labels), xp.int32)
@@ -25,7 +26,7 @@ def cluster_table(scope: Scope, cluster: Array, size: Array) -> pa.Table:
     inside, positive = ends[0] == ends[1], scope.sign > 0
 
     def count_ends(edges: Array) -> Array:
-        return sum(xp.bincount(end[edges], minlength=len(size)) for end in ends)
+        return sum(count_each(end[edges], len(size)) for end in ends)
 
     return described(
         cluster=(xp.arange(len(size), dtype=xp.int32), "The cluster's number; 0 is the largest"),

@@ -14,6 +14,7 @@ import numpy as np
 from harary_kernels.clustering import Level, connected_parts, contract, disagreement, fuse
 from harary_kernels.csr import build_csr
 from harary_kernels.device import Array, Device
+from harary_kernels.histograms import count_true
 
 from ...execution.deadline import Deadline
 from ...messages import progress
@@ -106,7 +107,7 @@ class _Search:
             singles = self.level.device.xp.arange(len(leaders), dtype=np.int32)
             merged = self._pass(DESCENT).move(contract(self.level, cluster, len(leaders)), singles)
             labels = connected_parts(self.level, merged[cluster])
-            if bool((labels == self.labels).all()):
+            if not count_true(labels != self.labels):
                 return
             self.labels = labels
 

@@ -8,6 +8,8 @@ import cudf
 import cupy as cp
 import pyarrow as pa
 
+from harary_kernels.histograms import count_true
+
 from ...options.reading import ReadOptions
 from ..collecting import Batch, Collector
 from ..columns import Columns, choose_columns
@@ -67,7 +69,7 @@ def _on_device(
             columns = Columns(columns.source, columns.target, columns.unused_weight)
     collector = Collector(name, options, signed=columns.sign is not None, unit="row")
     values = None if columns.sign is None else _values(series[columns.sign], collector.values)
-    if columns.sign is not None and (values is None or not cp.isfinite(values.numbers).all()):
+    if columns.sign is not None and (values is None or count_true(~cp.isfinite(values.numbers))):
         return None
     collector.add_batch(Batch(source, target, values, range(1, len(source) + 1)))
     id_type = _arrow_type(source) if source.dtype == target.dtype and source.dtype.kind in "iu" else None

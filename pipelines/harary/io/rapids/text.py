@@ -8,6 +8,7 @@ import cupy as cp
 import numpy as np
 
 from harary_kernels.device import Array
+from harary_kernels.histograms import count_bytes, count_true
 
 from ...options.reading import BLANKS
 from ..collecting import Batch
@@ -28,7 +29,7 @@ class DeviceText:
 
     @classmethod
     def of(cls, codes: Array) -> "DeviceText":
-        return cls(codes, cp.bincount(codes, minlength=256).get())
+        return cls(codes, count_bytes(codes))
 
     @property
     def ptr(self) -> int:
@@ -64,7 +65,7 @@ def parse_with_cudf(text: DeviceText, first_line: int, dialect: Dialect, values:
         columns = [column.str.strip(padding) for column in columns]
     source, target = map(_as_ids, columns[:2])
     parsed = read_values(columns[2], values) if len(columns) == 3 else None
-    if source is None or target is None or (parsed and bool(cp.isnan(parsed.numbers).any())):
+    if source is None or target is None or (parsed and count_true(cp.isnan(parsed.numbers))):
         return None
     return Batch(source, target, parsed, range(first_line, first_line + len(source)))
 

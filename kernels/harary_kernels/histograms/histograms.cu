@@ -1,0 +1,18 @@
+// Adds to `counts`, which starts at zero, how often each value occurs.
+#include "../common.cuh"
+
+static_assert(BLOCK == 256, "count_bytes gives each thread of a block one value of a byte");
+
+// Few values take all the additions, so each block first counts its share in shared memory.
+extern "C" __global__ void count_bytes(i64 size, const u8* bytes, u64* counts) {
+  __shared__ u32 in_block[BLOCK];
+  in_block[threadIdx.x] = 0;
+  __syncthreads();
+  for (i64 at = thread_index(); at < size; at += thread_count()) atomicAdd(in_block + bytes[at], 1u);
+  __syncthreads();
+  if (in_block[threadIdx.x]) atomicAdd(counts + threadIdx.x, (u64)in_block[threadIdx.x]);
+}
+
+extern "C" __global__ void count_each(i64 size, const int* values, u64* counts) {
+  if (thread_index() < size) atomicAdd(counts + values[thread_index()], 1ull);
+}
