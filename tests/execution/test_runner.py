@@ -1,6 +1,7 @@
 """Drawing in this process: resuming, signals, and running out of memory."""
 
 import signal
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -10,12 +11,14 @@ import harary
 from execution.jobs import tables_of
 from execution.toy import Toy, assert_exact
 from graphs import make_graph, random_rows
+from harary.analyses import balance
 from harary.analyses.result import Context
 from harary.errors import RunError
 from harary.execution import runner as runner_module
 from harary.execution import signals
 from harary.execution.runner import open_runner
 from harary_kernels.device import GPU
+from harary_kernels.signed import SignedCsr
 
 
 def draw(problem, trees, checkpoint=None):
@@ -122,6 +125,23 @@ def test_if_one_tree_does_not_fit_the_need_is_named_and_the_work_saved(checkpoin
     with pytest.raises(RunError, match=r"one tree at a time: this graph needs about 3\.0 MiB"):
         draw(at_tree(300, lambda: fail(MemoryError())), 700, checkpoint)
     assert checkpoint.load().tally.trees == 300
+
+
+def test_the_csr_is_freed_before_the_measures_are_made(device, monkeypatch):
+    graphs, build, measure = [], SignedCsr.build, balance.measure
+
+    def watched_build(*arguments):
+        graph = build(*arguments)
+        graphs.append(weakref.ref(graph))
+        return graph
+
+    def checked_measure(*arguments, **keywords):
+        assert [graph() for graph in graphs] == [None]
+        return measure(*arguments, **keywords)
+
+    monkeypatch.setattr(SignedCsr, "build", watched_build)
+    monkeypatch.setattr(balance, "measure", checked_measure)
+    assert len(harary.balance(make_graph(random_rows(3, 30, 90)), 70, device=device.name).trees) == 70
 
 
 @pytest.mark.gpu

@@ -13,6 +13,7 @@ from harary_kernels.union import DisjointUnion
 
 from ...errors import InputError
 from ...execution.runner import open_runner
+from ...execution.tally import Tally
 from ...graph import SignedGraph
 from ...messages import warn
 from ...options.balance import MAX_TREES, RANDOM_SAMPLERS, BalanceOptions
@@ -35,23 +36,28 @@ def cpu_seconds(edges: int, options: BalanceOptions) -> float:
 def run(graph: SignedGraph, options: BalanceOptions, context: Context) -> Result:
     scope = balanced_scope(graph, options)
     problem, order = pose(scope, options)
-    total = first_total(problem)
-    with open_runner(problem, context) as runner:
-        start = time.perf_counter()
-        tally = draw(runner, problem, order, total)
-        graph.device.synchronize()
-        loop_seconds = time.perf_counter() - start
-
+    tally, how_drawn, loop_seconds = _draw_all(problem, order, context)
     cloud = Cloud.of(tally, problem, order)
     rows, totals = tally.tree_columns(), np.minimum(problem.totals, tally.trees)
     headline, summary = summarise(cloud, least_and_mean_frustration(rows, totals), totals, options)
     if left_out := graph.node_count - len(scope.vertices):
         where = "outside the largest component" if options.components == "largest" else "without an edge"
         headline += f" Vertices {where} get no status: {left_out:,}."
-    summary |= {"workers": runner.workers, "resumed_trees": runner.resumed_trees}
+    summary |= how_drawn
     columns = measure(scope, cloud, sampled=options.sampler in RANDOM_SAMPLERS)
     tables = {"trees": tree_table(graph, scope.vertices[order], rows, totals)}
     return Result(graph, headline, summary, *columns, tables, {"balance_loop": loop_seconds})
+
+
+def _draw_all(problem: BalanceProblem, order: Array, context: Context) -> tuple[Tally, dict[str, int], float]:
+    """The runner, and with it the CSR, ends here: the measures need its memory."""
+    total = first_total(problem)
+    with open_runner(problem, context) as runner:
+        start = time.perf_counter()
+        tally = draw(runner, problem, order, total)
+        problem.device.synchronize()
+        seconds = time.perf_counter() - start
+    return tally, {"workers": runner.workers, "resumed_trees": runner.resumed_trees}, seconds
 
 
 def balanced_scope(graph: SignedGraph, options: BalanceOptions) -> Scope:
