@@ -24,7 +24,9 @@ GPU_TESTS = $(RUN) -m pytest -m gpu --require-gpu $(PYTEST_FLAGS)
 SANITIZER = compute-sanitizer --target-processes all --error-exitcode 1 --print-limit 0 --suppressions tests/sanitizer.xml
 # Harary's kernels have plain C names. CuPy's own scans rely on a warp's lockstep, of which racecheck warns.
 OWN_KERNELS = --kernel-name-exclude kns=cupy_ --kernel-name-exclude kns=_Z
-SHARED_MEMORY_TESTS ?= tests/balance tests/core tests/matching tests/frustration/test_annealing.py
+# racecheck takes minutes over a graph of a million edges, so the tests that have large graphs are left out.
+SHARED_MEMORY_TESTS ?= tests/balance tests/core/test_histograms.py tests/matching tests/frustration/test_annealing.py \
+	-k 'not (large_tree or 2200000 or reference_checksums)'
 
 .PHONY: run test test-gpu memcheck racecheck lint
 
@@ -38,7 +40,7 @@ test-gpu: $(INSTALLED_DEV)
 	$(GPU_TESTS)
 
 memcheck: $(INSTALLED_DEV)
-	$(SANITIZER) --tool memcheck --padding 128 $(GPU_TESTS) --unpooled
+	$(SANITIZER) --tool memcheck --padding 128 $(GPU_TESTS) --timeout 3600 --unpooled
 
 racecheck: $(INSTALLED_DEV)
 	$(SANITIZER) --tool racecheck $(OWN_KERNELS) $(GPU_TESTS) $(SHARED_MEMORY_TESTS)

@@ -10,4 +10,13 @@
       <result>201</result>
     </what>
   </record>
+  <!-- CUDA's Python bindings, which cuDF loads, look up functions that an older driver does not have. -->
+  <record>
+    <kind>Api</kind>
+    <what>
+      <api>cuGetProcAddress_v2</api>
+      <error>CUDA_ERROR_INVALID_VALUE</error>
+      <result>1</result>
+    </what>
+  </record>
 </ComputeSanitizerOutput>

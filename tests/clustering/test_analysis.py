@@ -21,7 +21,8 @@ SEEDS = st.integers(0, 2**32)
 
 
 def run(graph, **options):
-    return clustering.run(graph, ClusteringOptions(**options), Context())
+    """Unless a test sets a time limit, none cuts the search short, even under compute-sanitizer."""
+    return clustering.run(graph, ClusteringOptions(**{"time_limit": 3600} | options), Context())
 
 
 def weighted_rows(seed, vertices, rows):
