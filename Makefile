@@ -21,7 +21,7 @@ INSTALLED := $(if $(VENV),$(VENV)/.installed-run$(CUDA_EXTRA))
 INSTALLED_DEV := $(if $(VENV),$(VENV)/.installed-dev$(CUDA_EXTRA))
 
 GPU_TESTS = $(RUN) -m pytest -m gpu --require-gpu $(PYTEST_FLAGS)
-# Host backtraces are off: they walk Python's frames, which may keep arrays that a test expects to be freed.
+# Host backtraces are off: they keep Python's frames alive, and with them every array that a frame holds.
 SANITIZER = compute-sanitizer --target-processes all --error-exitcode 1 --print-limit 0 --show-backtrace device \
 	--suppressions tests/sanitizer.xml
 # Harary's kernels have plain C names. CuPy's own scans rely on a warp's lockstep, of which racecheck warns.
