@@ -13,17 +13,17 @@ import pyarrow as pa
 from pyarrow import csv
 
 import harary
-from harary.analyses import balance
-from harary.graphbplus import run_graphbplus
-from harary.options.balance import BalanceOptions
-from harary.options.running import RunOptions
+from harary.analyses.balance import compute as balance
+from harary.analyses.balance.spec import BalanceOptions
+from harary.core.options.running import RunOptions
+from harary.jobs.graphbplus import run_graphbplus
 from measure import median_seconds, print_header, print_row, run_process
 
 
 def loop_seconds(graph: harary.SignedGraph, trees: int, repeats: int) -> float:
     """All work on the trees, their table on the host included, with the graph already on the device."""
     options = BalanceOptions(trees=trees)
-    engine = balance.pose(balance.balanced_scope(graph, options), options)[0].start()
+    engine = balance.build_problem(balance.balanced_scope(graph, options), options)[0].start()
 
     def loop() -> None:
         total = engine.run(range(min(engine.batch, trees)))

@@ -11,16 +11,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 import harary
-from harary.analyses.balance import balanced_scope, pose
-from harary.analyses.result import Context
+from harary.analyses.balance.compute import balanced_scope, build_problem
+from harary.analyses.balance.spec import BalanceOptions
+from harary.core.options.running import ClusterOptions, RunOptions
+from harary.core.result import Context
 from harary.execution.checkpoint import Checkpoint, Progress
 from harary.execution.cluster import open_cluster
 from harary.execution.runner import open_runner
 from harary.execution.tally import Tally
 from harary.execution.work import Problem
-from harary.options.balance import BalanceOptions
-from harary.options.running import ClusterOptions, RunOptions
-from harary_kernels.device import CPU
+from harary_kernels.runtime.device import CPU
 from measure import median_seconds, print_header, print_row
 
 
@@ -51,7 +51,7 @@ def median_costs(problem: Problem, context: Context, trees: int, repeats: int) -
 
 
 def same(one: Tally, other: Tally) -> bool:
-    pairs = ((one.to(CPU).counts, other.to(CPU).counts), (one.tree_columns(), other.tree_columns()))
+    pairs = ((one.to(CPU).counts, other.to(CPU).counts), (one.sample_columns(), other.sample_columns()))
     return all(a.keys() == b.keys() and all((a[name] == b[name]).all() for name in a) for a, b in pairs)
 
 
@@ -98,7 +98,7 @@ def main() -> None:
     trees, device, repeats = arguments.trees, arguments.device, arguments.repeats
 
     options = BalanceOptions(trees=trees)
-    problem, _ = pose(
+    problem, _ = build_problem(
         balanced_scope(harary.read(arguments.edges, device=device, duplicates="first"), options), options
     )
     alone, tally = median_costs(problem, Context(), trees, repeats)

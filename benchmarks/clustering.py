@@ -20,11 +20,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harary.analyses import clustering
-from harary.analyses.result import Context
-from harary.graph import SignedGraph
-from harary.options.clustering import ClusteringOptions
-from harary_kernels.device import CPU, Device
+from harary.analyses.cluster import compute as clustering
+from harary.analyses.cluster.spec import ClusteringOptions
+from harary.core.graph import SignedGraph
+from harary.core.result import Context
+from harary_kernels.runtime.device import CPU, Device
 from matching import load
 from measure import print_header, print_row
 

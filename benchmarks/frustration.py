@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import harary
-from harary.errors import HararyWarning
+from harary.core.errors import HararyWarning
 from measure import print_header, print_row
 
 

@@ -17,15 +17,15 @@ import pyarrow as pa
 from pyarrow import csv
 
 from harary.analyses.isomorphism import classes, isomorphic
-from harary.graph import SignedGraph
+from harary.analyses.isomorphism.options import ClassesOptions, IsomorphicOptions
+from harary.core.arrays import integer_range
+from harary.core.graph import SignedGraph
+from harary.core.options.reading import ReadOptions
+from harary.core.tables import arrow
 from harary.io import read
-from harary.io.arrays import integer_range
 from harary.io.building import build_graph
 from harary.io.edge_list import EdgeList
-from harary.options.isomorphism import ClassesOptions, IsomorphicOptions
-from harary.options.reading import ReadOptions
-from harary.tables import arrow
-from harary_kernels.device import CPU, Device
+from harary_kernels.runtime.device import CPU, Device
 from measure import median_seconds, print_header, print_row
 
 GRID_SIDE = 300

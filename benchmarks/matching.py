@@ -12,12 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
-from harary.graph import SignedGraph
+from harary.core.graph import SignedGraph
+from harary.core.options.reading import ReadOptions
 from harary.io import read
-from harary.options.reading import ReadOptions
-from harary_kernels.csr import build_csr
-from harary_kernels.device import CPU, GPU, Array, Device, device_of
+from harary_kernels.graph.csr import build_csr
 from harary_kernels.matching import FREE, greedy_matching, rama_matching
+from harary_kernels.runtime.device import CPU, GPU, Array, Device, device_of
 from measure import median_seconds, print_header, print_row
 
 SEED = 0
@@ -33,7 +33,7 @@ def load(path: Path, device: Device, random_weights: bool) -> SignedGraph:
 
 
 def thread_per_vertex(vertices: int, source: Array, target: Array, weight: Array) -> Callable[[], Array]:
-    from harary_kernels.launch import CudaModule
+    from harary_kernels.runtime.launch import CudaModule
 
     kernels, xp = CudaModule(__file__, "thread_per_vertex.cu"), GPU.xp
     csr = build_csr(vertices, source, target)

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from harary_kernels.device import CPU, Device
+from harary_kernels.runtime.device import CPU, Device
 
 
 class Process(NamedTuple):

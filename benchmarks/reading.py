@@ -20,8 +20,8 @@ from measure import print_header, print_row, run_process
 def time_reads(path: Path, device_name: str, reader: str, repeats: int) -> dict[str, float]:
     """Read `path` again and again. Imports and loading kernels come first, on a graph of three rows."""
     from harary import io
-    from harary.options.reading import ReadOptions
-    from harary_kernels.device import CPU, GPU
+    from harary.core.options.reading import ReadOptions
+    from harary_kernels.runtime.device import CPU, GPU
 
     device, options = GPU if device_name == "gpu" else CPU, ReadOptions.parse({"reader": reader})
     warnings.simplefilter("ignore")

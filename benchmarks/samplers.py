@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 
 import harary
-from harary.analyses import balance
-from harary.analyses.result import Context, Result
-from harary.graph import SignedGraph
-from harary.options.balance import RANDOM_SAMPLERS, BalanceOptions
-from harary_kernels.device import Device
+from harary.analyses.balance import compute as balance
+from harary.analyses.balance.spec import RANDOM_SAMPLERS, BalanceOptions
+from harary.core.graph import SignedGraph
+from harary.core.result import Context, Result
+from harary_kernels.runtime.device import Device
 from measure import print_header, print_row
 
 

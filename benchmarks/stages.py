@@ -7,12 +7,12 @@ import argparse
 from pathlib import Path
 
 import harary
-from harary.analyses import balance
-from harary.options.balance import BalanceOptions
-from harary_kernels.components import largest_component_sides, side_sizes
-from harary_kernels.cycles import balance_cycles
-from harary_kernels.device import CPU, GPU, Device
-from harary_kernels.rows import MAX_BATCH
+from harary.analyses.balance import compute as balance
+from harary.analyses.balance.spec import BalanceOptions
+from harary_kernels.balance.components import largest_component_sides, side_sizes
+from harary_kernels.balance.cycles import balance_cycles
+from harary_kernels.runtime.bitsets import MAX_BATCH
+from harary_kernels.runtime.device import CPU, GPU, Device
 from measure import median_seconds, print_header, print_row
 
 ROW_BYTES = MAX_BATCH // 8
@@ -37,7 +37,7 @@ def least_bytes(vertices: int, edges: int) -> list[int]:
 
 def stage_seconds(graph: harary.SignedGraph, repeats: int) -> tuple[list[float], list[int]]:
     options, device = BalanceOptions(trees=MAX_BATCH), graph.device
-    engine = balance.pose(balance.balanced_scope(graph, options), options)[0].start()
+    engine = balance.build_problem(balance.balanced_scope(graph, options), options)[0].start()
     signed = engine.graph
     counts = device.xp.zeros(len(signed.source), "i8")
     side = engine.sampler.grow(0, MAX_BATCH, counts).side

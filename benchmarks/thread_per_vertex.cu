@@ -1,5 +1,5 @@
 // The baseline of matching.py: the greedy rule, with one thread scanning each free vertex in every round.
-#include "../kernels/harary_kernels/common.cuh"
+#include "../kernels/harary_kernels/runtime/common.cuh"
 
 constexpr int FREE = -1;
 

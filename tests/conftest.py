@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from harary.devices import gpu_problem
-from harary_kernels.device import CPU, GPU, Device
+from harary.core.devices import gpu_problem
+from harary_kernels.runtime.device import CPU, GPU, Device
 
 settings.register_profile(
     "seeded",

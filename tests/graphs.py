@@ -3,9 +3,9 @@
 import numpy as np
 import pyarrow as pa
 
-from harary.graph import Edges, Origin, Rows, SignedGraph
-from harary.options.reading import ReadOptions
-from harary_kernels.device import CPU
+from harary.core.graph import Edges, Origin, Rows, SignedGraph
+from harary.core.options.reading import ReadOptions
+from harary_kernels.runtime.device import CPU
 
 
 def make_graph(rows, vertices=None, device=CPU):

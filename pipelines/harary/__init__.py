@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 from harary_kernels import __version__
 
-from .errors import HararyError, HararyWarning, InputError, RunError, UsageError
+from .aliases import ALIASES
+from .core.errors import HararyError, HararyWarning, InputError, RunError, UsageError
 
 if TYPE_CHECKING:
     from .analyses.isomorphism import UndecidedError
-    from .analyses.result import Result
     from .api import (
         balance,
         classes,
@@ -30,8 +30,9 @@ if TYPE_CHECKING:
         run,
         write_report,
     )
-    from .graph import SignedGraph
-    from .output.saved import load
+    from .core.graph import SignedGraph
+    from .core.result import Result
+    from .storage.saved import load
 
 __all__ = [
     "HararyError",
@@ -58,14 +59,16 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Result": ".analyses.result",
-    "SignedGraph": ".graph",
-    "UndecidedError": ".analyses.isomorphism",
-    "load": ".output.saved",
+    "Result": ".core.result",
+    "SignedGraph": ".core.graph",
+    "UndecidedError": ".analyses.isomorphism.comparison",
+    "load": ".storage.saved",
 }
 
 
 def __getattr__(name: str) -> Any:
+    if f"harary.{name}" in ALIASES:
+        return importlib.import_module(f"harary.{name}")
     if name not in __all__:
         raise AttributeError(f"module 'harary' has no attribute {name!r}")
     return getattr(importlib.import_module(_HOMES.get(name, ".api"), __name__), name)

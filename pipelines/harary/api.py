@@ -7,28 +7,28 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .analyses.result import Result
-from .batch import JobOutcome, run_job
-from .comparison import compare, compare_into_folder
-from .config import load_config
-from .errors import UsageError
-from .graph import SignedGraph
-from .job import ATTRIBUTES, InputRun
-from .options.base import reject_unknown
-from .options.generate import GenerateOptions
-from .options.output import ExportFormat, OutputOptions
-from .options.reading import ReadOptions
-from .options.running import RunOptions
-from .output.extras import make_extra
-from .output.results import stored_result
-from .paths import user_path
-from .plan import Input, Job
-from .sources import device_for, read_input
-from .tables import side_by_side
+from .core.errors import UsageError
+from .core.graph import SignedGraph
+from .core.options.base import reject_unknown
+from .core.options.generate import GenerateOptions
+from .core.options.output import ExportFormat, OutputOptions
+from .core.options.reading import ReadOptions
+from .core.options.running import RunOptions
+from .core.paths import user_path
+from .core.result import Result
+from .core.tables import side_by_side
+from .jobs.comparison import compare, compare_into_folder
+from .jobs.config import load_config
+from .jobs.extras import make_extra
+from .jobs.job import Input, Job
+from .jobs.partition import ATTRIBUTES, InputRun
+from .jobs.runner import JobOutcome, run_job
+from .jobs.sources import device_for, read_input
+from .storage.results import stored_result
 
 if TYPE_CHECKING:
     from .analyses.isomorphism import Classes, Verdict
-    from .synthetic import Generated
+    from .jobs.synthetic import Generated
 
 PathLike = str | os.PathLike[str]
 
@@ -94,7 +94,7 @@ def run(config: PathLike, overrides: Mapping[str, Any] | None = None, *, client:
 
 def generate(**options: Any) -> "Generated":
     """A seeded signed graph with planted factions: `edges`, and the `truth`."""
-    from . import synthetic
+    from .jobs import synthetic
 
     return synthetic.generate(GenerateOptions.parse(options))
 

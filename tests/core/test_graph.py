@@ -4,7 +4,7 @@ import pytest
 
 from graphs import make_graph, random_rows
 from harary.analyses.scope import Scope
-from harary_kernels.device import to_host
+from harary_kernels.runtime.device import to_host
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -37,6 +37,6 @@ def test_rows_outside_the_scope_are_null(device):
 def test_long_columns_are_fetched_and_named_in_parts(device, monkeypatch):
     graph = make_graph(random_rows(0, 50, 200), device=device)
     whole = graph.edge_table()
-    monkeypatch.setattr("harary.tables._CHUNK", 7)
-    monkeypatch.setattr("harary_kernels.device._BYTES_FOR_THREADS", 7)
+    monkeypatch.setattr("harary.core.tables._CHUNK", 7)
+    monkeypatch.setattr("harary_kernels.runtime.device._BYTES_FOR_THREADS", 7)
     assert graph.edge_table()["source"].num_chunks > 1 and graph.edge_table() == whole

@@ -6,9 +6,9 @@ Dask's workers import this module again as they start, so they pause too.
 import sys
 import time
 
-from harary.execution.batches import Batches
+from harary.execution.batches import LocalSampler
 
-fill = Batches.fill
+fill = LocalSampler.fill
 
 
 def fill_slowly(batches, trees):
@@ -18,7 +18,7 @@ def fill_slowly(batches, trees):
         yield step
 
 
-Batches.fill = fill_slowly
+LocalSampler.fill = fill_slowly
 
 if __name__ == "__main__":
     from harary.cli import main

@@ -14,10 +14,10 @@ import pytest
 import harary
 from execution.jobs import tables_in, tables_of
 from execution.toy import Toy, assert_exact
-from harary.errors import HararyWarning, RunError, UsageError
+from harary.core.errors import HararyWarning, RunError, UsageError
 from harary.execution.checkpoint import Checkpoint, Progress
 from harary.execution.tally import Tally
-from harary_kernels.device import CPU
+from harary_kernels.runtime.device import CPU
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1" / "interrupted"
 

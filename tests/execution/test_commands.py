@@ -12,10 +12,10 @@ import pytest
 
 import harary
 from execution.jobs import running, tables_in, tables_of, wait_until, write_edges
-from harary.errors import HararyWarning, RunError, UsageError
+from harary.core.errors import HararyWarning, RunError, UsageError
 from harary.execution import runner
 from harary.execution.checkpoint import FILE_NAME
-from harary.output import folder as folder_module
+from harary.storage import folder as folder_module
 
 TREES = 30_000
 

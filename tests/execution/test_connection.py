@@ -16,11 +16,11 @@ from distributed import Client, LocalCluster
 
 import harary
 from execution.jobs import tables_of
-from harary.errors import RunError, UsageError
+from harary.core.errors import RunError, UsageError
+from harary.core.options.running import ClusterOptions
 from harary.execution import local_cluster
 from harary.execution.cluster import open_cluster
 from harary.execution.connection import security_of
-from harary.options.running import ClusterOptions
 
 
 def certificate(folder, name):
@@ -130,5 +130,5 @@ def test_more_workers_than_gpus_are_refused(monkeypatch):
 
 
 def test_without_a_cluster_dask_is_not_imported():
-    script = "import sys, harary.job, harary.execution.runner; sys.exit('dask' in sys.modules)"
+    script = "import sys, harary.jobs.runner, harary.execution.runner; sys.exit('dask' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

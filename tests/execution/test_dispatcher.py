@@ -12,14 +12,14 @@ from distributed import Client, LocalCluster, get_worker
 import harary
 from execution.jobs import wait_until
 from execution.toy import Toy, assert_exact
-from harary.analyses.result import Context
-from harary.errors import HararyWarning, RunError, UsageError
-from harary.execution import crew, dispatcher, inspection, station, tasks
-from harary.execution.batches import Batches
+from harary.core.errors import HararyWarning, RunError, UsageError
+from harary.core.options.running import ClusterOptions, RunOptions
+from harary.core.result import Context
+from harary.execution import dispatcher, inspection, tasks, worker_pool, worker_state
+from harary.execution.batches import LocalSampler
 from harary.execution.cluster import open_cluster
 from harary.execution.runner import open_runner
-from harary.options.running import ClusterOptions, RunOptions
-from harary_kernels.device import CPU
+from harary_kernels.runtime.device import CPU
 
 TREES = 64_000
 
@@ -43,7 +43,7 @@ class Refusing(Toy):
 @pytest.fixture
 def client(monkeypatch):
     monkeypatch.setattr(dispatcher, "SLICE_SECONDS", 0.01)
-    monkeypatch.setattr(crew, "ROLL_CALL_SECONDS", 0.02)
+    monkeypatch.setattr(worker_pool, "ROLL_CALL_SECONDS", 0.02)
     settings = {
         "processes": False,
         "protocol": "tcp",
@@ -88,9 +88,9 @@ def stop_workers(client):
 
 
 def test_the_graph_goes_out_once_and_a_total_comes_back_once(client, monkeypatch):
-    starts, totals, add = [], [], station.Tally.packed
+    starts, totals, add = [], [], worker_state.Tally.packed
     monkeypatch.setattr(Toy, "start", lambda toy: starts.append(get_worker().address) or toy)
-    monkeypatch.setattr(station.Tally, "packed", lambda tally: totals.append(tally.trees) or add(tally))
+    monkeypatch.setattr(worker_state.Tally, "packed", lambda tally: totals.append(tally.trees) or add(tally))
     with runner_of(client) as runner:
         assert_exact(runner.draw(TREES), TREES)
     assert len(starts) == len(set(starts))
@@ -101,7 +101,7 @@ def test_nothing_of_a_job_stays_on_the_cluster(client):
     with runner_of(client) as runner:
         runner.draw(1000)
     wait_until(lambda: not client.cluster.scheduler.tasks)
-    wait_until(lambda: gc.collect() is not None and not station._STATIONS)
+    wait_until(lambda: gc.collect() is not None and not worker_state._STATES)
 
 
 def test_a_range_that_runs_again_on_its_worker_counts_once(client):
@@ -116,8 +116,8 @@ def test_a_range_that_runs_again_on_its_worker_counts_once(client):
 def test_a_range_that_two_workers_drew_counts_once(client):
     with runner_of(client) as runner:
         runner.draw(64)
-        wait_until(lambda: len(station._STATIONS) >= 2)
-        for each in station._STATIONS.values():
+        wait_until(lambda: len(worker_state._STATES) >= 2)
+        for each in worker_state._STATES.values():
             each.batches.tally.add(Toy().run(range(5000, 5100)))
         assert_exact(runner.draw(TREES), TREES)
 
@@ -172,7 +172,7 @@ def test_an_analysis_on_one_worker_also_ends_when_all_are_lost(client):
 
 
 def test_workers_that_keep_dying_end_the_job(client, monkeypatch):
-    monkeypatch.setattr(crew, "DEATHS_PER_WORKER", 1)
+    monkeypatch.setattr(worker_pool, "DEATHS_PER_WORKER", 1)
     once_after(10, lambda: stop_workers(client))
     with pytest.raises(RunError, match="workers died 2 times"), runner_of(client) as runner:
         runner.draw(10**9)
@@ -220,14 +220,14 @@ def test_a_mistake_that_a_worker_finds_is_the_users(client):
 
 
 def test_a_worker_too_small_for_the_graph_is_left_out(client, monkeypatch):
-    small, start = min(client.nthreads()), Batches.__init__
+    small, start = min(client.nthreads()), LocalSampler.__init__
 
     def start_unless_small(*arguments):
         if get_worker().address == small:
             raise RunError("too small")
         start(*arguments)
 
-    monkeypatch.setattr(Batches, "__init__", start_unless_small)
+    monkeypatch.setattr(LocalSampler, "__init__", start_unless_small)
     with pytest.warns(HararyWarning, match="takes no part: too small") as caught, runner_of(client) as runner:
         runner.draw(64)
         draw_until(runner, lambda: runner.goal > 64 and len(caught))

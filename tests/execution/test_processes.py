@@ -12,12 +12,12 @@ import pytest
 import harary
 from execution.jobs import running, tables_of, wait_until
 from execution.toy import Toy, assert_exact
-from harary.analyses.result import Context
-from harary.errors import UsageError
-from harary.execution.batches import Batches
+from harary.core.errors import UsageError
+from harary.core.options.running import ClusterOptions
+from harary.core.result import Context
+from harary.execution.batches import LocalSampler
 from harary.execution.cluster import open_cluster
 from harary.execution.runner import open_runner
-from harary.options.running import ClusterOptions
 
 TREES = 5000
 
@@ -54,7 +54,7 @@ def doom_a_worker(client, grave):
     """The first worker to hold more than 1,024 trees in its total is killed."""
 
     def doom():
-        fill = Batches.fill
+        fill = LocalSampler.fill
 
         def fill_and_die(batches, trees):
             for step in fill(batches, trees):
@@ -64,7 +64,7 @@ def doom_a_worker(client, grave):
                         os.kill(os.getpid(), signal.SIGKILL)
                 yield step
 
-        Batches.fill = fill_and_die
+        LocalSampler.fill = fill_and_die
 
     client.run(doom)
 
@@ -89,7 +89,7 @@ def test_faster_workers_take_more_trees(cpu_cluster):
     with open_runner(problem, Context(client=cpu_cluster)) as runner:
         tally = runner.draw(64_000)
     assert_exact(tally, 64_000)
-    rows = Counter(tally.tree_columns()["process"].tolist())
+    rows = Counter(tally.sample_columns()["process"].tolist())
     assert rows[slowest] < min(rows[other] for other in others)
 
 

@@ -11,14 +11,14 @@ import harary
 from execution.jobs import tables_of
 from execution.toy import Toy, assert_exact
 from graphs import make_graph, random_rows
-from harary.analyses import balance
-from harary.analyses.result import Context
-from harary.errors import RunError
+from harary.analyses.balance import compute as balance
+from harary.core.errors import RunError
+from harary.core.result import Context
 from harary.execution import runner as runner_module
 from harary.execution import signals
 from harary.execution.runner import open_runner
-from harary_kernels.device import GPU
-from harary_kernels.signed import SignedCsr
+from harary_kernels.graph.signed import SignedCsr
+from harary_kernels.runtime.device import GPU
 
 
 def draw(problem, trees, checkpoint=None):

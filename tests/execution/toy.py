@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from harary.execution.tally import Tally
-from harary_kernels.device import CPU, Device, to_host
+from harary_kernels.runtime.device import CPU, Device, to_host
 
 BINS = 97
 
@@ -46,4 +46,4 @@ def assert_exact(tally, trees):
     bins = to_host(tally.counts["bins"])
     assert bins.dtype == np.int64
     assert bins.tolist() == [sum(range(each + 1, trees + 1, BINS)) for each in range(BINS)]
-    assert tally.tree_columns()["tree"].tolist() == [row // 2 for row in range(2 * trees)]
+    assert tally.sample_columns()["tree"].tolist() == [row // 2 for row in range(2 * trees)]

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from commands import harary, summary_of
-from harary.config import load_config
+from harary.jobs.config import load_config
 
 jsonschema = pytest.importorskip("jsonschema")
 

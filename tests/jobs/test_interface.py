@@ -9,10 +9,10 @@ import pytest
 import harary as api
 from commands import harary, snapshot, summary_of
 from graphs import make_graph, random_rows
-from harary import devices
-from harary.analyses import balance
+from harary.analyses.balance import compute as balance
 from harary.analyses.balance import engine
-from harary.options.catalog import ANALYSES
+from harary.core import devices
+from harary.jobs.registry import ANALYSES
 
 
 def test_help_and_import_load_no_heavy_library():
@@ -60,8 +60,8 @@ def test_doctor_runs_a_kernel(device):
 def test_a_crash_exits_4_never_1(edges, monkeypatch):
     from typer.testing import CliRunner
 
-    from harary import comparison
     from harary.cli.commands import app
+    from harary.jobs import comparison
 
     monkeypatch.setattr(comparison, "compare", lambda *_: 1 / 0)
     result = CliRunner().invoke(app, ["isomorphic", str(edges), str(edges)])
@@ -133,5 +133,5 @@ def test_graphbplus_moves_a_deep_graph_too(tmp_path, monkeypatch):
 
 
 def test_a_tree_table_that_memory_cannot_hold_is_refused_before_any_tree(edges, out, monkeypatch):
-    monkeypatch.setattr("harary_kernels.device.Device.free_bytes", lambda _: 2**31)
+    monkeypatch.setattr("harary_kernels.runtime.device.Device.free_bytes", lambda _: 2**31)
     assert "GiB of memory" in harary("balance", edges, "-o", out, "--trees", 10**9, code=2).stderr

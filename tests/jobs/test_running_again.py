@@ -8,9 +8,9 @@ import pytest
 
 import harary as api
 from commands import harary, snapshot, summary_of, table_of
-from harary.options.catalog import ANALYSES
-from harary.output import folder as folder_module
-from harary.output.folder import open_folder
+from harary.jobs.registry import ANALYSES
+from harary.storage import folder as folder_module
+from harary.storage.folder import open_folder
 
 
 def test_a_folder_has_the_promised_files_and_keys(device, edges, out):

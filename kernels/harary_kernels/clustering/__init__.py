@@ -6,9 +6,9 @@ the more weight lies inside its clusters. All arithmetic is in integers, so both
 
 import numpy as np
 
-from ..connectivity import label_components
-from ..device import Array, device_of
+from ..graph.connectivity import label_components
 from ..matching import FREE, greedy_matching
+from ..runtime.device import Array, device_of
 from .level import WEIGHT_BITS, Level
 
 __all__ = [

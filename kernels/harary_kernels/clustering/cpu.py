@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..connectivity.cpu import find_root, unite
-from ..hashing import draw
-from ..jit import serial
+from ..graph.connectivity.cpu import find_root, unite
 from ..matching.rules import FREE, Edges
+from ..runtime.hashing import draw
+from ..runtime.jit import serial
 from .cpu_moves import gain_alone, interaction, move_vertices
 from .level import Level
 

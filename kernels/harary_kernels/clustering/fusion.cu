@@ -4,7 +4,7 @@
 // only through an edge whose `interaction` is not zero. So the regions that those edges connect are
 // independent, and each takes the new labels unless that loses. This is the partition crossover of Tinos,
 // Whitley and Chicano (FOGA 2015).
-#include "../connectivity/union_find.cuh"
+#include "../graph/connectivity/union_find.cuh"
 #include "level.cuh"
 
 // Joins the regions, and gives each vertex twice its share of what its region gains.

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import cupy as cp
 import numpy as np
 
-from ..device import Array
-from ..launch import CudaModule
 from ..matching.rules import Edges
+from ..runtime.device import Array
+from ..runtime.launch import CudaModule
 from .level import UNBOUNDED, Level
 
 _COARSENING = CudaModule(__file__, "coarsening.cu")

@@ -1,6 +1,6 @@
 // What the clustering kernels share: the graph, and the arithmetic of moving a vertex.
 #pragma once
-#include "../common.cuh"
+#include "../runtime/common.cuh"
 
 // level.Level
 struct Level {

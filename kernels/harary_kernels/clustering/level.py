@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ..csr import Csr
-from ..device import Array, Device, device_of
+from ..graph.csr import Csr
+from ..runtime.device import Array, Device, device_of
 
 # Weights add up to less than 2^48, which leaves room for every multiple of them that the kernels form.
 WEIGHT_BITS = 48

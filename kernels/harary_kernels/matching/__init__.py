@@ -8,8 +8,8 @@ listed twice. A matching is an int32 array that holds each vertex's partner, or 
 
 from fractions import Fraction
 
-from ..device import Array, device_of, to_host
-from ..sums import exact_sum
+from ..runtime.device import Array, device_of, to_host
+from ..runtime.sums import exact_sum
 from .rules import FREE, Edges, Rule
 
 __all__ = ["FREE", "greedy_matching", "rama_matching"]

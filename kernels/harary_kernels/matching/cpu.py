@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..hashing import draw
-from ..jit import serial
+from ..runtime.hashing import draw
+from ..runtime.jit import serial
 from .rules import FREE, Edges, Rule
 
 OFFER = np.dtype([("weight", np.float64), ("tie", np.uint32), ("neighbour", np.int32)])

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import cupy as cp
 
-from ..device import Array
-from ..launch import WARP, CudaModule
+from ..runtime.device import Array
+from ..runtime.launch import WARP, CudaModule
 from .rules import Edges, Rule
 
 _KERNELS = CudaModule(__file__, "handshake.cu")

@@ -1,6 +1,6 @@
 // The inputs of a matching, as in rules.py.
 #pragma once
-#include "../common.cuh"
+#include "../runtime/common.cuh"
 
 constexpr int FREE = -1;
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..device import Array
+from ..runtime.device import Array
 
 FREE = -1
 

@@ -6,11 +6,11 @@ from typing import Literal
 
 import pyarrow as pa
 
-from harary_kernels.csr import Csr, build_csr
-from harary_kernels.device import Array, device_of
+from harary_kernels.graph.csr import Csr, build_csr
+from harary_kernels.runtime.device import Array, device_of
 
-from ..graph import SignedGraph
-from ..tables import arrow
+from ..core.graph import SignedGraph
+from ..core.tables import arrow
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,10 +1,10 @@
 """The total weight of some edges, as a summary reports it."""
 
-from harary_kernels.device import Array
-from harary_kernels.sums import exact_sum
+from harary_kernels.runtime.device import Array
+from harary_kernels.runtime.sums import exact_sum
 
-from ..errors import InputError
-from ..graph import SignedGraph
+from ..core.errors import InputError
+from ..core.graph import SignedGraph
 
 
 def total_weight(graph: SignedGraph, weights: Array) -> float:

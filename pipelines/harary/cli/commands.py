@@ -6,15 +6,15 @@ from typing import Annotated, Any
 
 import typer
 
-from ..errors import RunError, UsageError
-from ..options.catalog import ANALYSES, Analysis
-from ..options.generate import GenerateOptions
-from ..options.output import ExportFormat
-from ..options.purposes import PURPOSES
-from ..options.reading import ReadOptions
-from ..options.running import RunOptions
-from ..plan import Input, Job
+from ..core.errors import RunError, UsageError
+from ..core.options.generate import GenerateOptions
+from ..core.options.output import ExportFormat
+from ..core.options.reading import ReadOptions
+from ..core.options.running import RunOptions
+from ..jobs.job import Input, Job
+from ..jobs.registry import ANALYSES, Analysis
 from .flags import Command, with_flags
+from .help import HELP
 from .process import answer, as_process, tell
 from .root import make_app
 
@@ -33,7 +33,7 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that
 
 
 def _command(function: Command, name: str | None = None) -> None:
-    app.command(name, help=PURPOSES[name or function.__name__])(as_process(function))
+    app.command(name, help=HELP[name or function.__name__])(as_process(function))
 
 
 @_command
@@ -45,12 +45,12 @@ def run(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check every input and print the plan.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Short for --set overwrite=true.")] = False,
 ) -> None:
-    from ..config import load_config
+    from ..jobs.config import load_config
 
     job = load_config(config, [*(overrides or []), *["overwrite=true"] * overwrite])
     if dry_run:
         return _print_plan(job)
-    from ..batch import run_job
+    from ..jobs.runner import run_job
 
     outcome = run_job(job)
     answer(outcome)
@@ -64,7 +64,7 @@ def run(
 def _print_plan(job: Job) -> None:
     import yaml
 
-    from ..dry_run import check_job
+    from ..jobs.dry_run import check_job
 
     plan, problems = check_job(job)
     answer(yaml.safe_dump(plan, sort_keys=False, allow_unicode=True).rstrip())
@@ -86,8 +86,8 @@ def inspect(
     flags: Flags,
 ) -> None:
     from .. import io
-    from ..output.summary import base_summary, graph_summary
-    from ..sources import checksum_of, device_for
+    from ..jobs.sources import checksum_of, device_for
+    from ..storage.summary import base_summary, graph_summary
 
     entry = Input(edges, ReadOptions.parse(ReadOptions.pick(flags)))
     graph = io.read(edges, entry.reading, device_for(entry, {}, flags.get("device", "auto")))
@@ -100,7 +100,7 @@ def inspect(
 def _analysis_command(analysis: Analysis) -> Command:
     def analyse(edges: Edges, output: Output, flags: Flags) -> None:
         job = Job.single(analysis.name, [edges], output, flags)
-        from ..job import InputRun
+        from ..jobs.partition import InputRun
 
         answer(InputRun(job, job.inputs[0]).into_folder().describe([analysis.name]))
 
@@ -123,7 +123,7 @@ def _analysis_command(analysis: Analysis) -> Command:
 
 
 def _compare(job: Job, name: str) -> int:
-    from ..comparison import compare, compare_into_folder
+    from ..jobs.comparison import compare, compare_into_folder
 
     if job.output is None:
         result = compare(job, name)
@@ -146,7 +146,7 @@ def graphbplus(
     target: Annotated[Path, typer.Argument(metavar="OUT.csv", help="The file to write.")],
     flags: Flags,
 ) -> None:
-    from ..graphbplus import run_graphbplus
+    from ..jobs.graphbplus import run_graphbplus
 
     run_graphbplus(source, trees, target, RunOptions.parse(flags))
     answer(f"Wrote {target}")
@@ -154,7 +154,7 @@ def graphbplus(
 
 @_command
 def report(results: Results, output: Elsewhere = None, overwrite: Overwrite = False) -> None:
-    from ..output.extras import make_extra
+    from ..jobs.extras import make_extra
 
     _print_files(make_extra("report", results, output, overwrite))
 
@@ -166,7 +166,7 @@ def export(
     output: Elsewhere = None,
     overwrite: Overwrite = False,
 ) -> None:
-    from ..output.extras import make_extra
+    from ..jobs.extras import make_extra
 
     _print_files(make_extra(to, results, output, overwrite))
 
@@ -180,7 +180,7 @@ def generate(
     flags: Flags,
 ) -> None:
     options = GenerateOptions.parse(flags)
-    from .. import synthetic
+    from ..jobs import synthetic
 
     synthetic.output_paths(output, overwrite)  # refuses before the work
     _print_files(synthetic.generate(options).write(output, overwrite))
@@ -192,14 +192,14 @@ def _print_files(files: list[Path]) -> None:
 
 @_command
 def schema() -> None:
-    from ..config.schema import config_schema
+    from ..jobs.config.schema import config_schema
 
     answer(json.dumps(config_schema(), indent=2))
 
 
 @_command
 def doctor() -> None:
-    from ..doctor import examine
+    from .doctor import examine
 
     for line in examine():
         answer(line)

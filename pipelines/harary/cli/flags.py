@@ -7,7 +7,7 @@ from typing import Annotated, Any, get_args, get_origin
 import typer
 from pydantic.fields import FieldInfo
 
-from ..options.base import Options
+from ..core.options.base import Options
 
 Command = Callable[..., Any]
 

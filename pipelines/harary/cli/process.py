@@ -12,8 +12,8 @@ from typing import Any
 
 import typer
 
-from ..errors import HararyError, HararyWarning, Interrupted, explain
-from ..messages import LOG, printable
+from ..core.errors import HararyError, HararyWarning, Interrupted, explain
+from ..core.messages import LOG, printable
 from .flags import Command
 
 

@@ -6,7 +6,7 @@ import typer
 
 from harary_kernels import __version__
 
-from ..options.purposes import PURPOSES
+from .help import HELP
 
 
 def make_app() -> typer.Typer:
@@ -18,7 +18,7 @@ def make_app() -> typer.Typer:
 def listing_app() -> typer.Typer:
     """An app that can only list the commands."""
     app = make_app()
-    for name, purpose in PURPOSES.items():
+    for name, purpose in HELP.items():
         app.command(name, help=purpose)(lambda: None)
     return app
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from harary_kernels.device import Device
+from harary_kernels.runtime.device import Device
 
-from ..errors import RunError
-from ..messages import note
+from ..core.errors import RunError
+from ..core.messages import note
 from .tally import Tally
 from .work import Problem
 
 
-class Batches:
+class LocalSampler:
     """A problem's engine on `device`, and the tally of what it has drawn."""
 
     workers = 0

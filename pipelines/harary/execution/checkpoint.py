@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import RunError, UsageError
-from ..fingerprint import Identity, differences
-from ..messages import warn
+from ..core.errors import RunError, UsageError
+from ..core.messages import warn
+from ..storage.fingerprint import Identity, differences
 from . import checkpoint_file
 from .checkpoint_file import FORMAT_VERSION, DamagedError
 from .tally import Tally

@@ -22,7 +22,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from ..fingerprint import Identity, fingerprint
+from ..storage.fingerprint import Identity, fingerprint
 from .tally import Columns, Tally, narrowed
 
 FORMAT_VERSION = 1

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from harary_kernels.device import CPU, GPU, Device
+from harary_kernels.runtime.device import CPU, GPU, Device
 
-from ..devices import gpu_problem, require_gpu
-from ..errors import UsageError
-from ..options.running import ClusterOptions
+from ..core.devices import gpu_problem, require_gpu
+from ..core.errors import UsageError
+from ..core.options.running import ClusterOptions
 
 
 @contextmanager

@@ -13,10 +13,10 @@ import distributed.comm
 from distributed import Client, Security
 from distributed.utils import LoopRunner
 
-from ..errors import RunError, UsageError
-from ..messages import note
-from ..options.running import ClusterOptions
-from .deadline import Deadline
+from ..core.deadline import Deadline
+from ..core.errors import RunError, UsageError
+from ..core.messages import note
+from ..core.options.running import ClusterOptions
 
 POLL_SECONDS = 0.1
 CLOSE_SECONDS = 5.0

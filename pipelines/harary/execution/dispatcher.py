@@ -15,19 +15,19 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from harary_kernels.device import CPU
+from harary_kernels.runtime.device import CPU
 
-from . import station
-from .crew import Crew, failure
-from .deadline import Deadline
+from ..core.deadline import Deadline
+from . import worker_state
 from .inspection import reaching_scheduler
 from .ranges import gaps, merged, shares, size
 from .tally import Tally
 from .tasks import LostError
 from .work import Problem
+from .worker_pool import WorkerPool, failure
 
 if TYPE_CHECKING:
-    from ..analyses.result import Context
+    from ..core.result import Context
 
 SLICE_SECONDS = 0.25  # a task's time: long beside Dask's cost for a task, short enough to stop promptly
 TASKS_PER_WORKER = 2  # one runs and one waits, so that no worker waits for the client
@@ -49,9 +49,9 @@ class Claim(NamedTuple):
 class Dispatcher:
     """Its tally is on the host."""
 
-    def __init__(self, crew: Crew, tally: Tally) -> None:
+    def __init__(self, pool: WorkerPool, tally: Tally) -> None:
         self.tally = tally.to(CPU)
-        self._crew = crew
+        self._pool = pool
         self._goal = range(0)
         self._held: dict[str, list[range]] = {}  # by worker: trees drawn into its total, and not asked for
         self._wanted: set[str] = set()  # workers whose totals are to be asked for
@@ -60,7 +60,7 @@ class Dispatcher:
 
     @property
     def workers(self) -> int:
-        return self._crew.most
+        return self._pool.most
 
     def draw(self, trees: int) -> Iterator[int]:
         """Complete the tally of the first `trees` trees. Yield often, with the number drawn so far."""
@@ -73,20 +73,20 @@ class Dispatcher:
         """Fetch the workers' totals. They go on drawing meanwhile, unless this is the `last` time."""
         if last:
             _cancel(self._draws)
-        self._wanted = set(self._crew.ready)
+        self._wanted = set(self._pool.ready)
         deadline = Deadline(LAST_CALL_SECONDS)
         while (self._wanted or self._totals) and not deadline.expired:
             self._step(offer=not last)
 
     def wait_for_a_worker(self) -> None:
-        self._crew.update()
-        while not self._crew.ready:
+        self._pool.update()
+        while not self._pool.ready:
             self._step(offer=False)
 
     def close(self) -> None:
         _cancel(self._draws)
         _cancel(self._totals)
-        self._crew.dismiss()
+        self._pool.dismiss()
 
     def _step(self, offer: bool) -> None:
         """Submit what can be submitted, wait briefly for any task to end, and see who is still there."""
@@ -95,7 +95,7 @@ class Dispatcher:
                 self._offer_ranges()
             self._ask_for_totals()
         # The last future never ends, so this also waits when no task is in flight.
-        tasks = [*self._draws, *self._totals, *self._crew.starting.values(), Future()]
+        tasks = [*self._draws, *self._totals, *self._pool.starting.values(), Future()]
         for task in wait(tasks, WAIT_SECONDS, FIRST_COMPLETED).done:
             try:
                 self._receive(task)
@@ -103,7 +103,7 @@ class Dispatcher:
                 continue
             except Exception as error:
                 raise failure(error) from error
-        self._crew.update()
+        self._pool.update()
         self._release_claims_of_the_lost()
 
     def _drawn(self) -> list[range]:
@@ -111,7 +111,7 @@ class Dispatcher:
         return list(chain(self.tally.spans, *self._held.values(), *on_the_way))
 
     def _release_claims_of_the_lost(self) -> None:
-        ready = self._crew.ready
+        ready = self._pool.ready
         self._held = {address: trees for address, trees in self._held.items() if address in ready}
         self._wanted &= ready
         for tasks in (self._draws, self._totals):
@@ -120,20 +120,20 @@ class Dispatcher:
                 del tasks[task]
 
     def _offer_ranges(self) -> None:
-        crew = self._crew
+        pool = self._pool
         free = gaps(self._goal, chain(self._drawn(), *(claim.trees for claim in self._draws.values())))
-        for trees in shares(free, TASKS_PER_WORKER * len(crew.ready) - len(self._draws)):
-            task = crew.submit(
-                station.draw, crew.job, trees, SLICE_SECONDS, workers=list(crew.ready), retries=RETRIES
+        for trees in shares(free, TASKS_PER_WORKER * len(pool.ready) - len(self._draws)):
+            task = pool.submit(
+                worker_state.draw, pool.job, trees, SLICE_SECONDS, workers=list(pool.ready), retries=RETRIES
             )
-            self._draws[task] = Claim([trees], frozenset(crew.ready))
+            self._draws[task] = Claim([trees], frozenset(pool.ready))
         if not self._draws:
             self._wanted |= self._held.keys()
 
     def _ask_for_totals(self) -> None:
         while self._wanted and len(self._totals) < TOTALS_AT_ONCE:
             address = self._wanted.pop()
-            task = self._crew.submit(station.hand_in, self._crew.job, workers=address, priority=1)
+            task = self._pool.submit(worker_state.take_counts, self._pool.job, workers=address, priority=1)
             self._totals[task] = Claim(self._held.pop(address, []), frozenset([address]))
 
     def _receive(self, task: Future[Any]) -> None:
@@ -144,7 +144,7 @@ class Dispatcher:
             total = task.result()
             if total.trees and not self.tally.overlaps(total):
                 self.tally.add(total)
-                self._crew.deaths = 0
+                self._pool.deaths = 0
 
 
 def _cancel(tasks: dict[Future[Any], Claim]) -> None:
@@ -155,8 +155,10 @@ def _cancel(tasks: dict[Future[Any], Claim]) -> None:
 @contextmanager
 def open_dispatcher(problem: Problem, context: "Context", tally: Tally) -> Iterator[Dispatcher]:
     """A dispatcher with at least one worker ready. Afterwards nothing of the job is left on the cluster."""
-    crew = Crew(context.client, problem.to(CPU), context.running.device, context.cluster.cluster_timeout)
-    dispatcher = Dispatcher(crew, tally)
+    pool = WorkerPool(
+        context.client, problem.to(CPU), context.running.device, context.cluster.cluster_timeout
+    )
+    dispatcher = Dispatcher(pool, tally)
     try:
         dispatcher.wait_for_a_worker()
         yield dispatcher

@@ -10,11 +10,11 @@ from distributed import Client
 
 from harary_kernels import __version__
 
-from ..errors import RunError, UsageError
-from ..messages import note
+from ..core.deadline import Deadline
+from ..core.errors import RunError, UsageError
+from ..core.messages import note
 from .cluster import worker_device
 from .connection import POLL_SECONDS
-from .deadline import Deadline
 
 # A function of the standard library fetches this, so a process without Harary can answer too.
 VERSION = "harary_kernels:__version__"
@@ -107,5 +107,5 @@ def _ask(client: Client, workers: set[str], timeout: float, *call: object) -> di
 
 def _warm_up(device: str) -> None:
     """Runs on a worker, and fails if that lacks a library or the device."""
-    importlib.import_module("harary.analyses.balance")
+    importlib.import_module("harary.analyses.balance.compute")
     worker_device(device)

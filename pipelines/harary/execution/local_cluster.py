@@ -11,13 +11,13 @@ from typing import Any
 import dask.config
 from distributed import Client, LocalCluster
 
-from harary_kernels.device import CPU, GPU
-from harary_kernels.jit import thread_count
+from harary_kernels.runtime.device import CPU, GPU
+from harary_kernels.runtime.jit import thread_count
 
-from ..devices import INSTALL_HINT
-from ..errors import RunError, UsageError
-from ..messages import note
-from ..options.running import ClusterOptions
+from ..core.devices import INSTALL_HINT
+from ..core.errors import RunError, UsageError
+from ..core.messages import note
+from ..core.options.running import ClusterOptions
 from .cluster import worker_device
 from .connection import quiet_dask, security_of
 from .inspection import START_SECONDS

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Protocol
 
-from harary_kernels.device import Device
+from harary_kernels.runtime.device import Device
 
-from ..errors import RunError
-from ..messages import note, progress
-from .batches import Batches
+from ..core.errors import RunError
+from ..core.messages import note, progress
+from .batches import LocalSampler
 from .checkpoint import Checkpoint, Progress
 from .signals import HeldSignals
 from .tally import Tally
 from .work import Problem
 
 if TYPE_CHECKING:
-    from ..analyses.result import Context
+    from ..core.result import Context
 
 # Without a checkpoint the workers' totals are still fetched this often, which bounds what dies with one.
 COLLECT_SECONDS = 60.0
@@ -29,7 +29,7 @@ FINAL_SAVE_SECONDS = 10.0
 
 
 class Source(Protocol):
-    """Where trees are drawn: `Batches` in this process, or `Dispatcher` on a cluster."""
+    """Where trees are drawn: `LocalSampler` in this process, or `Dispatcher` on a cluster."""
 
     tally: Tally
 
@@ -106,7 +106,7 @@ def open_runner(problem: Problem, context: "Context") -> Iterator[Runner]:
         note(f"Resuming with {tally.trees:,} trees from the checkpoint")
     with ExitStack() as stack:
         if context.client is None:
-            source: Source = Batches(problem, problem.device, tally)
+            source: Source = LocalSampler(problem, problem.device, tally)
         else:
             from .dispatcher import open_dispatcher
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from harary_kernels.device import Array, Device, to_host
+from harary_kernels.runtime.device import Array, Device, to_host
 
 from .ranges import gaps, merged, size
 
@@ -59,7 +59,7 @@ class Tally:
         counts = {name: narrowed(to_host(counts)) for name, counts in self.counts.items()}
         return Tally(counts, {span: self._columns(span) for span in self.spans})
 
-    def tree_columns(self) -> Columns:
+    def sample_columns(self) -> Columns:
         """The tree table, in order of trees."""
         return self._columns(range(self.spans[-1].stop))
 

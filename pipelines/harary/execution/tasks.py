@@ -7,8 +7,8 @@ from typing import Any
 
 import distributed
 
-from ..errors import RunError
-from .deadline import Deadline
+from ..core.deadline import Deadline
+from ..core.errors import RunError
 from .inspection import live_workers
 
 ROLL_CALL_SECONDS = 0.5

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from harary_kernels.device import Device
+from harary_kernels.runtime.device import Device
 
 from .tally import Tally
 

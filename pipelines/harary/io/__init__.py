@@ -12,13 +12,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from harary_kernels.device import CPU, GPU, Device
+from harary_kernels.runtime.device import CPU, GPU, Device
 
-from ..devices import INSTALL_HINT
-from ..errors import UsageError
-from ..graph import SignedGraph
-from ..messages import warn
-from ..options.reading import ReadOptions
+from ..core.devices import INSTALL_HINT
+from ..core.errors import UsageError
+from ..core.graph import SignedGraph
+from ..core.messages import warn
+from ..core.options.reading import ReadOptions
 from .building import build_graph
 from .exchange.importing import count_rows, kind_of, read_object
 from .files import checksum_in_background, checksum_of, find_files

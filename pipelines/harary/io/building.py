@@ -7,21 +7,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harary_kernels.compiling import announce_first_use
-from harary_kernels.device import Array, Device, device_of
-from harary_kernels.histograms import count_true
-from harary_kernels.pairs import first_rows
+from harary_kernels.graph.pairs import first_rows
+from harary_kernels.runtime.compiling import announce_first_use
+from harary_kernels.runtime.device import Array, Device, device_of
+from harary_kernels.runtime.histograms import count_true
 
-from ..errors import InputError
-from ..graph import Edges, Origin, Rows, SignedGraph
-from ..options.reading import ReadOptions
-from ..tables import arrow, described
-from .arrays import text_array
-from .cautions import about_kinds, about_rows, about_signs, about_text_ids
+from ..core.arrays import text_array
+from ..core.errors import InputError
+from ..core.graph import Edges, Origin, Rows, SignedGraph
+from ..core.options.reading import ReadOptions
+from ..core.tables import arrow, described
 from .cleaning import RepeatedPairError, apply_sign_map, merge_rows, weigh_rows
 from .edge_list import BadRow, EdgeList
 from .limits import MAX_ID_BYTES, MAX_ROWS, MAX_VERTICES
 from .numbering import Numbered, Ranker, number_vertices, rank_ids, with_text_ids
+from .warnings import about_kinds, about_rows, about_signs, about_text_ids
 
 
 class Engine(NamedTuple):

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harary_kernels.device import Array, device_of, to_host
-from harary_kernels.histograms import count_true
+from harary_kernels.runtime.device import Array, device_of, to_host
+from harary_kernels.runtime.histograms import count_true
 
-from ..graph import Edges, Rows
-from ..options.reading import ReadOptions, parse_sign_map
+from ..core.graph import Edges, Rows
+from ..core.options.reading import ReadOptions, parse_sign_map
 
 SIGN_OF_ZERO = {"positive": 1, "negative": -1, "drop": 0}
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ..errors import InputError
-from ..options.reading import ReadOptions
-from ..tables import arrow
-from .arrays import text_array
+from ..core.arrays import text_array
+from ..core.errors import InputError
+from ..core.options.reading import ReadOptions
+from ..core.tables import arrow
 from .edge_list import BadRow, EdgeList, Ids, Place
 from .ids import ids_from_text
 from .joining import concatenate_ids, concatenate_values
@@ -23,7 +23,7 @@ ROWS_IN_BATCH = 1 << 16
 SHOWN_OF_BAD_ROW = 1000
 
 
-class Batch(NamedTuple):
+class RowBatch(NamedTuple):
     """Consecutive valid rows."""
 
     source: Ids
@@ -46,7 +46,7 @@ class Collector:
         self.counts: Counter[str] = Counter()
         self._name, self._options, self._signed, self._unit = name, options, signed, unit
         self._waiting: list[_Row] = []
-        self._batches: list[Batch] = []
+        self._batches: list[RowBatch] = []
         self._batch_starts = [0]
         self._marks: dict[str, Mark] = {}
         self._bad_rows: list[BadRow] = []
@@ -62,7 +62,7 @@ class Collector:
             if len(self._waiting) == ROWS_IN_BATCH:
                 self._flush()
 
-    def add_batch(self, batch: Batch) -> None:
+    def add_batch(self, batch: RowBatch) -> None:
         self._flush()
         start = self._batch_starts[-1]
         if start + len(batch.lines) > MAX_ROWS:
@@ -107,7 +107,7 @@ class Collector:
         if not rows:
             return
         lines, sources, targets, texts, _ = zip(*rows, strict=True)
-        batch = Batch(text_array(sources), text_array(targets), None, np.array(lines))
+        batch = RowBatch(text_array(sources), text_array(targets), None, np.array(lines))
         if self._signed:
             values = self.values.read(text_array(texts))
             for index in np.flatnonzero(np.isnan(values.numbers)).tolist():
@@ -116,7 +116,7 @@ class Collector:
         self.add_batch(batch._replace(source=ids_from_text(batch.source), target=ids_from_text(batch.target)))
 
 
-def without_rows(batch: Batch, dropped: np.ndarray) -> Batch:
+def without_rows(batch: RowBatch, dropped: np.ndarray) -> RowBatch:
     """A batch on the host, less the rows of the mask `dropped`."""
     if not dropped.any():
         return batch
@@ -128,7 +128,7 @@ def without_rows(batch: Batch, dropped: np.ndarray) -> Batch:
         marks = {kind: Mark(row, values.marks[kind].text) for kind, row in rows.items() if row >= 0}
         values = Values(values.numbers[kept], marks)
     positions: pa.Array = arrow(kept)
-    return Batch(
+    return RowBatch(
         batch.source.take(positions), batch.target.take(positions), values, np.asarray(batch.lines)[kept]
     )
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
-from ..errors import InputError
-from ..options.reading import ReadOptions
+from ..core.errors import InputError
+from ..core.options.reading import ReadOptions
 from .column_names import is_bystander, is_sign_name, is_time, named_ends, named_signs, numbered_ends
 from .edge_list import excerpt
 from .values import ValueReader

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import pyarrow as pa
 
-from harary_kernels.device import Array
+from harary_kernels.runtime.device import Array
 
-from ..errors import InputError
+from ..core.errors import InputError
 
 EXCERPT_LENGTH = 60
 

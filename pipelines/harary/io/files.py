@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path, PurePath
 
-from ..errors import InputError
+from ..core.errors import InputError
 
 HASHED_AT_ONCE = 8 << 20
 

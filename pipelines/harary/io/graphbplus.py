@@ -10,14 +10,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harary_kernels.device import Device
+from harary_kernels.runtime.device import Device
 
-from ..errors import InputError
-from ..graph import SignedGraph
-from ..messages import warn
-from ..options.reading import ReadOptions
-from ..tables import arrow
-from .arrays import flags_of, whole
+from ..core.arrays import flags_of, whole
+from ..core.errors import InputError
+from ..core.graph import SignedGraph
+from ..core.messages import warn
+from ..core.options.reading import ReadOptions
+from ..core.tables import arrow
 from .building import build_graph
 from .columns import Columns
 from .edge_list import EdgeList, excerpt

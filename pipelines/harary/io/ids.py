@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from .arrays import bytes_of, numbers_of
+from ..core.arrays import bytes_of, numbers_of
 
 TEXT = pa.large_string()
 INT64 = pa.int64()

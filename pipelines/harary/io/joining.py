@@ -8,10 +8,10 @@ from itertools import accumulate
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.device import CPU, GPU, Array, device_of
+from harary_kernels.runtime.device import CPU, GPU, Array, device_of
 
-from ..errors import InputError
-from .arrays import chunks_of, integer_range
+from ..core.arrays import chunks_of, integer_range
+from ..core.errors import InputError
 from .edge_list import EdgeList, Ids, Place
 from .ids import in_one_type
 

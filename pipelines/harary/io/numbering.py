@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harary_kernels.device import CPU, Array, Device
+from harary_kernels.runtime.device import CPU, Array, Device
 
-from ..tables import arrow
-from .arrays import chunks_of, numbers_of
+from ..core.arrays import chunks_of, numbers_of
+from ..core.tables import arrow
 from .edge_list import EdgeList, Ids
 from .ids import TEXT, in_one_type
 

@@ -19,7 +19,7 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from ..errors import InputError
+from ..core.errors import InputError
 from .files import holds_data, natural_order, unreadable
 from .limits import MAX_DECOMPRESSION_RATIO, MAX_NESTED_COMPRESSION, expands_too_much
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..graph import SignedGraph
-from ..messages import printable
+from ..core.graph import SignedGraph
+from ..core.messages import printable
 
 # Each count's phrase, for one and for many.
 COUNTS = {

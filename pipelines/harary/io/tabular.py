@@ -8,14 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harary_kernels.device import Array
-from harary_kernels.histograms import count_true
+from harary_kernels.runtime.device import Array
+from harary_kernels.runtime.histograms import count_true
 
-from ..errors import InputError
-from ..options.reading import ReadOptions
-from ..tables import arrow
-from .arrays import chunks_of, flags_of, numbers_of, text_array, whole
-from .collecting import Batch, Collector, without_rows
+from ..core.arrays import chunks_of, flags_of, numbers_of, text_array, whole
+from ..core.errors import InputError
+from ..core.options.reading import ReadOptions
+from ..core.tables import arrow
+from .collecting import Collector, RowBatch, without_rows
 from .columns import Columns
 from .edge_list import EdgeList, excerpt
 from .ids import TEXT
@@ -51,7 +51,7 @@ def read_columns(
     target, target_problems = _ids(name, "target", used[1])
     values, problems = _values(name, used[2], collector.values) if len(used) == 3 else (None, [])
     unreadable = _reject(collector, used, [*source_problems, *target_problems, *problems])
-    batch = without_rows(Batch(source, target, values, range(1, len(source) + 1)), unreadable)
+    batch = without_rows(RowBatch(source, target, values, range(1, len(source) + 1)), unreadable)
     collector.add_batch(batch)
     listed = collector.finish(columns=columns.described(header))
     id_type = source.type if source.type == target.type and pa.types.is_integer(source.type) else None

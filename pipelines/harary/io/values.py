@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harary_kernels.device import Array, device_of
+from harary_kernels.runtime.device import Array, device_of
 
-from ..options.reading import ReadOptions, parse_sign_map
-from .arrays import flags_of, numbers_of
+from ..core.arrays import flags_of, numbers_of
+from ..core.options.reading import ReadOptions, parse_sign_map
 from .edge_list import Place, excerpt
 
 # Words that name a side. Yes, no, true and false do not: the column may ask "hostile?".

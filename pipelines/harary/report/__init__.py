@@ -8,8 +8,8 @@ import os
 from importlib.resources import files
 from pathlib import Path
 
-from ..errors import InputError
-from ..output.saved import SavedResult
+from ..core.errors import InputError
+from ..storage.saved import SavedResult
 from .wording import shown
 
 

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..io.arrays import numbers_of
-from ..output.saved import SavedResult
+from ..core.arrays import numbers_of
+from ..storage.saved import SavedResult
 from .page import Name
 from .wording import LONGEST_NAME, shown
 

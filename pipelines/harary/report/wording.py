@@ -1,6 +1,6 @@
 """Numbers and users' text as the report shows them."""
 
-from ..messages import printable
+from ..core.messages import printable
 
 LONGEST_TEXT = 600
 LONGEST_NAME = 60

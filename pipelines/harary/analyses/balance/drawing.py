@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from harary_kernels.device import CPU, Array
+from harary_kernels.runtime.device import CPU, Array
 
-from ...errors import UsageError
+from ...core.errors import UsageError
 from ...execution.runner import Runner
 from ...execution.tally import Tally
-from ...options.balance import MAX_TREES, BalanceOptions
 from .measures import Cloud
 from .problem import BalanceProblem
+from .spec import MAX_TREES, BalanceOptions
 
 # With a precision, the totals at which the errors are looked at are multiples of this.
 PRECISION_STEP = 1024

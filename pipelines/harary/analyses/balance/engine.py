@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from harary_kernels.batches import batch_size
-from harary_kernels.bulk import States, balance_in_bulk, bulk_bytes_per_tree
-from harary_kernels.components import count_majorities, largest_component_sides, side_sizes
-from harary_kernels.cycles import balance_cycles
-from harary_kernels.device import Array, device_of, to_host
-from harary_kernels.signed import SignedCsr
-from harary_kernels.trees import BfsTrees, Sampler
-from harary_kernels.trees.roots import roots_by_degree
-from harary_kernels.union import DisjointUnion
+from harary_kernels.balance.bulk import States, balance_in_bulk, bulk_bytes_per_tree
+from harary_kernels.balance.components import count_majorities, largest_component_sides, side_sizes
+from harary_kernels.balance.cycles import balance_cycles
+from harary_kernels.balance.trees import BfsTrees, Sampler
+from harary_kernels.balance.trees.roots import roots_by_degree
+from harary_kernels.graph.signed import SignedCsr
+from harary_kernels.graph.union import DisjointUnion
+from harary_kernels.runtime.batches import batch_size
+from harary_kernels.runtime.device import Array, device_of, to_host
 
-from ...errors import UsageError
+from ...core.errors import UsageError
 from ...execution.tally import Tally
-from ...options.balance import BalanceOptions
+from .spec import BalanceOptions
 
 if TYPE_CHECKING:
     from .problem import BalanceProblem
@@ -67,7 +67,7 @@ class Balancer:
         if options.sampler == "bfs" and self._problem.components == 1:
             degree = to_host(graph.csr.degrees.astype(np.int32))
             return BfsTrees(graph, roots_by_degree(degree, min(options.trees, graph.vertices)))
-        from harary_kernels.samplers import make_sampler
+        from harary_kernels.balance.samplers import make_sampler
 
         with explaining_refusal(options):
             return make_sampler(options.sampler, graph, self._union, options.seed, options.trees)
@@ -108,7 +108,7 @@ def tally_of(trees: range, counts: Arrays, rows: Arrays) -> Tally:
 @contextmanager
 def explaining_refusal(options: BalanceOptions) -> Iterator[None]:
     """Turn a sampler's refusal of the graph into an error for the user."""
-    from harary_kernels.samplers.limits import OutOfReach
+    from harary_kernels.balance.samplers.limits import OutOfReach
 
     try:
         yield

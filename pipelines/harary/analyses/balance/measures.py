@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.device import Array, device_of
+from harary_kernels.runtime.device import Array, device_of
 
+from ...core.tables import described
 from ...execution.tally import Tally
-from ...tables import described
 from ..scope import Scope
 from .numbering import invert
 from .problem import BalanceProblem

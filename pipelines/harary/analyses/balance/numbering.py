@@ -1,6 +1,6 @@
 """graphB+'s numbering of the vertices. Its hash takes these numbers, so its trees depend on them."""
 
-from harary_kernels.device import Array, device_of
+from harary_kernels.runtime.device import Array, device_of
 
 
 def graphbplus_order(vertices: int, source: Array, target: Array) -> Array:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from harary_kernels.device import Array, device_of, to_host
-from harary_kernels.histograms import count_each
+from harary_kernels.runtime.device import Array, device_of, to_host
+from harary_kernels.runtime.histograms import count_each
 
 from ...execution.tally import Tally
 from .engine import Arrays, Balancer, BulkBalancer, tally_of

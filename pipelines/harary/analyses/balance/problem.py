@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from harary_kernels.device import Array, Device, device_of
+from harary_kernels.runtime.device import Array, Device, device_of
 
-from ...options.balance import BalanceOptions
 from .engine import Balancer
 from .pieces import PiecewiseBalancer
+from .spec import BalanceOptions
 
 # The peak memory of drawing one tree at a time: the edges, their CSR, the totals and one batch's counts.
 LEAST_BYTES_PER_EDGE = 90

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from harary_kernels.device import to_host
+from harary_kernels.runtime.device import to_host
 
-from ...options.balance import RANDOM_SAMPLERS, BalanceOptions
 from .measures import Cloud
+from .spec import RANDOM_SAMPLERS, BalanceOptions
 
 
 def summarise(

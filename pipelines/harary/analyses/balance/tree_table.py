@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.device import Array, to_host
+from harary_kernels.runtime.device import Array, to_host
 
+from ...core.graph import SignedGraph
+from ...core.tables import arrow, described
 from ...execution.tally import Columns
-from ...graph import SignedGraph
-from ...tables import arrow, described
 
 
 class Block(NamedTuple):

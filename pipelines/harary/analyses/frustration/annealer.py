@@ -8,13 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from harary_kernels.annealing import MAX_STRENGTH, STATES_PER_WORD, Spins, arrange, sweep
-from harary_kernels.cycles import balance_cycles
-from harary_kernels.device import Device, to_host
-from harary_kernels.signed import SignedCsr
-from harary_kernels.trees import grow_bfs
+from harary_kernels.balance.cycles import balance_cycles
+from harary_kernels.balance.trees import grow_bfs
+from harary_kernels.frustration.annealing import MAX_STRENGTH, STATES_PER_WORD, Spins, arrange, sweep
+from harary_kernels.graph.signed import SignedCsr
+from harary_kernels.runtime.device import Device, to_host
 
-from ...execution.deadline import Deadline
+from ...core.deadline import Deadline
 from .problem import Problem
 from .reductions import freeze
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harary_kernels.device import Device
-from harary_kernels.packing import Cycles
-from harary_kernels.sums import exact_sum
+from harary_kernels.frustration.packing import Cycles
+from harary_kernels.runtime.device import Device
+from harary_kernels.runtime.sums import exact_sum
 
-from ...execution.deadline import Deadline
-from ...messages import progress
+from ...core.deadline import Deadline
+from ...core.messages import progress
 from .certificate import cycle_vertices, without_rounding
 from .problem import TOLERANCE, Problem
 from .reductions import Blocks

@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.packing import Cycles
+from harary_kernels.frustration.packing import Cycles
 
-from ...graph import SignedGraph
-from ...tables import arrow, described
+from ...core.graph import SignedGraph
+from ...core.tables import arrow, described
 from .problem import Problem
 
 EXACT_BITS = 52

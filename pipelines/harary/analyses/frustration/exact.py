@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from harary_kernels.reductions import best_by_enumeration
+from harary_kernels.frustration.reductions import best_by_enumeration
 
-from ...execution.deadline import Deadline
+from ...core.deadline import Deadline
 from .highs import Highs, Program
 from .lower import Packing
 from .problem import Problem

@@ -12,8 +12,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...execution.deadline import Deadline
-from ...messages import warn
+from ...core.deadline import Deadline
+from ...core.messages import warn
 
 GRACE_SECONDS = 0.5  # past the deadline, for HiGHS to hand in what it has
 

@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from harary_kernels.packing import UNIT, CyclePacker, Cycles
-from harary_kernels.reductions import state_by_priority
+from harary_kernels.frustration.packing import UNIT, CyclePacker, Cycles
+from harary_kernels.frustration.reductions import state_by_priority
 
-from ...execution.deadline import Deadline
+from ...core.deadline import Deadline
 from .problem import Problem
 
 # Each round the toll on an edge falls, so longer cycles come in, while the stiffness rises.

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harary_kernels.connectivity import label_components
-from harary_kernels.csr import Csr, build_csr
-from harary_kernels.reductions import adopt_better_parts
+from harary_kernels.frustration.reductions import adopt_better_parts
+from harary_kernels.graph.connectivity import label_components
+from harary_kernels.graph.csr import Csr, build_csr
 
 TOLERANCE = 1e-12  # the share by which a sum of costs may be off
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harary_kernels.connectivity import label_components
-from harary_kernels.csr import build_csr
-from harary_kernels.reductions import dominant_edges, label_blocks, merge_parallel
+from harary_kernels.frustration.reductions import dominant_edges, label_blocks, merge_parallel
+from harary_kernels.graph.connectivity import label_components
+from harary_kernels.graph.csr import build_csr
 
 from .problem import Problem, find_sides, renumber
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from harary_kernels.device import Device
-from harary_kernels.packing import Cycles
+from harary_kernels.frustration.packing import Cycles
+from harary_kernels.runtime.device import Device
 
-from ...execution.deadline import Deadline
+from ...core.deadline import Deadline
 from .exact import solve_remainders
 from .lower import Packing
 from .problem import TOLERANCE, Problem

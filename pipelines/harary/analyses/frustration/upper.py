@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from harary_kernels.annealing import STATES_PER_WORD
-from harary_kernels.device import Device
+from harary_kernels.frustration.annealing import STATES_PER_WORD
+from harary_kernels.runtime.device import Device
 
-from ...execution.deadline import Deadline
+from ...core.deadline import Deadline
 from .annealer import STATES, Annealer
 from .problem import TOLERANCE, Problem
 from .reductions import Contraction, simplify

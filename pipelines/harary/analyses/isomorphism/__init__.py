@@ -4,16 +4,16 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from ...errors import UsageError
-from ...execution.deadline import Deadline
-from ...options.isomorphism import ClassesOptions, IsomorphicOptions
-from ...options.reading import ReadOptions
+from ...core.deadline import Deadline
+from ...core.errors import UsageError
+from ...core.options.reading import ReadOptions
 from .answers import Findings, classes_of, verdict_of
 from .batch import gather
 from .classification import classify, compile_kernels
 from .comparison import Classes, Comparison, UndecidedError, Verdict
 from .inputs import read_inputs
 from .members import members_of
+from .options import ClassesOptions, IsomorphicOptions
 
 __all__ = ["Classes", "Comparison", "UndecidedError", "Verdict", "classes", "isomorphic"]
 

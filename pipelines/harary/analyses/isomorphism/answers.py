@@ -5,22 +5,22 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.device import to_host
+from harary_kernels.runtime.device import to_host
 
-from ...io.arrays import text_array
-from ...options.isomorphism import IsomorphicOptions
-from ...tables import arrow, described
-from .batch import Batch
+from ...core.arrays import text_array
+from ...core.tables import arrow, described
+from .batch import GraphBatch
 from .classification import Classification
 from .comparison import EXIT_CODES, Answer, Classes, Reason, Verdict
 from .grouping import ranks, sum_by
 from .inputs import Input
+from .options import IsomorphicOptions
 
 
 class Findings(NamedTuple):
     inputs: list[Input]
     options: IsomorphicOptions
-    batch: Batch
+    batch: GraphBatch
     classification: Classification
     read_seconds: float
     seconds: float
@@ -95,7 +95,7 @@ def _equivalence(options: IsomorphicOptions) -> str:
     return f" (keeping {kept})" if kept else " (ignoring signs)"
 
 
-def _degree_difference(batch: Batch) -> str | None:
+def _degree_difference(batch: GraphBatch) -> str | None:
     """How the numbers of links at the vertices of two graphs differ, if they do."""
     xp, vertices, boundary = batch.device.xp, len(batch.owner), int(batch.first[1])
     if 2 * boundary != vertices:

@@ -1,17 +1,17 @@
-"""`Batch`: all the graphs to compare as one, holding exactly what a mapping must preserve."""
+"""`GraphBatch`: all the graphs to compare as one, holding exactly what a mapping must preserve."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from harary_kernels.device import Array, Device, device_of
+from harary_kernels.runtime.device import Array, Device, device_of
 
-from ...errors import UsageError
-from ...graph import Rows
+from ...core.errors import UsageError
+from ...core.graph import Rows
 from ...io.limits import MAX_ROWS, MAX_VERTICES
-from ...options.isomorphism import IsomorphicOptions
 from .grouping import group_of_each, offsets_of, paired, ranks, run_starts
+from .options import IsomorphicOptions
 
 NEGATIVE = 1
 """The bit of a link's kind that holds its sign."""
@@ -35,7 +35,7 @@ class Links(NamedTuple):
     kind: Array  # int32: twice the rank of the absolute weight, plus NEGATIVE
 
 
-class Batch(NamedTuple):
+class GraphBatch(NamedTuple):
     first: Array  # int64: graph g has the vertices first[g] to first[g + 1] - 1
     owner: Array  # int32 per vertex: its graph
     colour: Array  # int32 per vertex
@@ -56,7 +56,7 @@ class Batch(NamedTuple):
         return self.device.xp.searchsorted(self.links.source, self.first.astype(np.int32))
 
 
-def gather(members: Sequence[Member], options: IsomorphicOptions, device: Device) -> Batch:
+def gather(members: Sequence[Member], options: IsomorphicOptions, device: Device) -> GraphBatch:
     """The batch of `members`, whose rows are on `device`."""
     xp = device.xp
     starts = offsets_of(np.array([len(member.colour) for member in members])).tolist()
@@ -67,7 +67,7 @@ def gather(members: Sequence[Member], options: IsomorphicOptions, device: Device
     links = distinct_links(source, target, _kinds(members, options, device), options.directed)
     first = device.put(offsets_of(np.concatenate([member.sizes for member in members])))
     colour = device.put(np.concatenate([member.colour for member in members]), np.int32)
-    return Batch(first, group_of_each(first), colour, links, options.directed)
+    return GraphBatch(first, group_of_each(first), colour, links, options.directed)
 
 
 def distinct_links(source: Array, target: Array, kind: Array, directed: bool) -> Links:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harary_kernels.device import Array, Device, device_of
-from harary_kernels.refinement import ColouredGraph, combine
+from harary_kernels.isomorphism.refinement import ColouredGraph, combine
+from harary_kernels.runtime.device import Array, Device, device_of
 
-from ...errors import RunError
-from ...execution.deadline import Deadline
-from .batch import Batch, distinct_links
+from ...core.deadline import Deadline
+from ...core.errors import RunError
+from .batch import GraphBatch, distinct_links
 from .grouping import first_copies, paired, ranks, sum_by
 from .naming import name_vertices
 from .searching import Searcher
@@ -29,7 +29,7 @@ class Classification(NamedTuple):
     exhausted: bool  # backtracking was needed to tell some pieces apart
 
 
-def classify(batch: Batch, switching: bool, deadline: Deadline) -> Classification:
+def classify(batch: GraphBatch, switching: bool, deadline: Deadline) -> Classification:
     for seed in range(ATTEMPTS):
         found = _attempt(batch, switching, Searcher(seed, deadline))
         if holds(found.witness, batch):
@@ -41,11 +41,11 @@ def compile_kernels(device: Device) -> None:
     """Classify two squares, which takes every kernel, so that a time limit is not spent on compiling."""
     corner = device.xp.arange(8, dtype=np.int32)
     links = distinct_links(corner, corner // 4 * 4 + (corner + 1) % 4, 0 * corner, directed=False)
-    squares = Batch(device.put(np.array([0, 4, 8])), corner // 4, 0 * corner, links, directed=False)
+    squares = GraphBatch(device.put(np.array([0, 4, 8])), corner // 4, 0 * corner, links, directed=False)
     classify(squares, switching=False, deadline=Deadline(None))
 
 
-def _attempt(batch: Batch, switching: bool, searcher: Searcher) -> Classification:
+def _attempt(batch: GraphBatch, switching: bool, searcher: Searcher) -> Classification:
     xp, graphs = batch.device.xp, batch.graph_count
     colour = combine(xp.full(len(batch.colour), searcher.seed, np.uint64), batch.colour)
     plain = ColouredGraph(colour, *batch.links, batch.directed)

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 import pyarrow as pa
 
-from harary_kernels.device import Device
+from harary_kernels.runtime.device import Device
 
-from ...errors import HararyError
+from ...core.errors import HararyError
 
 Answer = Literal["yes", "no", "undecided"]
 Reason = Literal["mapping checked", "degrees differ", "refinement differs", "search exhausted", "time limit"]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from harary_kernels.device import Array, device_of
+from harary_kernels.runtime.device import Array, device_of
 
 
 def run_starts(*columns: Array) -> Array:

@@ -8,21 +8,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from harary_kernels.device import Device
+from harary_kernels.runtime.device import Device
 
 from ... import io
-from ...devices import choose_device
-from ...errors import HararyWarning, UsageError
-from ...graph import SignedGraph
+from ...core.devices import choose_device
+from ...core.errors import HararyWarning, UsageError
+from ...core.graph import SignedGraph
+from ...core.messages import warn
+from ...core.options.reading import ReadOptions
 from ...io.building import build_graph
 from ...io.collections import graph6
 from ...io.files import find_files
 from ...io.formats import FORMATS, check_file, read_file
 from ...io.streams import InputFile, open_files
 from ...io.text.blocks import TextFile
-from ...messages import warn
-from ...options.isomorphism import IsomorphicOptions
-from ...options.reading import ReadOptions
+from .options import IsomorphicOptions
 
 CPU_SECONDS_PER_ROW = 2e-7
 

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.pairs import first_rows
+from harary_kernels.graph.pairs import first_rows
 
-from ...errors import InputError
-from ...graph import Rows, SignedGraph
-from ...io.arrays import numbers_of
+from ...core.arrays import numbers_of
+from ...core.errors import InputError
+from ...core.graph import Rows, SignedGraph
+from ...core.options.reading import ReadOptions
 from ...io.cleaning import RepeatedPairError, merge_rows
-from ...options.isomorphism import IsomorphicOptions
-from ...options.reading import ReadOptions
 from .batch import Member
 from .inputs import Input
+from .options import IsomorphicOptions
 
 LABEL = "label"
 
@@ -70,7 +70,7 @@ def _label_numbers(inputs: Sequence[Input], paths: Sequence[Path]) -> list[np.nd
 
 
 def _labels(given: Input, path: Path) -> pa.Array:
-    from ...output.attributes import join_attributes, read_attributes
+    from ...io.attributes import join_attributes, read_attributes
 
     if len(given.sizes) > 1:
         raise InputError(given.name, "holds several graphs, and a table of labels is for one")

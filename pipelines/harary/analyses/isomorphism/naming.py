@@ -11,11 +11,11 @@ Isomorphic graphs always get the same multiset of names. Other graphs do so only
 
 import numpy as np
 
-from harary_kernels.connectivity import label_components
-from harary_kernels.device import Array, device_of
-from harary_kernels.refinement import ColouredGraph, combine, refine_colours
+from harary_kernels.graph.connectivity import label_components
+from harary_kernels.isomorphism.refinement import ColouredGraph, combine, refine_colours
+from harary_kernels.runtime.device import Array, device_of
 
-from ...execution.deadline import Deadline
+from ...core.deadline import Deadline
 from .grouping import count_distinct, earlier_copies, multiplicity, paired, ranks, sum_by
 from .searching import Names, Searcher
 

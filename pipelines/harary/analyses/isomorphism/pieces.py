@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from harary_kernels.csr import build_csr
-from harary_kernels.device import Array
-from harary_kernels.refinement import ColouredGraph, Pieces, combine
+from harary_kernels.graph.csr import build_csr
+from harary_kernels.isomorphism.refinement import ColouredGraph, Pieces, combine
+from harary_kernels.runtime.device import Array
 
 from .grouping import offsets_of, paired, ranks, sum_by
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harary_kernels import search
-from harary_kernels.device import Array, device_of, to_host
-from harary_kernels.refinement import ColouredGraph, Pieces, combine
+from harary_kernels.isomorphism import search
+from harary_kernels.isomorphism.refinement import ColouredGraph, Pieces, combine
+from harary_kernels.runtime.device import Array, device_of, to_host
 
-from ...execution.deadline import Deadline
-from ...messages import progress
+from ...core.deadline import Deadline
+from ...core.messages import progress
 from .grouping import first_copies, group_of_each, multiplicity, sum_by
 from .pieces import lay_out
 from .walking import FROM_EDGES, FROM_PAIRS, FROM_VERTICES, Starts, count_walks, refine_by_walks

@@ -8,11 +8,11 @@ vertex.
 
 import numpy as np
 
-from harary_kernels.connectivity import label_components
-from harary_kernels.device import Array
-from harary_kernels.refinement import ColouredGraph, combine
+from harary_kernels.graph.connectivity import label_components
+from harary_kernels.isomorphism.refinement import ColouredGraph, combine
+from harary_kernels.runtime.device import Array
 
-from ...execution.deadline import Deadline
+from ...core.deadline import Deadline
 from .batch import NEGATIVE
 from .grouping import paired, ranks, sum_by
 from .naming import refine

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harary_kernels.device import Array, device_of, to_host
-from harary_kernels.refinement import LANES, Pieces, Walks, combine, walk_signatures
+from harary_kernels.isomorphism.refinement import LANES, Pieces, Walks, combine, walk_signatures
+from harary_kernels.runtime.device import Array, device_of, to_host
 
-from ...execution.deadline import Deadline
+from ...core.deadline import Deadline
 from .grouping import group_of_each, offsets_of, sum_by
 
 ROWS_AT_ONCE = 1 << 22

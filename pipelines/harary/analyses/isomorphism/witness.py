@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harary_kernels.device import Array
+from harary_kernels.runtime.device import Array
 
-from .batch import NEGATIVE, Batch, distinct_links
+from .batch import NEGATIVE, GraphBatch, distinct_links
 from .grouping import group_of_each, offsets_of
 
 
@@ -18,7 +18,7 @@ class Witness(NamedTuple):
     flipped: Array | None  # bool per vertex, under switching
 
 
-def holds(witness: Witness, batch: Batch) -> bool:
+def holds(witness: Witness, batch: GraphBatch) -> bool:
     """Whether each graph, relabelled and switched, has exactly the vertices and links of its model."""
     xp, (model, image, _) = batch.device.xp, witness
     sizes, link_counts = xp.diff(batch.first), xp.diff(batch.first_link)
@@ -34,7 +34,7 @@ def holds(witness: Witness, batch: Batch) -> bool:
     return bool(reached.all()) and _links_agree(witness, batch, relabelled, shift)
 
 
-def _links_agree(witness: Witness, batch: Batch, relabelled: Array, shift: Array) -> bool:
+def _links_agree(witness: Witness, batch: GraphBatch, relabelled: Array, shift: Array) -> bool:
     xp, first_link = batch.device.xp, batch.first_link
     first_checked = offsets_of(xp.diff(first_link) * (witness.model != xp.arange(batch.graph_count)))
     graph = group_of_each(first_checked)

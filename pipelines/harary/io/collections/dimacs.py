@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from ...errors import InputError
-from ...options.reading import ReadOptions
-from ...tables import arrow
-from ..arrays import integer_range
+from ...core.arrays import integer_range
+from ...core.errors import InputError
+from ...core.options.reading import ReadOptions
+from ...core.tables import arrow
 from ..collecting import Collector
 from ..edge_list import EdgeList, excerpt
 from ..matrices import check_declared_vertices, positions_in

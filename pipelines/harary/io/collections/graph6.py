@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import InputError
-from ...options.reading import ReadOptions
-from ...tables import arrow
-from ..arrays import integer_range
+from ...core.arrays import integer_range
+from ...core.errors import InputError
+from ...core.options.reading import ReadOptions
+from ...core.tables import arrow
 from ..edge_list import EdgeList, Place, excerpt
 from ..matrices import check_declared_vertices
 from ..text.blocks import TextFile

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.device import to_host
+from harary_kernels.runtime.device import to_host
 
-from ...errors import InputError
-from ...options.reading import ReadOptions
-from ..arrays import integer_range
+from ...core.arrays import integer_range
+from ...core.errors import InputError
+from ...core.options.reading import ReadOptions
 from ..columns import choose_columns
 from ..edge_list import EdgeList
 from ..tabular import SAMPLE_ROWS, read_columns, sample_of

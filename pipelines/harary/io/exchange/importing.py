@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from harary_kernels.device import GPU, device_of
+from harary_kernels.runtime.device import GPU, device_of
 
-from ...errors import InputError, UsageError
-from ...options.reading import ReadOptions
+from ...core.errors import InputError, UsageError
+from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList
 from .frames import read_array, read_arrow, read_list, read_pandas, read_polars
 from .matrices import read_sparse

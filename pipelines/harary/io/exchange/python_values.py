@@ -7,8 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from ...errors import InputError
-from ..arrays import text_array
+from ...core.arrays import text_array
+from ...core.errors import InputError
 from ..ids import ids_from_text
 
 

@@ -6,8 +6,8 @@ and list it in `FORMATS`. Vertices that no row names go in `EdgeList.vertices`.
 
 from typing import Any, Protocol
 
-from ...options.base import reject_unknown
-from ...options.reading import ReadOptions
+from ...core.options.base import reject_unknown
+from ...core.options.reading import ReadOptions
 from ..collections import dimacs, graph6
 from ..edge_list import EdgeList
 from ..streams import InputFile

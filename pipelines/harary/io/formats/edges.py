@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...options.reading import ReadOptions
+from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList
 from ..text.blocks import TextFile
 from ..text.dialect import detect_dialect

@@ -3,9 +3,9 @@
 import re
 from xml.parsers import expat
 
-from ...errors import InputError
-from ...options.reading import ReadOptions
-from ..arrays import text_array
+from ...core.arrays import text_array
+from ...core.errors import InputError
+from ...core.options.reading import ReadOptions
 from ..collecting import Collector
 from ..columns import choose_attribute
 from ..edge_list import EdgeList, excerpt

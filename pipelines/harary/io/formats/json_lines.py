@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, TypeAlias
 
-from ...errors import InputError
-from ...options.reading import ReadOptions
+from ...core.errors import InputError
+from ...core.options.reading import ReadOptions
 from ..collecting import Collector
 from ..column_names import is_sign_name
 from ..columns import ROLES, Columns, choose_columns

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import islice
 
-from ...options.reading import ReadOptions
+from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList
 from ..text.blocks import TextFile
 from ..text.dialect import detect_dialect

@@ -6,9 +6,9 @@ from itertools import chain, islice
 
 import pyarrow as pa
 
-from ...errors import InputError
-from ...options.reading import BLANKS, ReadOptions
-from ..arrays import integer_range, text_array
+from ...core.arrays import integer_range, text_array
+from ...core.errors import InputError
+from ...core.options.reading import BLANKS, ReadOptions
 from ..collecting import Collector
 from ..edge_list import EdgeList, excerpt
 from ..ids import ids_from_text

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from ...errors import InputError
-from ...options.reading import BLANKS, ReadOptions
-from ..arrays import integer_range
+from ...core.arrays import integer_range
+from ...core.errors import InputError
+from ...core.options.reading import BLANKS, ReadOptions
 from ..collecting import Collector
 from ..columns import Columns
 from ..edge_list import EdgeList

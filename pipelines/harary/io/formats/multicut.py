@@ -1,7 +1,7 @@
 """RAMA's format: the line `MULTICUT`, then `source target cost` rows. A positive cost attracts."""
 
-from ...errors import InputError
-from ...options.reading import BLANKS, ReadOptions
+from ...core.errors import InputError
+from ...core.options.reading import BLANKS, ReadOptions
 from ..columns import Columns
 from ..edge_list import EdgeList
 from ..text.blocks import TextFile

@@ -9,10 +9,10 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from ...errors import InputError
-from ...options.reading import ReadOptions
-from ...tables import arrow
-from ..arrays import integer_range, text_array
+from ...core.arrays import integer_range, text_array
+from ...core.errors import InputError
+from ...core.options.reading import ReadOptions
+from ...core.tables import arrow
 from ..collecting import Collector
 from ..edge_list import EdgeList, excerpt
 from ..ids import ids_from_text

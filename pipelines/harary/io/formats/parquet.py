@@ -8,9 +8,9 @@ from urllib.parse import unquote
 
 import pyarrow as pa
 
-from ...errors import InputError
-from ...options.reading import ReadOptions
-from ..arrays import text_array
+from ...core.arrays import text_array
+from ...core.errors import InputError
+from ...core.options.reading import ReadOptions
 from ..column_names import SOURCES, TARGETS, is_sign_name
 from ..columns import Columns, choose_columns
 from ..edge_list import EdgeList

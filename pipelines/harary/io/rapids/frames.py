@@ -8,10 +8,10 @@ import cudf
 import cupy as cp
 import pyarrow as pa
 
-from harary_kernels.histograms import count_true
+from harary_kernels.runtime.histograms import count_true
 
-from ...options.reading import ReadOptions
-from ..collecting import Batch, Collector
+from ...core.options.reading import ReadOptions
+from ..collecting import Collector, RowBatch
 from ..columns import Columns, choose_columns
 from ..edge_list import EdgeList
 from ..exchange.frames import read_pandas
@@ -71,7 +71,7 @@ def _on_device(
     values = None if columns.sign is None else _values(series[columns.sign], collector.values)
     if columns.sign is not None and (values is None or count_true(~cp.isfinite(values.numbers))):
         return None
-    collector.add_batch(Batch(source, target, values, range(1, len(source) + 1)))
+    collector.add_batch(RowBatch(source, target, values, range(1, len(source) + 1)))
     id_type = _arrow_type(source) if source.dtype == target.dtype and source.dtype.kind in "iu" else None
     listed = collector.finish(columns=columns.described(header))
     return replace(listed, id_type=id_type, warnings=columns.warnings(header))

@@ -4,8 +4,8 @@ from typing import Any
 
 import cudf
 
-from ...errors import InputError
-from ...options.reading import ReadOptions
+from ...core.errors import InputError
+from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList
 from .frames import read_frame
 

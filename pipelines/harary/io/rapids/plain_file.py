@@ -11,8 +11,8 @@ from typing import BinaryIO
 import cupy as cp
 import numpy as np
 
-from ...options.reading import BLANKS
-from ..collecting import Batch
+from ...core.options.reading import BLANKS
+from ..collecting import RowBatch
 from ..files import unreadable
 from ..text.blocks import TextFile
 from ..text.dialect import Dialect
@@ -25,7 +25,7 @@ COPIED_AT_ONCE = 8 << 20
 
 def parse_plain_file(
     text_file: TextFile, line_count: int, dialect: Dialect, values: ValueReader
-) -> list[Batch] | None:
+) -> list[RowBatch] | None:
     """The rows after the first `line_count` lines, or None unless all of them are plain and valid."""
     file = text_file.file
     head_lines = file.head.split(b"\n", line_count)
@@ -33,7 +33,7 @@ def parse_plain_file(
         return None
     if text_file.encoding not in (None, "utf-8", "cp1252"):
         return None
-    batches: list[Batch] = []
+    batches: list[RowBatch] = []
     try:
         with file.path.open("rb") as stream:
             stream.seek(len(file.head) - len(head_lines[-1]))
@@ -58,7 +58,7 @@ def _is_plain(text: DeviceText, dialect: Dialect) -> bool:
     return not text.count(odd) and not text.census[128:].any() and int(text.codes[-1]) == ord("\n")
 
 
-def _may_repeat_header(batch: Batch, dialect: Dialect) -> bool:
+def _may_repeat_header(batch: RowBatch, dialect: Dialect) -> bool:
     """Where there are signs, a repeated header has already failed as one."""
     if dialect.header is None or dialect.columns.sign is not None or batch.source.dtype.kind in "iu":
         return False

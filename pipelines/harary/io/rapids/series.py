@@ -7,10 +7,10 @@ import cudf
 import cupy as cp
 import pyarrow as pa
 
-from harary_kernels.device import Array, Device
+from harary_kernels.runtime.device import Array, Device
 
-from ...errors import UsageError
-from ..arrays import chunks_of, whole
+from ...core.arrays import chunks_of, whole
+from ...core.errors import UsageError
 from ..edge_list import Ids
 from ..ids import in_one_type
 from ..limits import MAX_ROWS

@@ -7,16 +7,16 @@ import cudf
 import cupy as cp
 import numpy as np
 
-from harary_kernels.device import Array
-from harary_kernels.histograms import count_bytes, count_true
+from harary_kernels.runtime.device import Array
+from harary_kernels.runtime.histograms import count_bytes, count_true
 
-from ...options.reading import BLANKS
-from ..collecting import Batch
+from ...core.options.reading import BLANKS
+from ..collecting import RowBatch
 from ..ids import TEXT
 from ..limits import MAX_COLUMNS, MAX_ID_BYTES
+from ..text.block_parser import Parser, first_row_width, parse_with_arrow, screen
 from ..text.blocks import SMALL_BLOCK, Block
 from ..text.dialect import Dialect
-from ..text.regular import Parser, first_row_width, parse_with_arrow, screen
 from ..values import ValueReader, Values
 
 
@@ -47,14 +47,16 @@ def parser_on_this_gpu() -> Parser:
     """A function like `parse_with_arrow` that uses the caller's GPU on whichever thread it runs."""
     gpu = cp.cuda.Device().id
 
-    def parse(block: Block, dialect: Dialect, values: ValueReader) -> Batch | None:
+    def parse(block: Block, dialect: Dialect, values: ValueReader) -> RowBatch | None:
         with cp.cuda.Device(gpu):
             return _parse_block(block, dialect, values) or parse_with_arrow(block, dialect, values)
 
     return parse
 
 
-def parse_with_cudf(text: DeviceText, first_line: int, dialect: Dialect, values: ValueReader) -> Batch | None:
+def parse_with_cudf(
+    text: DeviceText, first_line: int, dialect: Dialect, values: ValueReader
+) -> RowBatch | None:
     """The rows of `text`, which has no comments and only plain quotes, or None if any is in doubt."""
     columns = _read_columns(text, dialect)
     if columns is None:
@@ -67,7 +69,7 @@ def parse_with_cudf(text: DeviceText, first_line: int, dialect: Dialect, values:
     parsed = read_values(columns[2], values) if len(columns) == 3 else None
     if source is None or target is None or (parsed and count_true(cp.isnan(parsed.numbers))):
         return None
-    return Batch(source, target, parsed, range(first_line, first_line + len(source)))
+    return RowBatch(source, target, parsed, range(first_line, first_line + len(source)))
 
 
 def read_values(texts: cudf.Series, values: ValueReader) -> Values:
@@ -75,7 +77,7 @@ def read_values(texts: cudf.Series, values: ValueReader) -> Values:
     return values.read_encoded(distinct.to_arrow().cast(TEXT), codes)
 
 
-def _parse_block(block: Block, dialect: Dialect, values: ValueReader) -> Batch | None:
+def _parse_block(block: Block, dialect: Dialect, values: ValueReader) -> RowBatch | None:
     data, quote = screen(block, dialect), dialect.syntax.quote.encode()
     if data is None or (quote and quote in data and 2 * quote in data):
         return None

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import InputError
-from ...options.reading import ReadOptions
+from ...core.errors import InputError
+from ...core.options.reading import ReadOptions
 from ..limits import MAX_LINE_BYTES
 from ..streams import InputFile
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...errors import InputError
-from ...options.reading import BLANKS, ReadOptions
+from ...core.errors import InputError
+from ...core.options.reading import BLANKS, ReadOptions
 from ..columns import Columns, choose_columns
 from ..ids import is_integer
 from ..limits import MAX_COLUMNS

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ...errors import InputError
-from ...options.reading import ReadOptions
+from ...core.errors import InputError
+from ...core.options.reading import ReadOptions
 from ..column_names import is_sign_name, named_ends, numbered_ends, words_of
 from ..columns import counts_rows
 from ..edge_list import excerpt

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import InputError
-from ...options.reading import BLANKS, ReadOptions
+from ...core.errors import InputError
+from ...core.options.reading import BLANKS, ReadOptions
 from ..column_names import is_sign_name, named_ends
 from ..columns import counts_rows
 from ..matrices import MATRIX_OR_EDGES, WIDER_THAN_EDGE_LISTS, square_is_matrix

@@ -7,15 +7,15 @@ from itertools import islice
 
 import pyarrow as pa
 
-from ...messages import progress
-from ...options.reading import ReadOptions
-from ..collecting import Batch, Collector
+from ...core.messages import progress
+from ...core.options.reading import ReadOptions
+from ..collecting import Collector, RowBatch
 from ..edge_list import EdgeList
+from .block_parser import Parser, parse_with_arrow
 from .blocks import Block, TextFile
-from .careful import read_records
 from .dialect import Dialect
 from .records import Record, RecordSplitter
-from .regular import Parser, parse_with_arrow
+from .row_parser import read_records
 
 ARROW_BLOCK = 8 << 20
 CUDF_BLOCK = 128 << 20
@@ -76,7 +76,7 @@ class _Reader:
         listed.warnings += self._dialect.warnings
         return listed
 
-    def _add(self, block: Block, batch: Batch | None) -> None:
+    def _add(self, block: Block, batch: RowBatch | None) -> None:
         # A block that starts inside a quoted field only seems regular.
         if batch is not None and not self._splitter.inside_quotes:
             self._collector.add_batch(batch)
@@ -103,10 +103,10 @@ def _heading_apart(blocks: Iterable[Block], last_heading_line: int) -> Iterator[
 
 
 def _in_order(
-    parse: Callable[[Block], Batch | None], blocks: Iterable[Block], threads: int
-) -> Iterator[tuple[Block, Batch | None]]:
+    parse: Callable[[Block], RowBatch | None], blocks: Iterable[Block], threads: int
+) -> Iterator[tuple[Block, RowBatch | None]]:
     """Each block with its result. Only a few blocks are in memory at once."""
-    waiting: deque[tuple[Block, Future[Batch | None]]] = deque()
+    waiting: deque[tuple[Block, Future[RowBatch | None]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for block in blocks:
             waiting.append((block, pool.submit(parse, block)))

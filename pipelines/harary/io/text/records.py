@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ...options.reading import BLANKS, SEPARATORS
+from ...core.options.reading import BLANKS, SEPARATORS
 from ..limits import MAX_LINE_BYTES, MAX_LINES_IN_ROW
 
 PADDING = " \t\N{NO-BREAK SPACE}"

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...errors import InputError
-from ...options.reading import BLANKS, SEPARATORS, ReadOptions
+from ...core.errors import InputError
+from ...core.options.reading import BLANKS, SEPARATORS, ReadOptions
 from ..column_names import named_ends
 from ..ids import is_integer
 from ..limits import MAX_FIELDS

@@ -2,11 +2,17 @@
 
 from pathlib import PurePath
 
-from ...output.saved import SavedResult
+from ...analyses.balance import contested
+from ...analyses.balance import section as balance
+from ...analyses.cluster import section as factions
+from ...analyses.frustration import section as frustration
+from ...analyses.isomorphic import section as comparison
+from ...analyses.match import section as matching
+from ...storage.saved import SavedResult
+from .. import network, provenance
 from ..contents import Contents
 from ..page import Page
 from ..wording import counted, percent, vertices
-from . import balance, comparison, contested, factions, frustration, matching, network, provenance
 
 
 def page_of(saved: SavedResult) -> Page:

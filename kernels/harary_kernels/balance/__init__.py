@@ -1,0 +1,1 @@
+"""Spanning-tree balancing: trees, the cycles that they close, and each state's majority."""

@@ -1,0 +1,47 @@
+"""The Numba twin of `cycles.cu`. Each thread takes a range of the edges."""
+
+import numpy as np
+
+from ...graph.signed import SignedCsr
+from ...runtime.bitsets_cpu import NONE, count_bits, trees_of_word
+from ...runtime.jit import in_threads, popcount, serial, slices
+
+# Edges whose flips are gathered before they are counted: few enough to stay in the first-level cache.
+_GATHERED = 255
+
+
+def balance_cycles(graph: SignedCsr, side: np.ndarray, trees: int, negative_counts: np.ndarray) -> np.ndarray:
+    rows = side.view(np.uint64)
+
+    def count(edges: slice) -> np.ndarray:
+        ends = graph.source[edges], graph.target[edges]
+        return _count_states(*ends, graph.negative[edges], rows, trees, negative_counts[edges])
+
+    parts = slices(len(graph.source))
+    flips = in_threads(count, parts, work=len(graph.source) // len(parts))
+    return np.sum(flips, axis=0).ravel()[:trees].astype(np.int32)
+
+
+@serial
+def _count_states(
+    source: np.ndarray,
+    target: np.ndarray,
+    negative: np.ndarray,
+    side: np.ndarray,
+    trees: int,
+    negative_counts: np.ndarray,
+) -> np.ndarray:
+    words = side.shape[1]
+    frustration, flipped = np.zeros((words, 64), np.int64), np.zeros((words, _GATHERED), np.uint64)
+    for start in range(0, len(source), _GATHERED):
+        gathered = min(_GATHERED, len(source) - start)
+        for at in range(gathered):
+            edge, states = start + at, 0
+            for word in range(words):
+                cut = side[source[edge], word] ^ side[target[edge], word]
+                states += popcount(cut)
+                flipped[word, at] = cut ^ (trees_of_word(trees, word) if negative[edge] else NONE)
+            negative_counts[edge] += states
+        for word in range(words):
+            count_bits(flipped[word][:gathered], frustration[word])
+    return frustration

@@ -1,0 +1,55 @@
+"""Simulated annealing of many two-camp states at once (Kirkpatrick, Gelatt and Vecchi, Science 220, 1983).
+
+States are a uint32 array of (vertices, words): state `s` is bit `s % 32` of word `s // 32`.
+A sweep offers each vertex a change of camp, one colour class after another. No edge lies within a class,
+so a GPU may move all of its vertices at once and still match the CPU, which moves them in turn, bit for bit.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...graph.csr import Csr, build_csr
+from ...runtime.device import Array, Device, device_of
+from .colouring import colour_greedily
+
+STATES_PER_WORD = 32
+MAX_STRENGTH = 2**30  # the most that the couplings at one vertex may add up to, in absolute value
+HUB_DEGREE = 128  # from here on, a GPU gives a vertex a whole block rather than a warp
+
+
+class Spins(NamedTuple):
+    """A graph renumbered by colour, and within a colour by falling degree."""
+
+    colours: int
+    starts: Array  # int32, one more than the colours: the first vertex of each
+    hubs: Array  # int32 per colour: how many of its vertices are hubs
+    offsets: Array  # int64, as in a CSR
+    heads: Array  # int32 per arc
+    couplings: Array  # int32 per arc: the cost of its edge, negative if it wants its ends apart
+
+
+def arrange(
+    csr: Csr, source: np.ndarray, target: np.ndarray, coupling: np.ndarray, device: Device
+) -> tuple[Spins, np.ndarray]:
+    """A host graph with int32 couplings as `Spins` on `device`, and the old number of each new vertex."""
+    by_degree = np.argsort(-csr.degrees, kind="stable")
+    colour = colour_greedily(csr, by_degree)
+    order = by_degree[np.argsort(colour[by_degree], kind="stable")]
+    number = np.empty(csr.vertices, np.int32)
+    number[order] = np.arange(csr.vertices)
+    sizes = np.bincount(colour)
+    starts = device.put(np.r_[0, np.cumsum(sizes)], np.int32)
+    hubs = device.put(np.bincount(colour[csr.degrees >= HUB_DEGREE], minlength=len(sizes)), np.int32)
+    arranged = build_csr(csr.vertices, device.put(number[source]), device.put(number[target]))
+    couplings = device.put(coupling)[arranged.edges]
+    return Spins(len(sizes), starts, hubs, arranged.offsets, arranged.heads, couplings), order
+
+
+def sweep(spins: Spins, states: Array, temperatures: np.ndarray, key: int) -> None:
+    """One Metropolis sweep of `states`, in place, at each of the `temperatures`; `key` seeds the draws.
+
+    A move that costs `c` is taken with a probability of about 2^(-c / temperature).
+    """
+    device = device_of(states)
+    device.twin(__name__).sweep(spins, states, device.put(temperatures, np.float32), np.uint64(key))

@@ -1,0 +1,95 @@
+// Metropolis sweeps over many two-camp states, in place (Kirkpatrick, Gelatt and Vecchi, Science 220, 1983).
+//
+// A word holds a vertex's camp in 32 states. A warp takes one word of one vertex: it loads 32 arcs at a time,
+// passes them round by shuffles, and each lane adds up the cost of a move in its own state. A hub gets a block.
+// Invariant: no edge lies within a colour, and a barrier parts the colours, so no word is read while it is written.
+// Costs are integers and the one rounded product feeds a comparison, so cpu.py gives the same bits.
+#include "../../runtime/common.cuh"
+
+struct Spins {
+  int colours;
+  const int* starts;
+  const int* hubs;
+  const i64* offsets;
+  const int* heads;
+  const int* couplings;
+};
+
+// One word of every vertex. Volatile, because other blocks write it between barriers.
+struct Column {
+  volatile u32* first;
+  int words;
+  __device__ volatile u32& operator[](int vertex) const { return first[(i64)vertex * words]; }
+};
+
+// About -log2 of a uniform draw, read off the bits of a float so that both devices round alike.
+__device__ inline float exponential(u64 word, u32 lane) {
+  u32 mixed = (u32)word + (u32)(word >> 32) * lane;
+  mixed = (mixed ^ (mixed >> 15)) * 0x2C1B3C6Du;
+  const int bits = __float_as_int((float)((mixed >> 8) | 1));
+  return (float)((151 << 23) - bits) * (1.0f / (1 << 23));
+}
+
+// What a move of `vertex` costs in this lane's state, over runs of 32 arcs from `skip` on, `stride` apart.
+__device__ inline int move_cost(const Spins& spins, Column camps, int vertex, int skip, int stride) {
+  const u32 own = camps[vertex];
+  const i64 end = spins.offsets[vertex + 1];
+  int cost = 0;
+  for (i64 run = spins.offsets[vertex] + skip; run < end; run += stride) {
+    const i64 arc = run + lane_index();
+    const u32 differs = arc < end ? own ^ camps[spins.heads[arc]] : 0;
+    const int coupling = arc < end ? spins.couplings[arc] : 0;
+    const int arcs = end - run < WARP ? end - run : WARP;
+#pragma unroll 8
+    for (int holder = 0; holder < arcs; holder++) {
+      const int value = __shfl_sync(ALL_LANES, coupling, holder);
+      cost += (__shfl_sync(ALL_LANES, differs, holder) >> lane_index() & 1) ? -value : value;
+    }
+  }
+  return cost;
+}
+
+__device__ inline void offer_move(Column camps, int vertex, int cost, float temperature, u64 key) {
+  const bool taken = (float)cost <= temperature * exponential(draw(key, vertex), lane_index());
+  const u32 moves = __ballot_sync(ALL_LANES, taken);
+  if (lane_index() == 0 && moves) camps[vertex] = camps[vertex] ^ moves;
+}
+
+// The cost of a hub's move, summed over the block. Only the first warp gets it.
+__device__ inline int hub_move_cost(const Spins& spins, Column camps, int vertex) {
+  __shared__ int shares[BLOCK];
+  shares[threadIdx.x] = move_cost(spins, camps, vertex, threadIdx.x - lane_index(), BLOCK);
+  __syncthreads();
+  int cost = 0;
+  if (threadIdx.x < WARP)
+    for (int share = threadIdx.x; share < BLOCK; share += WARP) cost += shares[share];
+  __syncthreads();
+  return cost;
+}
+
+__device__ inline void sweep_colour(const Spins& spins, int colour, u32* states, int words, float temperature,
+                                    u64 key) {
+  const i64 first = (i64)spins.starts[colour] * words, end = (i64)spins.starts[colour + 1] * words;
+  const i64 after_hubs = first + (i64)spins.hubs[colour] * words;
+  for (i64 item = first + blockIdx.x; item < after_hubs; item += gridDim.x) {
+    const int vertex = item / words, word = item % words;
+    const Column camps{states + word, words};
+    const int cost = hub_move_cost(spins, camps, vertex);
+    if (threadIdx.x < WARP) offer_move(camps, vertex, cost, temperature, draw(key, word));
+  }
+  // Warps are counted from the last, since the first blocks are the ones busy with hubs.
+  for (i64 item = after_hubs + warp_count() - 1 - warp_index(); item < end; item += warp_count()) {
+    const int vertex = item / words, word = item % words;
+    const Column camps{states + word, words};
+    offer_move(camps, vertex, move_cost(spins, camps, vertex, 0, WARP), temperature, draw(key, word));
+  }
+}
+
+extern "C" __global__ void sweep(Spins spins, u32* states, int words, const float* temperatures, int sweeps,
+                                 u64 key, u32* arrivals) {
+  for (int step = 0; step < sweeps; step++)
+    for (int colour = 0; colour < spins.colours; colour++) {
+      sweep_colour(spins, colour, states, words, temperatures[step], draw(key, step));
+      grid_barrier(arrivals);
+    }
+}

@@ -1,0 +1,20 @@
+"""Launches `annealing.cu`."""
+
+import cupy as cp
+import numpy as np
+
+from ...runtime.device import Array
+from ...runtime.launch import WARP, CudaModule
+from . import Spins
+
+_KERNELS = CudaModule(__file__, "annealing.cu")
+
+
+def sweep(spins: Spins, states: Array, temperatures: Array, key: np.uint64) -> None:
+    vertices, words = states.shape
+    # Barriers slow down as the grid grows, so it is only as large as an average colour needs.
+    threads = -(-vertices // spins.colours) * words * WARP
+    arrivals = cp.zeros(1, cp.uint32)
+    _KERNELS.launch_resident(
+        "sweep", threads, spins, states, words, temperatures, len(temperatures), key, arrivals
+    )

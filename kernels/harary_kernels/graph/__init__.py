@@ -1,0 +1,1 @@
+"""The graph itself: distinct pairs, CSR, components and frontiers."""

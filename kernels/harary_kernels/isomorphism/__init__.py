@@ -1,0 +1,1 @@
+"""Isomorphism: colour refinement on either device, and backtracking on the host."""

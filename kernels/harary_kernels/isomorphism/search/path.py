@@ -1,0 +1,159 @@
+"""One path down the search tree of a piece, and the test that another piece's partition keeps step with it.
+
+A level is the refined partition after that many vertices have been individualised. The path always continues
+in the newest cells, so it finishes one part of the graph before it starts another. A level is *closed* once
+every cell made since then is down to one vertex. Those vertices are then joined alike to all that is left of
+each older cell, and so any two ways to close a level in step differ by an automorphism: the search never
+needs to try a second (López-Presa, Chiroque and Fernández Anta, Journal of Applied Mathematics, 2014).
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...runtime.jit import in_place
+from .partition import Partition, Piece, individualise, records, split_by, start_from_colours
+
+NONE = -1
+CELLS_COMPARED = 64
+
+LEVEL_FIELDS = (
+    "cells",  # how many the partition has at this level
+    "splitters",  # how many it has used
+    "start",  # the range of the cell to branch on
+    "length",
+    "vertex",  # the vertex that the path takes from that cell
+    "orbit",  # how many vertices of the cell are known to be its images under automorphisms
+    "resume",  # the deepest level above that is not yet closed, or NONE
+    "closes",  # the level at which this one is closed
+    "first",  # of a search along the path: the first vertex that it tried here,
+    "last",  # the last,
+    "tries",  # and their number
+)
+
+
+class Path(NamedTuple):
+    levels: np.ndarray
+    splitters: np.ndarray  # the digest of each splitter, and its range once its level was refined
+    cells: np.ndarray  # the level whose step made each cell, and the next older cell that may be open
+    leaf: np.ndarray  # the vertex at each position at the end of the path, and the position of each vertex
+    totals: np.void  # the path's depth
+
+
+def empty_path(size: int) -> Path:
+    """Room for any piece of up to `size` vertices."""
+    return Path(
+        records(size + 1, *LEVEL_FIELDS),
+        records(2 * size, "digest", "start", "length"),
+        records(size, "level", "older"),
+        records(size, "vertex", "position"),
+        records(1, "depth")[0],
+    )
+
+
+@in_place
+def record_path(path: Path, partition: Partition, piece: Piece) -> None:
+    """Individualise and refine until every vertex of `piece` is alone."""
+    start_from_colours(partition, piece)
+    depth: Any = np.int64(0)  # for a literal, Numba would compile each callee once more
+    newest_open: Any = np.int64(NONE)
+    while True:
+        _record_refinement(path, partition, piece, depth)
+        newest_open = _close_levels(path, partition, depth, newest_open)
+        if newest_open == NONE:
+            break
+        level, target = path.levels[depth], partition.cells[_target_cell(path, partition, newest_open)]
+        level["start"], level["length"], level["orbit"] = target["start"], target["length"], 1
+        level["vertex"] = partition.order[target["start"]]
+        individualise(partition, level["vertex"])
+        depth += 1
+    path.totals["depth"] = depth
+    for position in range(len(piece.colour)):
+        path.leaf[position]["vertex"] = partition.order[position]
+        path.leaf[partition.order[position]]["position"] = position
+
+
+@in_place
+def first_splitter(path: Path, depth: int) -> int:
+    """The first of the splitters that refine level `depth`."""
+    return path.levels[depth - 1]["splitters"] if depth else 0
+
+
+@in_place
+def refines_in_step(path: Path, model: Piece, partition: Partition, piece: Piece, depth: int) -> bool:
+    """Refine `piece` to level `depth`, for as long as it behaves as `model` did when `path` was recorded.
+
+    Digests only cut a failure short. What the search relies on is compared exactly: the ranges of the cells,
+    and the arcs of each vertex that has come to be alone.
+    """
+    first, end = first_splitter(path, depth), path.levels[depth]["splitters"]
+    for splitter in range(first, end):
+        if splitter == partition.totals["splitters"]:
+            return False
+        if split_by(partition, piece, splitter) != path.splitters[splitter]["digest"]:
+            return False
+    if partition.totals["splitters"] != end or partition.totals["cells"] != path.levels[depth]["cells"]:
+        return False
+    for splitter in range(first, end):
+        cell, recorded = partition.cells[partition.splitters[splitter]], path.splitters[splitter]
+        if cell["start"] != recorded["start"] or cell["length"] != recorded["length"]:
+            return False
+        if cell["length"] == 1 and not _same_arcs(path, model, partition, piece, cell["start"]):
+            return False
+    return True
+
+
+@in_place
+def _same_arcs(path: Path, model: Piece, partition: Partition, piece: Piece, position: int) -> bool:
+    """Whether the vertices at `position` in the two pieces have equal arcs to each other position."""
+    original, vertex = path.leaf[position]["vertex"], partition.order[position]
+    arcs = range(piece.offsets[vertex], piece.offsets[vertex + 1])
+    same = len(arcs) == model.offsets[original + 1] - model.offsets[original]
+    for arc in arcs:
+        partition.vertices[piece.heads[arc]]["key"] = piece.weights[arc]
+    for arc in range(model.offsets[original], model.offsets[original + 1]):
+        counterpart = partition.order[path.leaf[model.heads[arc]]["position"]]
+        same &= partition.vertices[counterpart]["key"] == model.weights[arc]
+    for arc in arcs:
+        partition.vertices[piece.heads[arc]]["key"] = 0
+    return same
+
+
+@in_place
+def _record_refinement(path: Path, partition: Partition, piece: Piece, depth: int) -> None:
+    first = end = first_splitter(path, depth)
+    while end < partition.totals["splitters"]:
+        path.splitters[end]["digest"] = split_by(partition, piece, end)
+        end += 1
+    for splitter in range(first, end):
+        cell, recorded = partition.cells[partition.splitters[splitter]], path.splitters[splitter]
+        recorded["start"], recorded["length"] = cell["start"], cell["length"]
+    path.levels[depth]["cells"], path.levels[depth]["splitters"] = partition.totals["cells"], end
+
+
+@in_place
+def _close_levels(path: Path, partition: Partition, depth: int, newest_open: int) -> int:
+    """Note which levels close at `depth`. Takes and returns the newest cell with several vertices."""
+    for cell in range(path.levels[depth - 1]["cells"] if depth else 0, partition.totals["cells"]):
+        path.cells[cell]["level"], path.cells[cell]["older"] = depth - 1, newest_open
+        newest_open = cell
+    while newest_open != NONE and partition.cells[newest_open]["length"] == 1:
+        newest_open = path.cells[newest_open]["older"]
+    resume = NONE if newest_open == NONE else path.cells[newest_open]["level"]
+    path.levels[depth]["resume"] = resume
+    above = depth - 1
+    while above > resume:
+        path.levels[above]["closes"] = depth
+        above = path.levels[above]["resume"]
+    return newest_open
+
+
+@in_place
+def _target_cell(path: Path, partition: Partition, newest_open: int) -> int:
+    """The largest of the newest cells that were made together with `newest_open`."""
+    best = newest_open
+    for cell in range(newest_open, max(newest_open - CELLS_COMPARED, NONE), -1):
+        together = path.cells[cell]["level"] == path.cells[newest_open]["level"]
+        if together and partition.cells[cell]["length"] > partition.cells[best]["length"]:
+            best = cell
+    return best

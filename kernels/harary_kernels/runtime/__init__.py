@@ -1,0 +1,1 @@
+"""What every kernel stands on: devices, compiling, launching, bitsets, hashes and exact sums."""

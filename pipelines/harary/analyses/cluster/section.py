@@ -1,0 +1,93 @@
+"""The factions that clustering found, and the edges between them."""
+
+import numpy as np
+
+from ...report.charts.matrix import tie_matrix
+from ...report.contents import NOT_REACHED, Contents, largest
+from ...report.page import Cell, Chart, Finding, Section, Table
+from ...report.wording import counted, number, out_of, percent, vertices
+
+SHOWN = 7
+MEMBERS = 5
+
+
+def section(contents: Contents) -> Section | None:
+    if "cluster" not in contents.summary:
+        return None
+    sizes = faction_sizes(contents)
+    shown = min(int(np.count_nonzero(sizes > 1)), SHOWN)
+    positive, negative = _ties(contents, shown, min(len(sizes), shown + 1))
+    labels = [*map(str, range(shown)), "rest"][: len(positive)]
+    most = max(positive.max(initial=0), negative.max(initial=0))
+    lead = "Factions are numbered from 0, the largest first. Each cell counts edges, and darker is more."
+    if shown < len(sizes):
+        lead += (
+            f" “Rest” pools {vertices(sizes[shown:].sum())} in smaller factions or in none, so its own cell "
+            "mixes edges inside and between groups."
+        )
+    blocks: list[Table | Chart] = [
+        Chart(
+            "Positive edges",
+            "Those on the outlined diagonal agree with the factions; the others go against them.",
+            tie_matrix(positive, labels, most, positive=True),
+        ),
+        Chart(
+            "Negative edges",
+            "Those on the outlined diagonal go against the factions; the others agree with them.",
+            tie_matrix(negative, labels, most, positive=False),
+        ),
+        _members(contents, sizes, shown),
+    ]
+    edges = int(np.triu(positive + negative).sum())
+    return Section("factions", "Factions", lead, blocks if edges else [], _finding(contents, sizes, edges))
+
+
+def faction_sizes(contents: Contents) -> np.ndarray:
+    """The vertices in each cluster, largest first. One of a single vertex does not count as a faction."""
+    cluster = contents.nodes("cluster")
+    return np.bincount(cluster[cluster != NOT_REACHED])
+
+
+def _ties(contents: Contents, shown: int, groups: int) -> tuple[np.ndarray, np.ndarray]:
+    """The positive and the negative edges between each two groups: the factions `shown`, then the rest."""
+    group = np.minimum(contents.nodes("cluster"), shown).astype(np.int16)
+    counts = np.zeros(2 * groups**2, np.int64)
+    for edges in contents.edges("sign"):
+        first = group[edges.source]
+        cell = 2 * (first * groups + group[edges.target]) + (edges.value < 0)
+        counts += np.bincount(cell[first != NOT_REACHED], minlength=len(counts))
+    positive, negative = (
+        one_way + one_way.T - np.diag(one_way.diagonal()) for one_way in counts.reshape(groups, groups, 2).T
+    )
+    return positive, negative
+
+
+def _finding(contents: Contents, sizes: np.ndarray, edges: int) -> Finding:
+    figures, alone = contents.summary["cluster"], int(np.count_nonzero(sizes == 1))
+    against = figures["disagreeing_edges"]
+    answer = counted(len(sizes) - alone, "faction")
+    answer += f", and {vertices(alone)} in no group." if alone else "."
+    if len(sizes) > alone:
+        answer += f" The largest has {vertices(sizes[0])} ({percent(sizes[0], sizes.sum())})"
+        answer += f" and the next {number(sizes[1])}." if len(sizes) > alone + 1 else "."
+    answer += f" The grouping goes against {out_of(against, edges, 'edge')}."
+    if figures["time_limit_reached"]:
+        answer += " The time limit cut the search short."
+    meaning = (
+        "Factions are groups, of any number, chosen so that as few edges as could be found are negative "
+        "inside a group or positive between two."
+    )
+    return Finding("Which factions does it hold?", answer, meaning)
+
+
+def _members(contents: Contents, sizes: np.ndarray, shown: int) -> Table:
+    cluster, degree = contents.nodes("cluster"), contents.nodes("degree")
+
+    def row(faction: int) -> list[Cell]:
+        members = np.flatnonzero(cluster == faction)
+        hubs = members[largest(MEMBERS, degree[members])]
+        return [str(faction), [contents.name(hub) for hub in hubs], number(len(members))]
+
+    headers = "Faction", f"Best-connected members (up to {MEMBERS})", "Vertices"
+    title = "The largest factions" if (sizes[shown:] > 1).any() else "The factions"
+    return Table(title, "", headers, [row(faction) for faction in range(shown)], text_columns=2, wide=True)

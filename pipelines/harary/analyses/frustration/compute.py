@@ -1,0 +1,79 @@
+"""The frustration index: the best two camps found, and a packing of negative cycles that bounds it below."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from harary_kernels.runtime.device import to_host
+
+from ...core.errors import InputError
+from ...core.graph import SignedGraph
+from ...core.result import Context, Result
+from ...core.tables import described
+from ..scope import Scope
+from ..totals import total_weight
+from .bounds import Bounds, find_bounds
+from .certificate import cycle_table
+from .problem import Problem
+from .spec import FrustrationOptions
+
+MAX_VERTICES = 2**29  # blocks double the vertex numbers, the double cover does so again, and they are int32
+
+
+def cpu_seconds(edges: int, options: FrustrationOptions) -> float:
+    """Of the annealing, which is the part that a GPU takes over."""
+    return min(options.time_limit, 5e-6 * edges)
+
+
+def run(graph: SignedGraph, options: FrustrationOptions, context: Context) -> Result:
+    if graph.node_count > MAX_VERTICES:
+        raise InputError(graph.origin.name, f"frustration takes at most {MAX_VERTICES:,} vertices")
+    scope = Scope.of(graph, options.components)
+    signs = Problem(
+        len(scope.vertices), to_host(scope.source), to_host(scope.target), 1.0 * to_host(scope.sign)
+    )
+    weight = np.abs(to_host(scope.weight)) if options.weighted else signs.cost
+    total_weight(graph, weight)  # refuses weights whose sum overflows
+    bounds = find_bounds(signs, weight, graph.device, options.seed, options.time_limit)
+
+    camp, frustrated = signs.minority(bounds.camp).astype(np.int8), signs.frustrated(bounds.camp)
+    summary = _summary(bounds, int(frustrated.sum()), options.weighted)
+    nodes = described(camp=(scope.node_column(camp), "0 or 1; 0 is the larger camp of its component"))
+    edges = described(
+        frustrated=(scope.edge_column(frustrated), "Negative inside a camp, or positive between the two")
+    )
+    cycles = cycle_table(graph, bounds.cycles, to_host(scope.vertices)[bounds.cycle_vertices])
+    headline = _headline(summary, signs.edges)
+    return Result(graph, headline, summary, nodes, edges, {"cycles": cycles})
+
+
+def _summary(bounds: Bounds, frustrated_edges: int, weighted: bool) -> dict[str, Any]:
+    amount = float(bounds.cycles.amounts.sum())
+    upper, proved, certified = (
+        (bounds.upper, bounds.lower, amount)
+        if weighted
+        else (frustrated_edges, int(bounds.lower), math.ceil(amount))
+    )
+    lower = max(proved, certified)
+    return {
+        "upper": upper,
+        "lower": lower,
+        "exact_gain": lower - certified,
+        "optimal": lower == upper,
+        "weighted": weighted,
+        "time_limit_reached": bounds.cut_short,
+        "frustrated_edges": frustrated_edges,
+        "cycles": len(bounds.cycles.amounts),
+        "cycle_amount": amount,
+    }
+
+
+def _headline(summary: dict[str, Any], edges: int) -> str:
+    lower, upper = (f"{summary[bound]:,.12g}" for bound in ("lower", "upper"))
+    return (
+        ("The weighted frustration index is " if summary["weighted"] else "The frustration index is ")
+        + (f"{upper}, proved optimal. " if summary["optimal"] else f"at least {lower} and at most {upper}. ")
+        + f"The camps frustrate {summary['frustrated_edges']:,} of {edges:,} edges."
+        + (" The time limit cut the search short." if summary["time_limit_reached"] else "")
+    )

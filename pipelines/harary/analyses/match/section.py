@@ -1,0 +1,37 @@
+"""The pairs that matching found."""
+
+from ...report.contents import Contents
+from ...report.page import Cell, Finding, Section, Table
+from ...report.wording import counted, number, percent
+
+LISTED = 10
+
+
+def section(contents: Contents) -> Section | None:
+    if "match" not in contents.summary:
+        return None
+    figures, nodes = contents.summary["match"], contents.summary["graph"]["nodes"]
+    pairs = figures["pairs"]
+    finding = Finding(
+        "Who pairs up?",
+        f"{counted(pairs, 'pair')}, with {percent(2 * pairs, nodes)} of the vertices and a total weight of "
+        f"{number(figures['weight'])}.",
+        "A matching joins vertices in twos along positive edges, heavy ones first, each vertex at most once.",
+    )
+    totals = [
+        ("Pairs", number(pairs)),
+        ("Their total weight", number(figures["weight"])),
+        ("Vertices without a partner", number(nodes - 2 * pairs)),
+    ]
+    blocks = [_heaviest(contents), Table("All pairs", "A heavier matching may exist.", (), totals)]
+    return Section("match", "Pairs", "", blocks, finding)
+
+
+def _heaviest(contents: Contents) -> Table:
+    edges = contents.largest_edges(LISTED, "weight", flag="matched")
+    weights = edges["weight"].to_pylist()
+    rows: list[list[Cell]] = [
+        [*ends, number(weight)] for ends, weight in zip(contents.end_names(edges), weights, strict=True)
+    ]
+    caption = "Pairs of equal weight are in the order of the input."
+    return Table("Heaviest pairs", caption, ("Vertex", "Partner", "Weight"), rows, text_columns=2)

@@ -1,0 +1,1 @@
+"""What every layer shares: errors, options, the graph, columns, results, and the choice of device."""

@@ -1,0 +1,189 @@
+"""`SignedGraph`: the vertices, the rows as read, and the cleaned edges, on the host or on a GPU."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from harary_kernels.graph.connectivity import label_components
+from harary_kernels.graph.csr import Csr, build_csr
+from harary_kernels.runtime.device import Array, Device, device_of
+from harary_kernels.runtime.histograms import count_each, count_true
+
+from .options.reading import ReadOptions
+from .tables import arrow, described, take
+
+
+class Rows(NamedTuple):
+    """The valid rows in file order, loops, directions and repeats included."""
+
+    source: Array  # int32 vertex
+    target: Array  # int32 vertex
+    weight: Array  # float64: the value after the sign map, less the threshold
+    sign: Array  # int8: +1 or -1, or 0 for a zero that `zeros="drop"` removes
+
+
+class Edges(NamedTuple):
+    """The cleaned, undirected edges, in the order of their first rows."""
+
+    source: Array  # int32 vertex
+    target: Array  # int32 vertex
+    weight: Array  # float64
+    sign: Array  # int8: +1 or -1
+    rows: Array  # int32: the rows that named this pair
+    conflict: Array  # bool: those rows differ in sign
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a graph came from, and what reading it found."""
+
+    name: str  # the path, or a phrase such as "pandas frame"
+    checksum: str | None = None  # of the files' bytes; None for an object in memory
+    detected: dict[str, Any] = field(default_factory=dict)  # format and dialect, fit for JSON
+    counts: dict[str, int] = field(default_factory=dict)  # rows read, and rows dropped by cause
+    warnings: tuple[str, ...] = ()
+    bad_rows: pa.Table | None = None  # what `bad_rows="skip"` passed over
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SignedGraph:
+    """A signed graph, as `harary.read` returns it.
+
+    Vertex `v` is the user's `ids[v]`. Vertices are in ascending order of (part, id), text by its bytes.
+    """
+
+    ids: pa.Array
+    part: np.ndarray | None  # int8 on the host, for a bipartite graph: 0 for sources, 1 for targets
+    rows: Rows
+    edges: Edges
+    origin: Origin
+    options: ReadOptions
+
+    @property
+    def device(self) -> Device:
+        return device_of(self.edges.source)
+
+    @property
+    def node_count(self) -> int:
+        return len(self.ids)
+
+    @property
+    def edge_count(self) -> int:
+        return len(self.edges.source)
+
+    @cached_property
+    def negative_edge_count(self) -> int:
+        return count_true(self.edges.sign < 0)
+
+    @cached_property
+    def csr(self) -> Csr:
+        return build_csr(self.node_count, self.edges.source, self.edges.target)
+
+    @cached_property
+    def degree(self) -> Array:
+        """The cleaned edges at each vertex, as int32."""
+        at_source, at_target = (count_each(end, self.node_count) for end in self.edges[:2])
+        return (at_source + at_target).astype(np.int32)
+
+    @cached_property
+    def component(self) -> Array:
+        """Each vertex's component as int32: 0 has the most vertices, and a tie goes to the earlier row."""
+        xp = self.device.xp
+        label = label_components(self.node_count, self.edges.source, self.edges.target)
+        if self.node_count == 0:
+            return label
+        first_edge = xp.full(self.node_count, self.edge_count, xp.int32)
+        xp.minimum.at(first_edge, label[self.edges.source], xp.arange(self.edge_count, dtype=xp.int32))
+        size = count_each(label, self.node_count)
+        roots = xp.flatnonzero(size)
+        order = xp.argsort(first_edge[roots] - (size[roots].astype(xp.int64) << 32), kind="stable")
+        rank = xp.empty(self.node_count, xp.int32)
+        rank[roots[order]] = xp.arange(len(roots), dtype=xp.int32)
+        return rank[label]
+
+    @property
+    def summary(self) -> dict[str, int]:
+        """The `graph` section of `summary.json`."""
+        return {
+            "nodes": self.node_count,
+            "edges": self.edge_count,
+            "negative_edges": self.negative_edge_count,
+            "components": int(self.component.max()) + 1 if self.node_count else 0,
+        }
+
+    def to(self, device: Device) -> "SignedGraph":
+        """This graph on `device`."""
+        if device == self.device:
+            return self
+        return replace(
+            self, rows=Rows(*map(device.put, self.rows)), edges=Edges(*map(device.put, self.edges))
+        )
+
+    def ids_of(self, vertices: Array, valid: Array | None = None) -> pa.Array:
+        """The user's ids of `vertices`, null wherever the mask `valid` is false."""
+        return self.ids.take(arrow(vertices, valid))
+
+    def node_table(self) -> pa.Table:
+        """The columns with which `nodes.parquet` starts."""
+        part = {} if self.part is None else {"part": (self.part, "0 for a source id, 1 for a target id")}
+        return described(
+            node=(self.ids, "The vertex's id, as in the input"),
+            **part,
+            degree=(self.degree, "Edges at the vertex after cleaning"),
+            component=(self.component, "Connected component; 0 is the largest"),
+        )
+
+    def edge_table(self) -> pa.Table:
+        """The columns with which `edges.parquet` starts."""
+        return described(
+            source=(take(self.ids, arrow(self.edges.source)), "One end, as in the row that gave the edge"),
+            target=(take(self.ids, arrow(self.edges.target)), "The other end"),
+            sign=(self.edges.sign, "+1 or -1"),
+            weight=(self.edges.weight, "The row's value less the threshold, after merging repeated rows"),
+            rows=(self.edges.rows, "Input rows that named this pair"),
+            conflict=(self.edges.conflict, "Whether those rows differ in sign"),
+        )
+
+    def to_arrow(self) -> pa.Table:
+        """The cleaned edges: `source`, `target`, `sign`, `weight`, `rows` and `conflict`."""
+        return self.edge_table()
+
+    def to_pandas(self) -> Any:
+        """The table of `to_arrow` as a pandas frame."""
+        return _exporting().to_pandas(self)
+
+    def to_polars(self) -> Any:
+        """The table of `to_arrow` as a Polars frame."""
+        return _exporting().to_polars(self)
+
+    def to_cudf(self) -> Any:
+        """The table of `to_arrow` as a cuDF frame."""
+        return _exporting().to_cudf(self)
+
+    def to_scipy(self) -> Any:
+        """The symmetric matrix of weights as a `csr_array`, whose row `v` is the vertex `ids[v]`."""
+        return _exporting().to_scipy(self)
+
+    def to_networkx(self) -> Any:
+        """A `networkx.Graph` with every vertex, and with `weight` and `sign` on each edge."""
+        return _exporting().to_networkx(self)
+
+    def to_cugraph(self) -> Any:
+        """An undirected, weighted `cugraph.Graph`."""
+        return _exporting().to_cugraph(self)
+
+    def __repr__(self) -> str:
+        return (
+            f"<SignedGraph {self.origin.name}: {self.node_count:,} vertices, {self.edge_count:,} edges, "
+            f"{self.negative_edge_count:,} negative, on the {self.device.name.upper()}>"
+        )
+
+
+def _exporting() -> ModuleType:
+    from . import conversions as exporting
+
+    return exporting

@@ -1,0 +1,115 @@
+"""Reads a table of attributes and checks its ids, before any graph is read."""
+
+import os
+from collections.abc import Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from ...core.arrays import text_array
+from ...core.errors import InputError
+from ...core.options.base import reject_unknown
+from ..files import find_files, unreadable
+from ..ids import TEXT, as_integers
+from ..streams import InputFile, open_files
+from .delimited import read_delimited
+from .keys import first_repeat, keys_of, part_column
+
+SOURCE = b"source"
+USUAL_KEYS = ("node", "id", "vertex", "node_id", "vertex_id")
+NAMES = ("name", "label")
+MISSING = r"^(|NA|NaN|nan|N/A|#N/A|NULL|null)$"
+# No leading zero, as a postcode has, and no whole number that a float64 would round.
+DECIMAL = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+][0-9]{1,2})?$"
+
+
+def read_attributes(path: str | os.PathLike[str], key: str | None = None) -> pa.Table:
+    """The table at `path` with its ids first, as text: the column `key`, a usual one, or the first."""
+    opened, *others = open_files(find_files(path))
+    if others:
+        raise InputError(path, "names several files, and the attributes must be in one")
+    table, lines = (
+        (_read_parquet(opened), None) if opened.head.startswith(b"PAR1") else read_delimited(opened)
+    )
+    file = opened.name
+    table = _named(table, file)
+    key = _key_name(table.column_names, key, file)
+    ids = _ids(table[key], key, file)
+    table = table.drop_columns(key)
+    if not table.num_columns:
+        raise InputError(file, "has only one column. Separate the ids from the attributes by commas or tabs")
+    if lines is not None:
+        table = pa.table({name: _typed(name, table[name].combine_chunks()) for name in table.column_names})
+    table = table.add_column(0, key, ids).replace_schema_metadata({SOURCE: os.fsencode(file)})
+    _check_ids(table, file, lines)
+    return table
+
+
+def _read_parquet(file: InputFile) -> pa.Table:
+    try:
+        with pq.ParquetFile(file.path) as parquet:
+            return parquet.read()
+    except (OSError, pa.ArrowException) as error:
+        raise unreadable(file.name, error) from None
+
+
+def _named(table: pa.Table, file: str) -> pa.Table:
+    """`table` with a name for every column. pandas and R leave that of the first one empty."""
+    names = [name.strip() or f"column_{number}" for number, name in enumerate(table.column_names, 1)]
+    if repeat := first_repeat(text_array(names)):
+        raise InputError(file, f"two columns are named {names[repeat[0]]!r}. Is the header missing?")
+    return pa.table(table.columns, pa.schema(map(pa.Field.with_name, table.schema, names)))
+
+
+def _key_name(names: list[str], key: str | None, file: str) -> str:
+    if key is not None:
+        reject_unknown([key], names, f"{file}: ", "column")
+        return key
+    by_lower_name = {name.lower(): name for name in names}
+    key = next((by_lower_name[usual] for usual in USUAL_KEYS if usual in by_lower_name), names[0])
+    if key.lstrip("-").isdecimal():
+        raise InputError(file, f"the first row must name the columns, as in id,name; it starts with {key}")
+    return key
+
+
+def _ids(column: pa.ChunkedArray, key: str, file: str) -> pa.Array:
+    kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    if not (pa.types.is_integer(kind) or kind in (pa.string(), TEXT, pa.string_view())):
+        raise InputError(file, f"the ids in column {key!r} are {kind}; they must be integers or text")
+    return column.cast(TEXT).combine_chunks()
+
+
+def _typed(name: str, texts: pa.Array) -> pa.Array:
+    """`texts` as integers or floats if that loses nothing, with null for an empty field."""
+    if name.lower() not in NAMES:
+        numbers = _null_where(texts, MISSING)
+        present = numbers.drop_null()
+        if len(present) and as_integers(present) is not None:
+            return numbers.cast(pa.int64())
+        if pc.all(pc.match_substring_regex(present, DECIMAL)).as_py():
+            return numbers.cast(pa.float64())
+    return _null_where(texts, "^$").cast(pa.string())
+
+
+def _null_where(texts: pa.Array, pattern: str) -> pa.Array:
+    return pc.if_else(pc.match_substring_regex(texts, pattern), pa.nulls(len(texts), TEXT), texts)
+
+
+def _check_ids(table: pa.Table, file: str, lines: Sequence[int] | None) -> None:
+    def error(row: int, cause: str) -> InputError:
+        return (
+            InputError(file, f"row {row + 1}: {cause}")
+            if lines is None
+            else InputError(file, cause, lines[row])
+        )
+
+    ids = table.column(0).combine_chunks()
+    if not len(ids):
+        raise InputError(file, "has a header but no rows")
+    if len(empty := pc.indices_nonzero(_null_where(ids, "^$").is_null())):
+        raise error(empty[0].as_py(), f"the id in column {table.column_names[0]!r} is empty")
+    if repeat := first_repeat(keys_of(ids, part_column(table))):
+        first, again = repeat
+        place = f"in row {first + 1}" if lines is None else f"on line {lines[first]}"
+        raise error(again, f"the id {ids[again].as_py()!r} is also {place}. Keep one row for each vertex")

@@ -1,0 +1,218 @@
+"""Turns a config's sections into a `Job`."""
+
+import glob
+import os
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ...core.options.base import Options, reject_unknown
+from ...core.options.generate import GenerateOptions
+from ...core.options.output import AttributeOptions, OutputOptions
+from ...core.options.reading import ReadOptions
+from ...core.options.running import ClusterOptions, RunOptions
+from ...core.paths import user_path
+from ...storage.folder import results_in
+from ...storage.saved import OVERVIEW, SUMMARY
+from ..job import Input, Job
+from ..registry import ANALYSES
+from .document import Section
+
+JOB_GROUPS = (RunOptions, ClusterOptions, OutputOptions)
+INPUT_GROUPS = (ReadOptions, AttributeOptions)
+
+_COMPRESSED = (".gz", ".bz2", ".zst", ".zip")
+_CONFIGS = (".yaml", ".yml")
+
+
+def make_job(document: Section) -> Job:
+    analyses = analyses_of(document)
+    with analyses.locating():
+        reject_unknown(analyses, ANALYSES, kind="analysis")
+    _check_top_level(document, analyses)
+    job = Job(
+        inputs=_inputs(document),
+        analyses={
+            name: _analysis(name, analyses.section(name), document) for name in ANALYSES if name in analyses
+        },
+        output=_path(document, "output"),
+        running=_options(RunOptions, document),
+        cluster=_cluster(document),
+        writing=_options(OutputOptions, document),
+        batch="inputs" in document,
+    )
+    if "isomorphic" in job.analyses and len(job.inputs) != 2:
+        raise analyses.error("isomorphic", f"isomorphic compares two inputs, not {len(job.inputs)}")
+    if job.comparisons and job.graph_analyses and not job.batch:
+        raise analyses.error(next(iter(job.comparisons)), "to mix this with other analyses, use inputs")
+    return job
+
+
+def analyses_of(document: Section) -> Section:
+    """The `analyses` section, rewritten in place as a mapping if it is a list, a name or absent."""
+    given, place = document.get("analyses", "balance"), document.place_of("analyses")
+    if not isinstance(given, Section):
+        document["analyses"] = Section(place)
+        for item in given if isinstance(given, list) else [given]:
+            if isinstance(item, Section):
+                document["analyses"] = item.over(document["analyses"])
+            elif item is not None:
+                document["analyses"].set(str(item), None, place)
+    if not document["analyses"]:
+        raise document.error("analyses", f"name at least one analysis of: {', '.join(ANALYSES)}")
+    return document.section("analyses")
+
+
+def inputs_of(document: Section) -> list[Section]:
+    """Each entry of `input` or `inputs` as a mapping."""
+    key = "inputs" if "inputs" in document else "input"
+    given, entries = document.get(key) or [], []
+    for item in given if isinstance(given, list) else [given]:
+        entries.append(item if isinstance(item, Section) else Section(document.place_of(key)))
+        if not isinstance(item, Section):
+            entries[-1]["path"] = item
+    return entries
+
+
+def _check_top_level(document: Section, analyses: Section) -> None:
+    known = ["input", "inputs", "output", "analyses", *_keys(*JOB_GROUPS, *INPUT_GROUPS)]
+    known += _keys(*(ANALYSES[name].options for name in analyses))
+    for key in document.keys() - known:
+        if key in ANALYSES:
+            raise document.error(key, f"{key} is an analysis, so it belongs under analyses")
+        if owners := [name for name, analysis in ANALYSES.items() if key in analysis.options.model_fields]:
+            raise document.error(
+                key, f"{key} is an option of {' and '.join(owners)}, which this job does not run"
+            )
+    with document.locating():
+        reject_unknown(document, known)
+    if ("input" in document) == ("inputs" in document) or not inputs_of(document):
+        raise document.error("inputs", "give either input, for one graph, or inputs, for several")
+    if isinstance(document.get("input"), list):
+        raise document.error("input", "input is one graph; for a list of graphs, use inputs")
+    if "output" not in document:
+        raise document.error("output", "give output, the folder for the results")
+
+
+def _analysis(name: str, section: Section, document: Section) -> Options:
+    group = ANALYSES[name].options
+    for key in section.keys() & _keys(*JOB_GROUPS, *INPUT_GROUPS):
+        raise section.error(key, f"{key} applies to the whole job, so it belongs at the top level")
+    with section.locating():
+        reject_unknown(section, group.model_fields)
+    return _options(group, section.over(document))
+
+
+def _cluster(document: Section) -> ClusterOptions:
+    cluster = _options(ClusterOptions, document)
+    if cluster.scheduler is None or ":" in cluster.scheduler:
+        return cluster
+    return cluster.model_copy(update={"scheduler": str(_path(document, "scheduler"))})
+
+
+def _inputs(document: Section) -> tuple[Input, ...]:
+    batch = "inputs" in document
+    inputs = [each for entry in inputs_of(document) for each in _expand(entry, document, batch)]
+    if not batch:
+        return (replace(inputs[0], name=None),)
+    name, count = Counter(str(each.name).casefold() for each in inputs).most_common(1)[0]
+    if count > 1:
+        clashing = " and ".join(
+            [str(each.source) for each in inputs if str(each.name).casefold() == name][:2]
+        )
+        raise document.error("inputs", f"{clashing} would share the folder {name!r}. Give each a name")
+    return tuple(inputs)
+
+
+def _expand(entry: Section, document: Section, batch: bool) -> list[Input]:
+    """The inputs of one entry. In a batch, each file of a glob or a folder is a graph of its own."""
+    with entry.locating():
+        reject_unknown(entry, ["path", "generate", "name", *_keys(*INPUT_GROUPS)])
+    if ("path" in entry) == ("generate" in entry):
+        raise entry.error("path", "an input needs either path or generate")
+    name = entry.get("name")
+    if name is not None and (not isinstance(name, str) or name[:1] in "." or set(name) & set("/\\\0")):
+        raise entry.error("name", f"name = {name!r}: must be a folder name, without a slash or a leading dot")
+    if name in (OVERVIEW, SUMMARY):
+        raise entry.error("name", f"name = {name!r}: the job writes a file of that name")
+
+    sources: dict[Any, str]
+    if "generate" in entry:
+        with entry.section("generate").locating():
+            sources = {GenerateOptions.parse(entry["generate"]): "generated"}
+    else:
+        path = _path(entry, "path")
+        is_one = path.is_file() or (path.is_dir() and (name is not None or path.suffix == ".parquet"))
+        if batch and not is_one:
+            sources = _matches(entry, _path(document, "output").resolve())
+        else:
+            sources = {path if path.exists() else _pattern(entry): _stem(path)}
+    if name is not None and len(sources) > 1:
+        raise entry.error("name", f"one name cannot stand for the {len(sources)} files that the path matches")
+    reading, attributes = (_options(group, entry.over(document)) for group in INPUT_GROUPS)
+    return [Input(source, reading, attributes, name or default) for source, default in sources.items()]
+
+
+def _pattern(entry: Section) -> Path:
+    """An entry's path as a glob, in which the config's own folder stands only for itself."""
+    folder, pattern = str(entry.place_of("path").folder), entry["path"]
+    if glob.escape(pattern) == pattern or glob.escape(folder) == folder:
+        return _path(entry, "path")
+    return glob.escape(folder) / user_path(pattern)
+
+
+def _matches(entry: Section, output: Path) -> dict[Path, str]:
+    """The files that an entry's glob matches, each named by its path below the glob's fixed folder."""
+    folder, pattern = entry.place_of("path").folder, user_path(entry["path"])
+    wild = next((at for at, part in enumerate(pattern.parts) if glob.escape(part) != part), None)
+    if (folder / pattern).is_dir():
+        wild, pattern = len(pattern.parts), pattern / "*"
+    if wild is None:
+        return {folder / pattern: _stem(pattern)}
+    base = folder.joinpath(*pattern.parts[:wild])
+    if any("**" in part and part != "**" for part in pattern.parts[wild:]):
+        raise entry.error("path", f"in {pattern}, ** must stand alone between slashes")
+    matched = sorted(base.glob(str(Path(*pattern.parts[wild:]))))
+    results = {path for path in results_in(output) if not base.resolve().is_relative_to(path)}
+    found = [path for path in matched if not _is_among(path.resolve(), results, output)]
+    graphs = [path for path in found if path.name[0] != "." and path.suffix not in _CONFIGS]
+    named = {path: [*path.relative_to(base).parts[:-1], _stem(path)] for path in graphs}
+    if not named:
+        raise entry.error("path", f"no file matches {folder / pattern}")
+    return {path: "-".join(parts).lstrip(".") for path, parts in named.items()}
+
+
+def _is_among(path: Path, results: set[Path], output: Path) -> bool:
+    return path == output or not results.isdisjoint([path, *path.parents])
+
+
+def _stem(path: Path) -> str:
+    bare = path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
+    return bare.stem.lstrip(".") or "input"
+
+
+def _options(group: type[Options], section: Section) -> Any:
+    values = group.pick(section)
+    for key, value in values.items():
+        if group.takes(key, Path) and value is not None:
+            several = isinstance(value, list)
+            values[key] = [_resolve(section, key, each) for each in value] if several else _path(section, key)
+    with section.locating():
+        return group.parse(values)
+
+
+def _path(section: Section, key: str) -> Path:
+    return _resolve(section, key, section[key])
+
+
+def _resolve(section: Section, key: str, text: object) -> Path:
+    if not isinstance(text, str) or not text or "\0" in text:
+        raise section.error(key, f"{key} = {text!r}: must be a path")
+    path = section.place_of(key).folder / user_path(text)
+    tidy = Path(os.path.normpath(path))
+    return tidy if os.path.realpath(tidy) == os.path.realpath(path) else path
+
+
+def _keys(*groups: type[Options]) -> list[str]:
+    return [key for group in groups for key in group.model_fields]

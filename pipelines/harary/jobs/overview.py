@@ -1,0 +1,44 @@
+"""One table across the inputs of a batch, with each one's headline figures."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pyarrow as pa
+
+from ..core.tables import described
+from ..storage.saved import SavedResult
+from .job import Job
+
+
+def overview_table(job: Job, results: Mapping[str, SavedResult], failures: Mapping[str, str]) -> pa.Table:
+    """A row for each input. The figures are the numbers and flags of the sections of its summary."""
+    names = [str(entry.name) for entry in job.inputs]
+    figures = [_figures(results[name].summary) if name in results else {} for name in names]
+    keys = dict.fromkeys(key for row in figures for key in row)
+    return described(
+        input=(_texts(names), "The input's name, which is also its folder"),
+        path=(_texts(entry.resolved().get("path") for entry in job.inputs), "What was read"),
+        failed=(pa.array([name in failures for name in names]), "Whether the input failed in the last run"),
+        error=(_texts(map(failures.get, names)), "Why it failed"),
+        **{
+            key.removeprefix("graph.").replace(".", "_"): (
+                pa.array([row.get(key) for row in figures]),
+                f"{key} in the input's summary.json",
+            )
+            for key in keys
+        },
+    )
+
+
+def _texts(texts: Iterable[str | None]) -> pa.Array:
+    """Arrow holds only UTF-8, which the name of a file need not be."""
+    return pa.array([text and text.encode(errors="backslashreplace") for text in texts], pa.string())
+
+
+def _figures(summary: dict[str, Any]) -> dict[str, Any]:
+    return {
+        f"{section}.{key}": value
+        for section in ["graph", *summary["analyses"]]
+        for key, value in summary[section].items()
+        if isinstance(value, int | float)
+    }

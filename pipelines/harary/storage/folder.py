@@ -1,0 +1,170 @@
+"""An output folder that one job at a time changes, all at once.
+
+New files are staged in a hidden folder, and `summary.json` is staged last. From that moment the change counts
+as made: if the job dies while the files move into place, the next one to open the folder finishes the move.
+"""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from filelock import FileLock, Timeout
+
+from ..core.errors import InputError, UsageError
+from .files import flush_to_disk, replacing, writing
+from .parquet import write_parquet, written_by_harary
+from .saved import OVERVIEW, SUMMARY, SavedResult, read_summary
+
+LOCK = ".harary.lock"
+STAGE = ".harary-staged"
+
+Summary = dict[str, Any]
+
+
+class OutputFolder:
+    """A locked folder. `summary` is that of the complete results in it, if there are any."""
+
+    def __init__(self, path: Path, overwrite: bool) -> None:
+        self.path, self._stage, self._overwrite = path, path / STAGE, overwrite
+        with writing(path):
+            self._finish_move()
+        self.summary = self._stored_summary()
+
+    @property
+    def saved(self) -> SavedResult:
+        assert self.summary is not None
+        return SavedResult(self.path, self.summary)
+
+    def damage(self) -> list[str]:
+        """A phrase for each table that is no longer the one that the summary describes."""
+        tables = {
+            self.path / f"{name}.parquet": table
+            for name, table in (self.summary or {}).get("tables", {}).items()
+        }
+        return [
+            f"{file.name} is {'changed' if file.exists() else 'missing'}"
+            for file, table in tables.items()
+            if not file.is_file() or file.stat().st_size != table["bytes"]
+        ]
+
+    def claim(self, names: Iterable[str], replaceable: bool = False) -> None:
+        """Refuse if writing these files would replace one that no complete result accounts for.
+
+        `overwrite`, or `replaceable`, allows that for a table that Harary wrote.
+        """
+        own = files_of(self.summary)
+        for file in (self.path / name for name in names if name not in own):
+            if file.exists() and not written_by_harary(file):
+                raise UsageError(
+                    f"{file} was not written by Harary, so it stays. Choose another output folder."
+                )
+            if file.exists() and not (self._overwrite or replaceable):
+                raise UsageError(
+                    f"{file} is from a result that has lost its summary. Use --overwrite to replace it."
+                )
+
+    def stage(self, tables: dict[str, pa.Table]) -> dict[str, dict[str, int]]:
+        """Write `tables` out of sight, and return their entries for the summary."""
+        self.claim(f"{name}.parquet" for name in tables)
+        entries = {}
+        with writing(self.path):
+            self._stage.mkdir(exist_ok=True)
+            for name, table in tables.items():
+                file = self._stage / f"{name}.parquet"
+                write_parquet(table, file)
+                flush_to_disk(file)
+                entries[name] = {"rows": table.num_rows, "bytes": file.stat().st_size}
+        return entries
+
+    def publish(self, summary: Summary) -> None:
+        """Move the staged tables into place, remove files that `summary` no longer lists, and write it."""
+        with writing(self.path):
+            self._stage.mkdir(exist_ok=True)
+            with replacing(self._stage / SUMMARY) as draft:
+                draft.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
+            self._finish_move()
+        self.summary = summary
+
+    def discard_staged(self) -> None:
+        if not (self._stage / SUMMARY).exists():
+            shutil.rmtree(self._stage, ignore_errors=True)
+
+    def _finish_move(self) -> None:
+        if (self._stage / SUMMARY).exists():
+            with suppress(InputError):
+                stale = files_of(read_summary(self.path / SUMMARY)) - files_of(
+                    read_summary(self._stage / SUMMARY)
+                )
+                (self.path / SUMMARY).unlink()
+                for name in stale:
+                    (self.path / name).unlink(missing_ok=True)
+            for file in [*self._stage.glob("*.parquet"), self._stage / SUMMARY]:
+                file.replace(self.path / file.name)
+        self.discard_staged()
+
+    def _stored_summary(self) -> Summary | None:
+        if not (self.path / SUMMARY).exists():
+            return None
+        try:
+            return read_summary(self.path / SUMMARY)
+        except InputError as error:
+            if not any(map(written_by_harary, self.path.glob("*.parquet"))):
+                raise UsageError(f"{error}. It stays, so choose another output folder.") from None
+            if not self._overwrite:
+                raise UsageError(f"{error}. Use --overwrite to replace the results here.") from None
+            return None
+
+
+def files_of(summary: Summary | None) -> set[str]:
+    """The files, beside the summary itself, that belong to a result."""
+    if summary is None:
+        return set()
+    extras = [
+        name for names in summary.get("extras", {}).values() for name in names if Path(name).name == name
+    ]
+    return {f"{name}.parquet" for name in summary["tables"]} | set(extras)
+
+
+def results_in(path: Path) -> set[Path]:
+    """The files, and the folders of a batch's inputs, that earlier jobs have left in the folder `path`."""
+    found = {path / OVERVIEW}
+    found |= {lock.parent for lock in path.glob(f"*/{LOCK}")}
+    found |= {file.parent for file in path.glob("*/nodes.parquet") if written_by_harary(file)}
+    with suppress(InputError):
+        found |= {path / name for name in [*files_of(read_summary(path / SUMMARY)), SUMMARY]}
+    return found
+
+
+@contextmanager
+def open_folder(path: Path, overwrite: bool = False) -> Iterator[OutputFolder]:
+    """Make and lock the folder. The operating system drops the lock of a job that is killed."""
+    is_new, lock = not path.exists(), FileLock(path / LOCK, timeout=0)
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+        lock.acquire()
+    except Timeout:
+        raise UsageError(
+            f"another job is writing to {path}. Wait for it, or choose another folder."
+        ) from None
+    except OSError as error:
+        cause = "it is a file" if path.is_file() else error.strerror
+        raise UsageError(f"cannot write to the output folder {path}: {cause}") from None
+    try:
+        folder = OutputFolder(path, overwrite)
+        try:
+            yield folder
+        finally:
+            folder.discard_staged()
+    finally:
+        unused = is_new and all(file.name == LOCK for file in path.glob("*"))
+        lock.release()
+        if unused:
+            with suppress(OSError):
+                (path / LOCK).unlink(missing_ok=True)
+                path.rmdir()

@@ -1,0 +1,115 @@
+"""Opens a complete output folder."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..core.errors import InputError
+from ..core.paths import user_path
+
+FORMAT_VERSION = 1
+SUMMARY = "summary.json"
+OVERVIEW = "overview.parquet"
+
+
+class SavedResult:
+    """The results in an output folder. Each table is an attribute, such as `nodes`, read at its first use."""
+
+    def __init__(self, path: Path, summary: dict[str, Any]) -> None:
+        self.path, self.summary = path, summary
+        self._tables: dict[str, pa.Table] = {}
+
+    @property
+    def table_names(self) -> list[str]:
+        return list(self.summary["tables"])
+
+    @property
+    def headline(self) -> str:
+        """The answer of each analysis, a line apiece."""
+        return "\n".join(record["headline"] for record in self.summary["analyses"].values())
+
+    def table(self, name: str, columns: list[str] | None = None) -> pa.Table:
+        """The table `name`, or some of its columns."""
+        with self._opened(name) as parquet:
+            return parquet.read(columns)
+
+    def schema(self, name: str) -> pa.Schema:
+        """The columns of the table `name`, with their descriptions."""
+        with self._opened(name) as parquet:
+            return parquet.schema_arrow
+
+    def batches(
+        self, name: str, columns: list[str] | None = None, rows: int = 1 << 20
+    ) -> Iterator[pa.RecordBatch]:
+        """The table `name`, or some of its columns, at most `rows` at a time."""
+        with self._opened(name) as parquet:
+            for group in range(parquet.num_row_groups):  # reading all at once would buffer the whole file
+                yield from parquet.iter_batches(rows, [group], columns)
+
+    @contextmanager
+    def _opened(self, name: str) -> Iterator[pq.ParquetFile]:
+        file = self.path / f"{name}.parquet"
+        try:
+            with pa.OSFile(os.fsencode(file)) as stream, pq.ParquetFile(stream) as parquet:
+                yield parquet
+        except (OSError, pa.ArrowException) as error:
+            raise InputError(file, f"this table is missing or damaged ({error})") from None
+
+    def __getattr__(self, name: str) -> pa.Table:
+        if name not in self.__dict__.get("summary", {}).get("tables", ()):
+            raise AttributeError(f"this result has no table or attribute {name!r}")
+        if name not in self._tables:
+            self._tables[name] = self.table(name)
+        return self._tables[name]
+
+    def describe(self, analyses: Iterable[str]) -> str:
+        """The answers of some analyses, and where the files are."""
+        lines = [self.summary["analyses"][name]["headline"] for name in analyses]
+        extras = [name for names in self.summary.get("extras", {}).values() for name in names]
+        files = [*(f"{name}.parquet" for name in self.table_names), *extras, SUMMARY]
+        return "\n".join([*lines, f"Results in {self.path}: {', '.join(files)}"])
+
+    def __repr__(self) -> str:
+        return self.describe(self.summary["analyses"])
+
+    def _repr_html_(self) -> str:
+        return "".join(f"<p>{escape(line)}</p>" for line in repr(self).splitlines())
+
+
+def load(folder: str | os.PathLike[str]) -> SavedResult:
+    """Open the results that Harary wrote to `folder`."""
+    path = user_path(folder)
+    if not path.is_dir():
+        raise InputError(path, "no such folder")
+    if not (path / SUMMARY).exists():
+        raise InputError(path, f"there is no {SUMMARY}, so no job has finished here")
+    return SavedResult(path, read_summary(path / SUMMARY))
+
+
+def read_summary(file: Path) -> dict[str, Any]:
+    """The contents of a `summary.json` of a format that this release knows."""
+    try:
+        summary = json.loads(file.read_bytes())
+    except OSError as error:
+        raise InputError(file, error.strerror or str(error)) from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(file, "this is not valid JSON", getattr(error, "lineno", None)) from None
+    version = summary.get("format_version") if isinstance(summary, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise InputError(
+            file, f"format version {version} needs a newer Harary; this one reads {FORMAT_VERSION}"
+        )
+    if not isinstance(version, int) or not all(
+        isinstance(summary.get(key), dict) for key in ("tables", "analyses")
+    ):
+        raise InputError(file, "this is not a summary that Harary wrote")
+    if not all(name.isidentifier() for name in summary["tables"]):
+        raise InputError(file, "a table's name is not one that Harary writes")
+    return dict(summary)

@@ -1,0 +1,62 @@
+"""The reference cases, and the counts of real published graphs."""
+
+import csv
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from harary.core.errors import HararyWarning, InputError
+from harary.io.graphbplus import read_graphbplus
+from views import edges_of, sizes_of
+
+CASES = [json.loads(line) for line in Path(__file__).with_name("input_cases.jsonl").read_text().splitlines()]
+
+
+def keywords(flags):
+    given = [flag.split() for flag in flags.split("--")[1:]]
+    return {name.replace("-", "_"): value[0] if value else True for name, *value in given}
+
+
+@pytest.mark.parametrize("case", CASES, ids=[case["why"] for case in CASES])
+def test_case(read, tmp_path, case):
+    path = tmp_path / case["file"]
+    path.write_bytes(case["text"].encode(case.get("encoding", "utf-8")))
+    if "error" in case:
+        with pytest.raises(InputError, match=case["error"]):
+            read(path)
+    else:
+        graph = read(path, **keywords(case.get("options", "")))
+        assert sizes_of(graph) == (case["nodes"], case["edges"], case["negative_edges"])
+
+
+def test_published_graphs(read, shared):
+    with (shared / "expected" / "counts.tsv").open() as table:
+        expected = list(csv.DictReader(table, delimiter="\t"))
+    found = [read(shared / "data" / "signed" / row["input"], **keywords(row["options"])) for row in expected]
+    assert [sizes_of(graph) for graph in found] == [
+        (int(row["nodes"]), int(row["edges"]), int(row["negative_edges"])) for row in expected
+    ]
+    for graph in found:
+        counts = graph.origin.counts
+        lost = sum(counts[key] for key in ("loops", "dropped_zeros", "repeated_rows", "dropped_pairs"))
+        assert counts["rows"] == graph.edge_count + lost
+
+
+def test_graphbplus_skips_the_first_line_and_drops_large_weights(device, tmp_path):
+    path = tmp_path / "edges.csv"
+    path.write_text("8,9,1\n1,2,2\n2,1,-1\n007, +3,0\n\n1,2,1\n")
+    with pytest.warns(HararyWarning, match="outside -1..1: 1"):
+        graph = read_graphbplus(path, device)
+    assert edges_of(graph) == [(2, 1, -1), (7, 3, 0)]
+    assert graph.origin.counts["out_of_range"] == 1
+    assert np.array_equal(graph.ids, [1, 2, 3, 7])
+
+
+@pytest.mark.parametrize("row", ["a,2,1", "1,2,0.5", "1,2", "1 2 1", "# note", "1,2,x"])
+def test_graphbplus_refuses_an_unreadable_row(device, tmp_path, row):
+    path = tmp_path / "edges.csv"
+    path.write_text(f"header\n1,2,1\n{row}\n2,3,1\n")
+    with pytest.raises(InputError, match="line 3"):
+        read_graphbplus(path, device)

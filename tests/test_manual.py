@@ -1,0 +1,51 @@
+"""Runs the examples of the README and of `docs/`, each page in an empty folder with the inputs that it names.
+
+A YAML block that starts with `# NAME` is saved under that name. A block of `harary` commands or of Python is
+run, unless the comment `<!-- not run: WHY -->` stands above it.
+"""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from commands import harary
+from graphs import random_rows
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"(<!-- not run: .+ -->\n)?^```(\w*)\n((?:.*\n)*?)```$", re.MULTILINE)
+
+
+@pytest.fixture
+def workplace(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "configs", "configs")
+    Path("networks").mkdir()
+    for seed, name in enumerate(["edges.csv", "networks/north.csv", "networks/south.csv"]):
+        np.savetxt(name, random_rows(seed, 24, 60), "%d", ",", header="source,target,sign", comments="")
+    np.savetxt("anonymised.csv", random_rows(0, 24, 60)[::-1] + np.array([100, 100, 0]), "%d", ",")
+    Path("graphs.g6").write_text("IheA@GUAo\nDhc\n")
+    np.savetxt("ratings.tsv", np.random.default_rng(0).integers(1, 6, (20, 3)), "%d", "\t")
+
+
+@pytest.mark.filterwarnings("ignore::harary.HararyWarning")
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_links_lead_somewhere(page, workplace):
+    text, names = page.read_text(), {"__name__": "__main__"}
+    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
+        assert (page.parent / target).exists(), target
+    for script in re.findall(r"\bbenchmarks/\w+\.py", text):
+        assert (ROOT / script).exists(), script
+    for excused, language, code in BLOCK.findall(text):
+        if excused:
+            continue
+        if language == "python":
+            exec(code, names)
+        elif named := re.match(r"# (\S+\.yaml)\n", code):
+            Path(named[1]).write_text(code)
+        for command in re.findall(r"^harary (.+)", code.replace("\\\n", ""), re.MULTILINE):
+            harary(*shlex.split(command, comments=True))
