@@ -3,7 +3,7 @@
 # make test-gpu   run the same test bodies on the GPU, and fail without one
 # make memcheck   run those under compute-sanitizer, to find invalid accesses to GPU memory
 # make racecheck  likewise, to find races in the kernels that use shared memory
-# make lint       run ruff and mypy
+# make lint       run ruff, mypy and the check of the layers
 #
 # VENV= (empty) uses $(PYTHON) as it is and installs nothing, for a host without a package registry.
 
@@ -27,7 +27,8 @@ SANITIZER = compute-sanitizer --target-processes all --error-exitcode 1 --print-
 # Harary's kernels have plain C names. CuPy's own scans rely on a warp's lockstep, of which racecheck warns.
 OWN_KERNELS = --kernel-name-exclude kns=cupy_ --kernel-name-exclude kns=_Z
 # racecheck takes minutes over a graph of a million edges, so the tests that have large graphs are left out.
-SHARED_MEMORY_TESTS ?= tests/balance tests/core/test_histograms.py tests/matching tests/frustration/test_annealing.py \
+SHARED_MEMORY_TESTS ?= tests/analyses/balance tests/analyses/match tests/kernels/runtime tests/kernels/matching \
+	tests/kernels/frustration \
 	-k 'not (large_tree or 2200000 or reference_checksums)'
 
 .PHONY: run test test-gpu memcheck racecheck lint
@@ -51,6 +52,7 @@ lint: $(INSTALLED_DEV)
 	$(RUN) -m ruff check .
 	$(RUN) -m ruff format --check .
 	$(RUN) -m mypy
+	$(if $(VENV),$(VENV)/bin/)lint-imports --no-cache
 
 ifneq ($(VENV),)
 $(VENV)/bin/pip:

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import harary
 from harary.analyses.balance.compute import balanced_scope, build_problem
 from harary.analyses.balance.spec import BalanceOptions
+from harary.core.analysis import Context
 from harary.core.options.running import ClusterOptions, RunOptions
-from harary.core.result import Context
 from harary.execution.checkpoint import Checkpoint, Progress
 from harary.execution.cluster import open_cluster
 from harary.execution.runner import open_runner
@@ -83,7 +83,7 @@ def print_estimates(alone: Costs, spread: Costs, trees: int) -> None:
 def print_checkpoint(tally: Tally) -> None:
     with tempfile.TemporaryDirectory() as folder:
         checkpoint = Checkpoint(Path(folder), {}, every=60, overwrite=False)
-        save = median_seconds(lambda: checkpoint.save(Progress(tally, tally.trees)), 1)
+        save = median_seconds(lambda: checkpoint.save(Progress(tally, tally.samples)), 1)
         load, megabytes = median_seconds(checkpoint.load, 1), checkpoint.path.stat().st_size / 1e6
     print(f"Checkpoint: {megabytes:,.1f} MB, saved in {save:.3f} s, loaded in {load:.3f} s", flush=True)
 

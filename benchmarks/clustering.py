@@ -22,8 +22,8 @@ import numpy as np
 
 from harary.analyses.cluster import compute as clustering
 from harary.analyses.cluster.spec import ClusteringOptions
+from harary.core.analysis import Context
 from harary.core.graph import SignedGraph
-from harary.core.result import Context
 from harary_kernels.runtime.device import CPU, Device
 from matching import load
 from measure import print_header, print_row
@@ -42,8 +42,9 @@ def harary(graph: SignedGraph, device: Device, options: ClusteringOptions) -> So
     on_device = replace(graph.to(device))  # without the adjacency lists that an earlier run cached
     start = time.perf_counter()
     result = clustering.run(on_device, options, Context())
+    device.synchronize()
     seconds = time.perf_counter() - start
-    return result.nodes["cluster"].to_numpy(), seconds
+    return result.tables["nodes"]["cluster"].to_arrow().to_numpy(), seconds
 
 
 def leiden(problem: Problem) -> Solution:

@@ -16,12 +16,10 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from harary.analyses.isomorphism import classes, isomorphic
-from harary.analyses.isomorphism.options import ClassesOptions, IsomorphicOptions
-from harary.core.arrays import integer_range
+from harary import classes, isomorphic
+from harary.core.arrays import arrow, integer_range
 from harary.core.graph import SignedGraph
 from harary.core.options.reading import ReadOptions
-from harary.core.tables import arrow
 from harary.io import read
 from harary.io.building import build_graph
 from harary.io.edge_list import EdgeList
@@ -51,8 +49,8 @@ def grid(side: int) -> SignedGraph:
     return graph_of(at.size, np.r_[at[:, :-1].flat, at[:-1].flat], np.r_[at[:, 1:].flat, at[1:].flat], None)
 
 
-def decide(pair: Pair, expected: str, options: IsomorphicOptions, device: Device) -> float:
-    verdict = isomorphic(pair, ReadOptions(), options, device.name)
+def decide(pair: Pair, expected: str, device: Device, signs: bool = True) -> float:
+    verdict = isomorphic(*pair, device=device.name, signs=signs)
     if verdict.answer != expected:
         raise SystemExit(f"{pair[0].origin.name}: expected {expected}, but: {verdict.headline}")
     return verdict.timings["isomorphic"]
@@ -76,9 +74,7 @@ def time_large(paths: list[Path], dreadnaut: str | None, devices: list[Device], 
     for name, graph in (graphs | {f"{GRID_SIDE} by {GRID_SIDE} grid": grid(GRID_SIDE)}).items():
         a, b = graph_of(graph.node_count, *graph.rows[:3]), relabelled(graph)
         for device in devices:
-            work = partial(
-                decide, (a.to(device), b.to(device)), "yes", IsomorphicOptions(signs=False), device
-            )
+            work = partial(decide, (a.to(device), b.to(device)), "yes", device, signs=False)
             print_row([name, f"Harary, {device.name}", f"{median_seconds(work, repeats, device):.3f}"])
         if dreadnaut:
             print_row([name, "Traces", f"{traces_seconds(a, dreadnaut) + traces_seconds(b, dreadnaut):.3f}"])
@@ -110,19 +106,17 @@ def hard_pairs(graphs: dict[str, list[SignedGraph]]) -> Iterator[tuple[str, str,
 def time_hard(folder: Path, device: Device) -> None:
     paths = [path for path in sorted(folder.iterdir()) if path.suffix in (".g6", ".dimacs", ".dmc")]
     graphs = {path.stem: graphs_in(path) for path in paths}
-    decide(
-        (graphs["cfi-20_plain"][0], graphs["cfi-20_twisted"][0]), "no", IsomorphicOptions(), device
-    )  # compiles
+    decide((graphs["cfi-20_plain"][0], graphs["cfi-20_twisted"][0]), "no", device)  # compiles
     print_header(f"Pairs, {device.name}", "Count", "Answer", "Seconds in all", "Slowest")
     for name, expected, pairs in hard_pairs(graphs):
-        seconds = [decide(pair, expected, IsomorphicOptions(), device) for pair in pairs]
+        seconds = [decide(pair, expected, device) for pair in pairs]
         print_row([name, len(seconds), expected, f"{sum(seconds):.2f}", f"{max(seconds):.3f}"])
 
     print()
     print_header(f"Collection, {device.name}", "Graphs", "Classes", "Seconds")
     for name in ("graph8c", "sr351668"):
         for copies in ([], [relabelled(graph) for graph in graphs[name]]):
-            result = classes([folder / f"{name}.g6", *copies], ReadOptions(), ClassesOptions(), device.name)
+            result = classes([folder / f"{name}.g6", *copies], device=device.name)
             if result.summary["classes"] != len(graphs[name]):
                 raise SystemExit(f"{name}: expected {len(graphs[name])} classes, but: {result.headline}")
             figures = result.summary["graphs"], result.summary["classes"], f"{result.timings['classes']:.2f}"

@@ -8,14 +8,13 @@ import argparse
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 import harary
-from harary.analyses.balance import compute as balance
-from harary.analyses.balance.spec import RANDOM_SAMPLERS, BalanceOptions
+from harary.analyses.balance.spec import RANDOM_SAMPLERS
 from harary.core.graph import SignedGraph
-from harary.core.result import Context, Result
 from harary_kernels.runtime.device import Device
 from measure import print_header, print_row
 
@@ -40,18 +39,19 @@ def graphs(arguments: argparse.Namespace) -> Iterator[tuple[str, SignedGraph, st
         yield f"{count:,} small components", small_components(count), "all"
 
 
-def timed(graph: SignedGraph, options: BalanceOptions) -> tuple[Result, float]:
+def timed(graph: SignedGraph, **options: Any) -> tuple[harary.Result, float]:
     """A whole analysis and its seconds, after one of a tiny graph that compiles the same kernels."""
-    balance.run(small_components(50).to(graph.device), options, Context())
+    harary.balance(small_components(50), device=graph.device.name, **options)
     start = time.perf_counter()
-    result = balance.run(graph, options, Context())
+    result = harary.balance(graph, device=graph.device.name, **options)
+    graph.device.synchronize()
     return result, time.perf_counter() - start
 
 
 def compare(name: str, graph: SignedGraph, samplers: list[str], **settings: object) -> None:
     first_status = None
     for sampler in samplers:
-        result, seconds = timed(graph, BalanceOptions.parse({"sampler": sampler, **settings}))
+        result, seconds = timed(graph, sampler=sampler, **settings)
         status = result.nodes["status"].drop_null().to_numpy()
         first_status = status if first_status is None else first_status
         times = f"{1000 * result.timings['balance_loop'] / result.summary['trees']:.3g}", f"{seconds:.2f}"

@@ -5,12 +5,14 @@ import json
 import pyarrow.parquet as pq
 from typer.testing import CliRunner
 
-from harary.cli.commands import app
+from harary.cli.commands import build_app
 
 
 def harary(*words, code=0):
     """The result of a command, which must exit with `code`."""
-    result = CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False)
+    result = CliRunner().invoke(
+        build_app(str(words[0])), [str(word) for word in words], catch_exceptions=False
+    )
     assert result.exit_code == code, result.output
     assert "Traceback" not in result.output and "unexpected" not in result.stderr
     return result

@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
+import harary
 from harary.core.graph import Edges, Origin, Rows, SignedGraph
 from harary.core.options.reading import ReadOptions
 from harary_kernels.runtime.device import CPU
@@ -26,6 +27,11 @@ def make_graph(rows, vertices=None, device=CPU):
     ids = pa.array(np.arange(vertices))
     rows = Rows(source, target, weight, sign)
     return SignedGraph(ids, None, rows, edges, Origin("test graph"), ReadOptions()).to(device)
+
+
+def analyse(name, graph, **options):
+    """One analysis on the graph's own device. On the CPU its verifier must pass as well."""
+    return getattr(harary, name)(graph, device=graph.device.name, verify=graph.device == CPU, **options)
 
 
 def random_rows(seed, vertices, rows, negative=0.3):

@@ -16,7 +16,7 @@ from .aliases import ALIASES
 from .core.errors import HararyError, HararyWarning, InputError, RunError, UsageError
 
 if TYPE_CHECKING:
-    from .analyses.isomorphism import UndecidedError
+    from .analyses.isomorphic.comparison import UndecidedError
     from .api import (
         balance,
         classes,
@@ -61,7 +61,7 @@ __all__ = [
 _HOMES = {
     "Result": ".core.result",
     "SignedGraph": ".core.graph",
-    "UndecidedError": ".analyses.isomorphism.comparison",
+    "UndecidedError": ".analyses.isomorphic.comparison",
     "load": ".storage.saved",
 }
 

@@ -3,11 +3,10 @@
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from .core.errors import UsageError
+from .analyses.isomorphic.comparison import Classes, Comparison, Verdict
 from .core.graph import SignedGraph
 from .core.options.base import reject_unknown
 from .core.options.generate import GenerateOptions
@@ -16,142 +15,361 @@ from .core.options.reading import ReadOptions
 from .core.options.running import RunOptions
 from .core.paths import user_path
 from .core.result import Result
-from .core.tables import side_by_side
-from .jobs.comparison import compare, compare_into_folder
+from .jobs.calls import analyse, compare, with_options, write_extra
 from .jobs.config import load_config
-from .jobs.extras import make_extra
-from .jobs.job import Input, Job
-from .jobs.partition import ATTRIBUTES, InputRun
+from .jobs.job import ONLY_INPUT, Partition, input_of, option_groups
 from .jobs.runner import JobOutcome, run_job
-from .jobs.sources import device_for, read_input
-from .storage.results import stored_result
+from .jobs.sources import read_graphs
+from .storage.saved import SavedResult
 
 if TYPE_CHECKING:
-    from .analyses.isomorphism import Classes, Verdict
     from .jobs.synthetic import Generated
 
 PathLike = str | os.PathLike[str]
+Results = PathLike | Result | Comparison | SavedResult
 
 
-def read(source: Any, *, device: str = "auto", **options: Any) -> SignedGraph:
+@with_options(RunOptions, ReadOptions)
+def read(
+    source: Any,
+    *,
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    duplicates: Literal["first", "last", "sum", "negative", "drop", "error"] | None = None,
+    bipartite: bool = False,
+    threshold: float = 0.0,
+    sign_map: str | Mapping[Any, Any] | None = None,
+    zeros: Literal["positive", "negative", "drop"] = "positive",
+    bad_rows: Literal["error", "skip"] = "error",
+    format: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    quote: Literal["double", "single", "none"] = "double",
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    text_ids: bool = False,
+    reader: Literal["auto", "arrow", "cudf"] = "auto",
+) -> SignedGraph:
     """Read and clean a signed graph.
 
     `source` is a file, folder or glob; a pandas, Polars, Arrow or cuDF frame; a SciPy matrix; or a NetworkX
-    or cuGraph graph. `options` are the reading flags, such as `duplicates="sum"`.
+    or cuGraph graph.
     """
-    entry = _entry(Input(source, ReadOptions.parse(options)))
-    return read_input(entry, device_for(entry, {}, RunOptions.parse({"device": device}).device))
+    partition = Partition(ONLY_INPUT, (input_of(source, locals()),), {}, None, {})
+    return read_graphs(partition, RunOptions.parse({"device": device}).device)[0][0]
 
 
+@with_options(*option_groups("balance").values())
 def balance(
     graph: Any,
-    trees: int | None = None,
+    trees: int | None = 1000,
     *,
     output: PathLike | None = None,
     client: Any = None,
-    **options: Any,
+    sampler: Literal["bfs", "random-bfs", "mst", "uniform", "dfs", "exhaustive"] = "bfs",
+    majority: Literal["largest-component", "larger-side"] = "largest-component",
+    components: Literal["largest", "all"] = "largest",
+    seed: int = 0,
+    precision: float | None = None,
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    overwrite: bool = False,
+    verify: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    tls_ca_file: PathLike | None = None,
+    tls_cert: PathLike | None = None,
+    tls_key: PathLike | None = None,
+    dashboard: bool = False,
+    cluster_timeout: float = 30.0,
+    checkpoint_every: float = 60.0,
+    report: bool = False,
+    export: Literal["csv", "graphml", "both"] | None = None,
+    attributes: PathLike | None = None,
+    attributes_key: str | None = None,
+    duplicates: Literal["first", "last", "sum", "negative", "drop", "error"] | None = None,
+    bipartite: bool = False,
+    threshold: float = 0.0,
+    sign_map: str | Mapping[Any, Any] | None = None,
+    zeros: Literal["positive", "negative", "drop"] = "positive",
+    bad_rows: Literal["error", "skip"] = "error",
+    format: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    quote: Literal["double", "single", "none"] = "double",
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    text_ids: bool = False,
+    reader: Literal["auto", "arrow", "cudf"] = "auto",
 ) -> Result:
     """Who stands with the majority, and which ties are contested: `nodes`, `edges` and `trees`.
 
-    `graph` is a `SignedGraph` or anything that `read` takes. `trees` defaults to 1,000. With `output`, the
-    tables are written there too, and an interrupted run resumes. `client` is a Dask client to spread the
-    trees over.
+    `graph` is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
+    An interrupted run then resumes. `client` is a Dask client to spread the trees over.
     """
-    return _analyse("balance", graph, output, options | ({} if trees is None else {"trees": trees}), client)
+    return analyse("balance", graph, locals() | {"trees": 1000 if trees is None else trees})
 
 
-def frustration(graph: Any, *, output: PathLike | None = None, **options: Any) -> Result:
-    """Proved bounds on the fewest signs whose change balances the graph: `nodes`, `edges` and `cycles`."""
-    return _analyse("frustration", graph, output, options)
+@with_options(*option_groups("frustration").values())
+def frustration(
+    graph: Any,
+    *,
+    output: PathLike | None = None,
+    time_limit: float = 60.0,
+    weighted: bool = False,
+    seed: int = 0,
+    components: Literal["largest", "all"] = "all",
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    overwrite: bool = False,
+    verify: bool = False,
+    report: bool = False,
+    export: Literal["csv", "graphml", "both"] | None = None,
+    attributes: PathLike | None = None,
+    attributes_key: str | None = None,
+    duplicates: Literal["first", "last", "sum", "negative", "drop", "error"] | None = None,
+    bipartite: bool = False,
+    threshold: float = 0.0,
+    sign_map: str | Mapping[Any, Any] | None = None,
+    zeros: Literal["positive", "negative", "drop"] = "positive",
+    bad_rows: Literal["error", "skip"] = "error",
+    format: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    quote: Literal["double", "single", "none"] = "double",
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    text_ids: bool = False,
+    reader: Literal["auto", "arrow", "cudf"] = "auto",
+) -> Result:
+    """Proved bounds on the fewest signs whose change balances the graph: `nodes`, `edges` and `cycles`.
+
+    `graph` is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
+    """
+    return analyse("frustration", graph, locals())
 
 
-def match(graph: Any, *, output: PathLike | None = None, **options: Any) -> Result:
-    """Pairs of vertices along heavy positive edges: `nodes` and `edges`."""
-    return _analyse("match", graph, output, options)
+@with_options(*option_groups("match").values())
+def match(
+    graph: Any,
+    *,
+    output: PathLike | None = None,
+    rule: Literal["greedy", "rama"] = "greedy",
+    mean_factor: float = 0.0,
+    seed: int = 0,
+    components: Literal["largest", "all"] = "all",
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    overwrite: bool = False,
+    verify: bool = False,
+    report: bool = False,
+    export: Literal["csv", "graphml", "both"] | None = None,
+    attributes: PathLike | None = None,
+    attributes_key: str | None = None,
+    duplicates: Literal["first", "last", "sum", "negative", "drop", "error"] | None = None,
+    bipartite: bool = False,
+    threshold: float = 0.0,
+    sign_map: str | Mapping[Any, Any] | None = None,
+    zeros: Literal["positive", "negative", "drop"] = "positive",
+    bad_rows: Literal["error", "skip"] = "error",
+    format: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    quote: Literal["double", "single", "none"] = "double",
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    text_ids: bool = False,
+    reader: Literal["auto", "arrow", "cudf"] = "auto",
+) -> Result:
+    """Pairs of vertices along heavy positive edges: `nodes` and `edges`.
+
+    `graph` is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
+    """
+    return analyse("match", graph, locals())
 
 
-def cluster(graph: Any, *, output: PathLike | None = None, **options: Any) -> Result:
-    """Factions, their number not given in advance: `nodes`, `edges` and `clusters`."""
-    return _analyse("cluster", graph, output, options)
+@with_options(*option_groups("cluster").values())
+def cluster(
+    graph: Any,
+    *,
+    output: PathLike | None = None,
+    time_limit: float = 60.0,
+    weighted: bool = False,
+    seed: int = 0,
+    components: Literal["largest", "all"] = "all",
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    overwrite: bool = False,
+    verify: bool = False,
+    report: bool = False,
+    export: Literal["csv", "graphml", "both"] | None = None,
+    attributes: PathLike | None = None,
+    attributes_key: str | None = None,
+    duplicates: Literal["first", "last", "sum", "negative", "drop", "error"] | None = None,
+    bipartite: bool = False,
+    threshold: float = 0.0,
+    sign_map: str | Mapping[Any, Any] | None = None,
+    zeros: Literal["positive", "negative", "drop"] = "positive",
+    bad_rows: Literal["error", "skip"] = "error",
+    format: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    quote: Literal["double", "single", "none"] = "double",
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    text_ids: bool = False,
+    reader: Literal["auto", "arrow", "cudf"] = "auto",
+) -> Result:
+    """Factions, their number not given in advance: `nodes`, `edges` and `clusters`.
+
+    `graph` is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
+    """
+    return analyse("cluster", graph, locals())
 
 
-def isomorphic(a: Any, b: Any, *, output: PathLike | None = None, **options: Any) -> "Verdict":
-    """Whether two graphs are the same up to relabelling: `answer`, `reason`, and for a yes, `mapping`."""
-    return _compare("isomorphic", [a, b], output, options)
+@with_options(*option_groups("isomorphic").values())
+def isomorphic(
+    a: Any,
+    b: Any,
+    *,
+    output: PathLike | None = None,
+    switching: bool = False,
+    signs: bool = True,
+    weights: bool = False,
+    directed: bool = False,
+    labels: Sequence[PathLike] = (),
+    time_limit: float | None = None,
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    overwrite: bool = False,
+    verify: bool = False,
+    report: bool = False,
+    export: Literal["csv", "graphml", "both"] | None = None,
+    duplicates: Literal["first", "last", "sum", "negative", "drop", "error"] | None = None,
+    bipartite: bool = False,
+    threshold: float = 0.0,
+    sign_map: str | Mapping[Any, Any] | None = None,
+    zeros: Literal["positive", "negative", "drop"] = "positive",
+    bad_rows: Literal["error", "skip"] = "error",
+    format: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    quote: Literal["double", "single", "none"] = "double",
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    text_ids: bool = False,
+    reader: Literal["auto", "arrow", "cudf"] = "auto",
+) -> Verdict:
+    """Whether two graphs are the same up to relabelling: `answer`, `reason`, and for a yes, `mapping`.
+
+    Each is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
+    """
+    return compare("isomorphic", [a, b], locals(), Verdict)
 
 
-def classes(graphs: Iterable[Any] | PathLike, *, output: PathLike | None = None, **options: Any) -> "Classes":
-    """Sort graphs, or files of many graphs, into isomorphism classes: `classes`."""
+@with_options(*option_groups("classes").values())
+def classes(
+    graphs: Iterable[Any] | PathLike,
+    *,
+    output: PathLike | None = None,
+    switching: bool = False,
+    signs: bool = True,
+    weights: bool = False,
+    directed: bool = False,
+    labels: Sequence[PathLike] = (),
+    time_limit: float | None = None,
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    overwrite: bool = False,
+    verify: bool = False,
+    report: bool = False,
+    export: Literal["csv", "graphml", "both"] | None = None,
+    duplicates: Literal["first", "last", "sum", "negative", "drop", "error"] | None = None,
+    bipartite: bool = False,
+    threshold: float = 0.0,
+    sign_map: str | Mapping[Any, Any] | None = None,
+    zeros: Literal["positive", "negative", "drop"] = "positive",
+    bad_rows: Literal["error", "skip"] = "error",
+    format: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    quote: Literal["double", "single", "none"] = "double",
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    text_ids: bool = False,
+    reader: Literal["auto", "arrow", "cudf"] = "auto",
+) -> Classes:
+    """Sort graphs, or files of many graphs, into isomorphism classes: `classes`.
+
+    Each is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
+    """
     sources = [graphs] if isinstance(graphs, str | os.PathLike | SignedGraph) else list(graphs)
-    return _compare("classes", sources, output, options)
+    return compare("classes", sources, locals(), Classes)
 
 
-def run(config: PathLike, overrides: Mapping[str, Any] | None = None, *, client: Any = None) -> JobOutcome:
-    """Run a config file. `overrides` are as `--set`. In a batch, the outcome lists the inputs that failed."""
+def run(
+    config: PathLike | Mapping[str, Any], overrides: Mapping[str, Any] | None = None, *, client: Any = None
+) -> JobOutcome:
+    """Run a config: a YAML file, or a dict with the same keys.
+
+    `overrides` are as `--set`. `client` is a Dask client to run on. In a batch, the outcome lists the inputs
+    that failed.
+    """
     texts = [f"{key}={_as_text(value)}" for key, value in (overrides or {}).items()]
     return run_job(load_config(config, texts), client)
 
 
-def generate(**options: Any) -> "Generated":
+@with_options(GenerateOptions)
+def generate(
+    *,
+    nodes: int = 1000,
+    edges: int | None = None,
+    factions: int = 2,
+    noise: float = 0.05,
+    between: float | None = None,
+    imbalance: float = 2.0,
+    skew: float = 0.6,
+    seed: int = 0,
+) -> "Generated":
     """A seeded signed graph with planted factions: `edges`, and the `truth`."""
+    options = GenerateOptions.parse(locals())
     from .jobs import synthetic
 
-    return synthetic.generate(GenerateOptions.parse(options))
+    return synthetic.generate(options)
 
 
-def write_report(results: PathLike, output: PathLike | None = None, *, overwrite: bool = False) -> Path:
-    """Write `report.html` for the output folder `results`: into it, or into the folder `output`."""
-    return make_extra("report", results, _folder(output), overwrite)[0]
+def write_report(results: Results, output: PathLike | None = None, *, overwrite: bool = False) -> Path:
+    """Write `report.html` for a result or an output folder, and return its path.
+
+    It goes into the folder `output`, or else the results' own folder, or else the working directory.
+    `overwrite` replaces a file that is not the folder's own.
+    """
+    return write_extra("report", results, output, overwrite)[0]
 
 
 def export(
-    results: PathLike, to: ExportFormat = "csv", output: PathLike | None = None, *, overwrite: bool = False
+    results: Results, to: ExportFormat = "csv", output: PathLike | None = None, *, overwrite: bool = False
 ) -> list[Path]:
-    """Export the output folder `results` as CSV or GraphML: into it, or into the folder `output`."""
+    """Export a result or an output folder `to` CSV or GraphML, and return the files.
+
+    `output` and `overwrite` are as for `write_report`.
+    """
     reject_unknown([to], OutputOptions(export="both").extras, kind="format")
-    return make_extra(to, results, _folder(output), overwrite)
-
-
-def _folder(output: PathLike | None) -> Path | None:
-    return None if output is None else user_path(output)
-
-
-def _job(name: str, sources: Sequence[Any], output: PathLike | None, options: Mapping[str, Any]) -> Job:
-    job = Job.single(name, sources, output, options)
-    return replace(job, inputs=tuple(map(_entry, job.inputs)))
-
-
-def _entry(entry: Input) -> Input:
-    """A graph that is already read keeps the options that it was read with."""
-    if not isinstance(entry.source, SignedGraph):
-        return entry
-    for key in entry.reading.model_fields_set:
-        if getattr(entry.reading, key) != getattr(entry.source.options, key):
-            raise UsageError(f"this graph is already read and cleaned; give {key} to harary.read instead")
-    return replace(entry, reading=entry.source.options)
-
-
-def _analyse(
-    name: str, graph: Any, output: PathLike | None, options: Mapping[str, Any], client: Any = None
-) -> Result:
-    job = _job(name, [graph], output, options)
-    input_run = InputRun(job, job.inputs[0], client)
-    if output is None:
-        results = input_run.in_memory()
-    else:
-        saved, results = input_run.into_folder(), input_run.results
-        for step in {name, ATTRIBUTES} & saved.summary["analyses"].keys() - results.keys():
-            results[step] = stored_result(saved, step, input_run.graph())
-    columns = [results[step].node_columns for step in (name, ATTRIBUTES) if step in results]
-    return replace(results[name], node_columns=side_by_side(*columns), timings=input_run.timings)
-
-
-def _compare(name: str, sources: Sequence[Any], output: PathLike | None, options: Mapping[str, Any]) -> Any:
-    if not sources:
-        raise UsageError("give at least one graph")
-    job = _job(name, sources, output, options)
-    results = {} if output is None else compare_into_folder(job)[1]
-    return results[name] if results else compare(job, name)
+    return write_extra(to, results, output, overwrite)
 
 
 def _as_text(value: Any) -> str:

@@ -30,13 +30,13 @@ def test_components_degrees_and_csr_agree_with_networkx(device, seed):
 
 def test_rows_outside_the_scope_are_null(device):
     scope = Scope.of(make_graph([(0, 1, 1), (2, 3, -1), (3, 4, 1)], 6, device), "largest")
-    assert scope.node_column(scope.csr.degrees).to_pylist() == [None, None, 1, 2, 1, None]
-    assert scope.edge_column(scope.sign < 0).to_pylist() == [None, True, False]
+    assert scope.node_column(scope.csr.degrees).to_arrow().to_pylist() == [None, None, 1, 2, 1, None]
+    assert scope.edge_column(scope.sign < 0).to_arrow().to_pylist() == [None, True, False]
 
 
 def test_long_columns_are_fetched_and_named_in_parts(device, monkeypatch):
     graph = make_graph(random_rows(0, 50, 200), device=device)
     whole = graph.edge_table()
-    monkeypatch.setattr("harary.core.tables._CHUNK", 7)
+    monkeypatch.setattr("harary.core.arrays._CHUNK", 7)
     monkeypatch.setattr("harary_kernels.runtime.device._BYTES_FOR_THREADS", 7)
     assert graph.edge_table()["source"].num_chunks > 1 and graph.edge_table() == whole

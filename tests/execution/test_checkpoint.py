@@ -49,13 +49,13 @@ def test_another_jobs_checkpoint_is_refused_unless_overwritten(checkpoint, tmp_p
     other = {"input_checksum": "abc", "trees": 1000} | change
     with pytest.raises(UsageError, match=f"{words}.*--overwrite"):
         Checkpoint(tmp_path, other, 60, overwrite=False).check()
-    assert Checkpoint(tmp_path, other, 60, overwrite=True).load().tally.trees == 0
+    assert Checkpoint(tmp_path, other, 60, overwrite=True).load().tally.samples == 0
 
 
 def test_overwrite_still_resumes_a_matching_checkpoint(tmp_path):
     identity = {"labels": ("a", "b")}
     save(Checkpoint(tmp_path, identity, 60, overwrite=False), 100)
-    assert Checkpoint(tmp_path, identity, 60, overwrite=True).load().tally.trees == 100
+    assert Checkpoint(tmp_path, identity, 60, overwrite=True).load().tally.samples == 100
 
 
 def test_a_later_format_is_refused_and_kept(checkpoint):
@@ -79,7 +79,7 @@ def test_no_cut_and_no_changed_byte_gives_a_wrong_tally(checkpoint):
             warnings.simplefilter("always", HararyWarning)
             tally, goal = checkpoint.load()
         if caught:
-            assert "is damaged" in str(caught[0].message) and (tally.trees, goal) == (0, 0)
+            assert "is damaged" in str(caught[0].message) and (tally.samples, goal) == (0, 0)
         else:  # the byte was in a field of the archive that holds no data, such as a date
             assert len(content) == len(whole) and goal == 1000
             assert_exact(tally.to(CPU), 10)

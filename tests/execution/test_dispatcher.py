@@ -12,9 +12,9 @@ from distributed import Client, LocalCluster, get_worker
 import harary
 from execution.jobs import wait_until
 from execution.toy import Toy, assert_exact
+from harary.core.analysis import Context
 from harary.core.errors import HararyWarning, RunError, UsageError
 from harary.core.options.running import ClusterOptions, RunOptions
-from harary.core.result import Context
 from harary.execution import dispatcher, inspection, tasks, worker_pool, worker_state
 from harary.execution.batches import LocalSampler
 from harary.execution.cluster import open_cluster
@@ -90,7 +90,9 @@ def stop_workers(client):
 def test_the_graph_goes_out_once_and_a_total_comes_back_once(client, monkeypatch):
     starts, totals, add = [], [], worker_state.Tally.packed
     monkeypatch.setattr(Toy, "start", lambda toy: starts.append(get_worker().address) or toy)
-    monkeypatch.setattr(worker_state.Tally, "packed", lambda tally: totals.append(tally.trees) or add(tally))
+    monkeypatch.setattr(
+        worker_state.Tally, "packed", lambda tally: totals.append(tally.samples) or add(tally)
+    )
     with runner_of(client) as runner:
         assert_exact(runner.draw(TREES), TREES)
     assert len(starts) == len(set(starts))
@@ -189,7 +191,7 @@ def test_ctrl_c_saves_what_the_workers_hold(client, checkpoint):
     once_after(100, lambda: signal.pthread_kill(threading.main_thread().ident, signal.SIGINT))
     with pytest.raises(KeyboardInterrupt), runner_of(client, checkpoint) as runner:
         runner.draw(10**9)
-    assert checkpoint.load().tally.trees > 6400
+    assert checkpoint.load().tally.samples > 6400
 
 
 def test_a_run_resumes_on_another_number_of_workers(client, checkpoint):
@@ -198,7 +200,7 @@ def test_a_run_resumes_on_another_number_of_workers(client, checkpoint):
     with pytest.raises(KeyboardInterrupt), runner_of(client, checkpoint) as runner:
         runner.draw(TREES)
     with runner_of(None, checkpoint, Toy()) as runner:
-        assert runner.resumed_trees > 0
+        assert runner.resumed > 0
         assert_exact(runner.draw(TREES), TREES)
 
 

@@ -12,9 +12,9 @@ import pytest
 import harary
 from execution.jobs import running, tables_of, wait_until
 from execution.toy import Toy, assert_exact
+from harary.core.analysis import Context
 from harary.core.errors import UsageError
 from harary.core.options.running import ClusterOptions
-from harary.core.result import Context
 from harary.execution.batches import LocalSampler
 from harary.execution.cluster import open_cluster
 from harary.execution.runner import open_runner
@@ -58,7 +58,7 @@ def doom_a_worker(client, grave):
 
         def fill_and_die(batches, trees):
             for step in fill(batches, trees):
-                if batches.tally.trees > 1024:
+                if batches.tally.samples > 1024:
                     with suppress(FileExistsError):
                         grave.touch(exist_ok=False)
                         os.kill(os.getpid(), signal.SIGKILL)

@@ -12,8 +12,8 @@ from execution.jobs import tables_of
 from execution.toy import Toy, assert_exact
 from graphs import make_graph, random_rows
 from harary.analyses.balance import compute as balance
+from harary.core.analysis import Context
 from harary.core.errors import RunError
-from harary.core.result import Context
 from harary.execution import runner as runner_module
 from harary.execution import signals
 from harary.execution.runner import open_runner
@@ -55,7 +55,7 @@ def test_a_signal_saves_the_batch_in_hand_and_the_goal(checkpoint, device, numbe
         runner.draw(700)
     assert signal.getsignal(number) == before
     with open_runner(Toy(), Context(checkpoint=checkpoint)) as runner:
-        assert (runner.resumed_trees, runner.goal) == (320, 700)
+        assert (runner.resumed, runner.goal) == (320, 700)
         assert_exact(runner.draw(700), 700)
 
 
@@ -63,12 +63,12 @@ def test_a_second_ctrl_c_does_not_wait_for_the_batch(checkpoint, monkeypatch):
     monkeypatch.setattr(signals, "ECHO_SECONDS", -1)
     with pytest.raises(KeyboardInterrupt):
         draw(at_tree(300, lambda: [signal.raise_signal(signal.SIGINT) for _ in range(2)]), 700, checkpoint)
-    assert checkpoint.load().tally.trees == 256
+    assert checkpoint.load().tally.samples == 256
 
 
 def test_a_callers_handler_that_returns_lets_the_run_go_on(checkpoint):
     saved = []
-    before = signal.signal(signal.SIGTERM, lambda *_: saved.append(checkpoint.load().tally.trees))
+    before = signal.signal(signal.SIGTERM, lambda *_: saved.append(checkpoint.load().tally.samples))
     try:
         assert_exact(draw(at_tree(300, lambda: signal.raise_signal(signal.SIGTERM)), 700, checkpoint), 700)
     finally:
@@ -95,7 +95,7 @@ def test_a_half_added_tally_is_never_saved(checkpoint):
 def test_progress_is_saved_as_often_as_asked(checkpoint, monkeypatch):
     monkeypatch.setattr(runner_module, "WORK_PER_SAVE", 0)
     checkpoint.every, seen = 0, []
-    draw(Toy(lambda trees: seen.append(checkpoint.load().tally.trees)), 200, checkpoint)
+    draw(Toy(lambda trees: seen.append(checkpoint.load().tally.samples)), 200, checkpoint)
     assert seen == [0, 64, 128, 192]
 
 
@@ -104,7 +104,7 @@ def test_a_short_run_saves_nothing_and_a_long_one_saves_its_end(checkpoint, monk
     assert not checkpoint.path.exists()
     monkeypatch.setattr(runner_module, "FINAL_SAVE_SECONDS", 0)
     draw(Toy(), 200, checkpoint)
-    assert checkpoint.load().tally.trees == 200
+    assert checkpoint.load().tally.samples == 200
 
 
 def test_drawing_works_off_the_main_thread():
@@ -122,9 +122,9 @@ def test_the_batch_is_halved_until_it_fits(error):
 
 
 def test_if_one_tree_does_not_fit_the_need_is_named_and_the_work_saved(checkpoint):
-    with pytest.raises(RunError, match=r"one tree at a time: this graph needs about 3\.0 MiB"):
+    with pytest.raises(RunError, match=r"in batches of one: this graph needs about 3\.0 MiB"):
         draw(at_tree(300, lambda: fail(MemoryError())), 700, checkpoint)
-    assert checkpoint.load().tally.trees == 300
+    assert checkpoint.load().tally.samples == 300
 
 
 def test_the_csr_is_freed_before_the_measures_are_made(device, monkeypatch):

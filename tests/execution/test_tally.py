@@ -45,7 +45,7 @@ def test_tallies_add_up_in_any_order_packed_or_not(order, pack):
 
 def test_a_tree_is_never_added_twice():
     total = Toy().run(range(100))
-    with pytest.raises(ValueError, match="different trees"):
+    with pytest.raises(ValueError, match="different samples"):
         total.add(Toy().run(range(99, 200)))
     assert_exact(total, 100)
 

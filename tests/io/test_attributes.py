@@ -7,8 +7,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from graphs import make_graph
+from harary import Result
 from harary.core.errors import HararyWarning, InputError, UsageError
-from harary.io.attributes import join_attributes, read_attributes
+from harary.io.attributes import read_attributes
+from harary.jobs import attributes as step
 
 
 @pytest.fixture
@@ -38,6 +40,7 @@ def graph_of(ids, part=None):
         "sep=;\nid;name\n1;Zoë\n2;Bo\n",
         "name|id\nZoë|1\nBo|2\n",
         "id\tname\n1\tZoë\n2\tBo\n".encode("utf-16"),
+        "id,name\n1,Zoë\n2,Bo\n".encode("cp1252"),
         {"id": [1, 2], "name": ["Zoë", "Bo"]},
         {"id": pa.array(["1", "2"]).dictionary_encode(), "name": ["Zoë", "Bo"]},
     ],
@@ -72,7 +75,7 @@ def test_a_column_becomes_numbers_only_if_that_loses_nothing(read):
         ("id,name\n1,a\n,b\n", "line 3: the id .* is empty"),
         ("id,name\n1,Doe, Jane\n", "line 2: this row has 3 fields"),
         ('id,name\n1,a\n2,"b\n3,c\n', "line 3: a quote"),
-        (b"id,name\n1,a\n2,Zo\xeb\n", "line 3: this is not UTF-8"),
+        (b"id,name\n1,Zo\xc3\xab\n2,Zo\xeb\n", "line 3: the line is not UTF-8"),
         ("1,Ann\n2,Bo\n", "first row must name the columns"),
         ("id,x,x\n1,2,3\n", "two columns are named 'x'"),
         ("id name\n1 Ann\n", "only one column"),
@@ -87,6 +90,11 @@ def test_a_column_becomes_numbers_only_if_that_loses_nothing(read):
 def test_mistakes_name_the_place_and_the_cause(read, content, words):
     with pytest.raises(InputError, match=rf"names\.csv.*{words}"):
         read(content)
+
+
+def join_attributes(graph, table):
+    found = step.join_attributes(graph, table, "attributes")
+    return Result(graph, found.headline, found.summary, found.tables["nodes"])
 
 
 def test_a_misspelt_key_gets_a_suggestion(read):

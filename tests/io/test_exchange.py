@@ -38,7 +38,7 @@ TABLES = {
 def test_tables(read, kind):
     graph = read(TABLES[kind]())
     assert (edges_of(graph), graph.origin.checksum) == (EDGES, None)
-    assert io.estimate_rows(TABLES[kind]()) in (0, 2)
+    assert io.Source(TABLES[kind]()).estimate_rows() in (0, 2)
 
 
 def test_ids_never_pass_through_floats(read):
@@ -143,7 +143,7 @@ def test_cugraph_round_trip(ids):
     held = network.view_edge_list().to_arrow().to_pylist()
     assert {(frozenset((row["source"], row["target"])), row["weight"]) for row in held} == undirected(graph)
     again = io.read(network, ReadOptions(), GPU)
-    assert (io.device_of_source(network), io.estimate_rows(network)) == (GPU, 2)
+    assert io.Source(network).is_on_gpu and io.Source(network).estimate_rows() == 2
     assert undirected(again) == undirected(graph)
     assert again.node_count == (4 if isinstance(a, int) else 3)
 

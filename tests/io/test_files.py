@@ -39,7 +39,11 @@ def test_a_glob_and_a_folder_are_one_graph_in_natural_order(read, tmp_path):
     for source in (tmp_path, tmp_path / "part-*"):
         graph = read(source)
         assert edges_of(graph) == [("1", "2", 1), ("2", "3", -1), ("x", "1", 1)]
-        assert graph.origin.checksum == io.checksum(source)
+        digests = [
+            hashlib.sha256((tmp_path / f"part-{n}").read_bytes()) for n in ("2.csv.gz", "3.csv", "10.csv")
+        ]
+        whole = hashlib.sha256(b"".join(each.digest() for each in digests))
+        assert graph.origin.checksum == f"sha256:{whole.hexdigest()}"
     with pytest.raises(InputError, match=r"part-10.csv, line 2: repeats the pair of .*part-2.csv.gz, line 2"):
         read(tmp_path, duplicates="error")
 
@@ -58,10 +62,10 @@ def test_parts_without_a_header_follow_no_other_order(read_text):
 def test_looking_without_reading(tmp_path):
     path = tmp_path / "edges [1].csv"
     path.write_bytes(TEXT + b"1000,2000,1\n" * 50_000 + b"broken\n")
-    assert io.checksum(path) == "sha256:" + hashlib.sha256(path.read_bytes()).hexdigest()
-    assert io.estimate_rows(path) == pytest.approx(50_000, rel=0.05)
-    assert io.check(path, ReadOptions()).items() >= {("format", "edges"), ("header_line", 1)}
-    assert io.device_of_source(path) is None
+    with io.Source(path) as source:
+        assert source.estimate_rows() == pytest.approx(50_000, rel=0.05) and not source.is_on_gpu
+        assert source.check(ReadOptions()).items() >= {("format", "edges"), ("header_line", 1)}
+        assert source.checksum() == "sha256:" + hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def test_what_is_no_file(read, tmp_path):

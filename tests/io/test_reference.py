@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from harary.core.errors import HararyWarning, InputError
+from harary.io import Source
 from harary.io.graphbplus import read_graphbplus
 from views import edges_of, sizes_of
 
@@ -48,7 +49,7 @@ def test_graphbplus_skips_the_first_line_and_drops_large_weights(device, tmp_pat
     path = tmp_path / "edges.csv"
     path.write_text("8,9,1\n1,2,2\n2,1,-1\n007, +3,0\n\n1,2,1\n")
     with pytest.warns(HararyWarning, match="outside -1..1: 1"):
-        graph = read_graphbplus(path, device)
+        graph = read_graphbplus(path, Source(path), device)
     assert edges_of(graph) == [(2, 1, -1), (7, 3, 0)]
     assert graph.origin.counts["out_of_range"] == 1
     assert np.array_equal(graph.ids, [1, 2, 3, 7])
@@ -59,4 +60,4 @@ def test_graphbplus_refuses_an_unreadable_row(device, tmp_path, row):
     path = tmp_path / "edges.csv"
     path.write_text(f"header\n1,2,1\n{row}\n2,3,1\n")
     with pytest.raises(InputError, match="line 3"):
-        read_graphbplus(path, device)
+        read_graphbplus(path, Source(path), device)

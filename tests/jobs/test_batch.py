@@ -1,3 +1,5 @@
+import operator
+
 import pytest
 
 import harary as api
@@ -12,8 +14,10 @@ def test_a_failed_input_stops_no_other_and_a_rerun_does_only_what_is_left(
     write_edges("data/c.csv", 2)
     bad.write_text(bad.read_text() + "1,2,what\n")
     config = write_config("inputs: data/*.csv\noutput: out\nanalyses: [balance, match]")
-    reads, read = [], io.read
-    monkeypatch.setattr(io, "read", lambda source, *rest: reads.append(source.name) or read(source, *rest))
+    reads, read = [], io.Source.read
+    monkeypatch.setattr(
+        io.Source, "read", lambda own, *rest: reads.append(own.files[0].path.name) or read(own, *rest)
+    )
 
     assert "b.csv, line" in harary("run", config, code=4).stderr.partition("Error: 1 failed")[2]
     assert reads == ["a.csv", "b.csv", "c.csv"]
@@ -57,6 +61,33 @@ def test_workers_give_small_inputs_the_same_tables(write_edges, write_config):
     assert not spread.failures
     for name, saved in alone.results.items():
         assert all(saved.table(table) == spread.results[name].table(table) for table in saved.table_names)
+
+
+@pytest.fixture
+def client():
+    distributed = pytest.importorskip("distributed")
+    with distributed.Client(n_workers=1, processes=True, dashboard_address=None, host="127.0.0.1") as opened:
+        yield opened
+
+
+def test_workers_elsewhere_read_small_inputs_themselves_or_are_sent_them(
+    client, write_edges, tmp_path, monkeypatch, caplog
+):
+    files = [write_edges(f"data/{seed}.csv", seed) for seed in range(2)]
+    (tmp_path / "data" / "bad.csv").write_text("1,2,1\n2,3,what\n")
+    (tmp_path / "names.csv").write_text("id,name\n1,Ann\n999,Nobody\n")
+    config = {"inputs": "data/*.csv", "analyses": ["match"], "attributes": "names.csv", "device": "cpu"}
+    monkeypatch.chdir(tmp_path)
+    caplog.set_level("INFO", "harary")
+    for output, read_here in (("shared", False), ("apart", True)):
+        with pytest.warns(api.HararyWarning, match="name no vertex"):
+            outcome = api.run(config | {"output": output}, client=client)
+        assert list(outcome.results) == ["0", "1"] and "bad.csv, line 2" in outcome.failures["bad"]
+        assert outcome.results["1"].nodes["mate"] == api.match(files[1]).nodes["mate"]
+        assert ("do not see the job's files" in caplog.text) == read_here
+        monkeypatch.setattr("harary.jobs.offload._sees", operator.not_)
+    outcome = api.run({"inputs": files, "analyses": "isomorphic", "output": "pair"}, client=client)
+    assert outcome.results["."].summary["isomorphic"]["answer"] == "no"
 
 
 def test_not_isomorphic_is_a_result_in_a_config_and_exit_1_in_the_command(write_edges, write_config, out):

@@ -12,6 +12,7 @@ from graphs import make_graph, random_rows
 from harary.analyses.balance import compute as balance
 from harary.analyses.balance import engine
 from harary.core import devices
+from harary.jobs.job import option_groups
 from harary.jobs.registry import ANALYSES
 
 
@@ -40,9 +41,9 @@ def test_every_option_is_a_flag_with_help(name):
     flags = {
         flag: each.help for each in typer.main.get_command(app).commands[name].params for flag in each.opts
     }
-    for group in ANALYSES[name].groups.values():
+    for group in option_groups(name).values():
         assert all(flags["--" + key.replace("_", "-")] for key in group.model_fields)
-    assert callable(getattr(api, name))
+    assert "bool" not in harary(name, "--help").stdout.lower()
 
 
 def test_a_missing_gpu_is_an_error_for_gpu_and_a_note_for_auto(edges, out, monkeypatch):
@@ -61,9 +62,8 @@ def test_a_crash_exits_4_never_1(edges, monkeypatch):
     from typer.testing import CliRunner
 
     from harary.cli.commands import app
-    from harary.jobs import comparison
 
-    monkeypatch.setattr(comparison, "compare", lambda *_: 1 / 0)
+    monkeypatch.setattr("harary.analyses.isomorphic.compute.run", lambda *_: 1 / 0)
     result = CliRunner().invoke(app, ["isomorphic", str(edges), str(edges)])
     assert result.exit_code == 4 and "ZeroDivisionError" in result.stderr and "Traceback" not in result.stderr
 

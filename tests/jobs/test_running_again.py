@@ -8,7 +8,6 @@ import pytest
 
 import harary as api
 from commands import harary, snapshot, summary_of, table_of
-from harary.jobs.registry import ANALYSES
 from harary.storage import folder as folder_module
 from harary.storage.folder import open_folder
 
@@ -146,7 +145,7 @@ def test_a_newer_format_is_refused_by_name(edges, out):
 def test_verifying_a_stored_result_does_not_compute_it_again(name, edges, out, monkeypatch):
     harary(name, edges, "-o", out)
     before = [table_of(out, table) for table in ("nodes", "edges")]
-    monkeypatch.delattr(ANALYSES[name].module, "run")
+    monkeypatch.setattr(f"harary.analyses.{name}.compute.run", None)
     harary(name, edges, "-o", out, "--verify", "--device", "cpu")
     assert summary_of(out)["analyses"][name]["verified"]["library"] == "scipy"
     assert [table_of(out, table) for table in ("nodes", "edges")] == before

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import harary
 from harary.core.errors import HararyWarning
+from harary.jobs import registry
 from harary.report import write_report
 
 ANALYSES = ["balance", "frustration", "match", "cluster"]
@@ -39,7 +40,7 @@ class Report(HTMLParser):
         self.text, self.tags, self.tables, self.charts = "", set(), {}, {}
         self.path = folder.parent / "report.html"
         with warnings.catch_warnings(action="error"):
-            write_report(harary.load(folder), self.path)
+            write_report(harary.load(folder), registry.ANALYSES.values(), self.path)
         self.feed(self.path.read_text("utf-8"))
 
     def handle_starttag(self, tag, attributes):

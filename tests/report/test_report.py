@@ -6,6 +6,7 @@ import pytest
 
 import harary
 from harary.core.errors import InputError
+from harary.jobs import registry
 from harary.report import write_report
 from harary.report.wording import brief, percent
 from harary.storage import parquet
@@ -173,7 +174,7 @@ def test_an_edited_summary_is_explained(large_folder, tmp_path):
     saved = harary.load(large_folder)
     del saved.summary["graph"]
     with pytest.raises(InputError, match="missing: 'graph'"):
-        write_report(saved, tmp_path / "report.html")
+        write_report(saved, registry.ANALYSES.values(), tmp_path / "report.html")
 
 
 def test_rounding_never_says_none_or_all():

@@ -1,35 +1,78 @@
-"""Row groups that were encoded apart and joined under one footer, read by three independent readers."""
+"""Tables written a slice at a time from either device, and read by three independent readers."""
+
+import errno
+import resource
+import signal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from harary.core.tables import arrow, described
+from harary.core.columns import Column
 from harary.storage import parquet
+from harary_kernels.runtime.device import CPU, GPU
+
+ON_LIBCUDF = pytest.param(GPU, marks=pytest.mark.gpu("pylibcudf"), id="libcudf")
 
 
-@pytest.mark.parametrize("rows", [0, 1, 100, 101, 2_050])
-def test_any_number_of_row_groups(rows, tmp_path, monkeypatch):
-    duckdb, polars = pytest.importorskip("duckdb"), pytest.importorskip("polars")
+def columns_and_table(rows, device, ids):
     rng = np.random.default_rng(rows)
-    table = described(
-        node=(pa.array([f"v{at}" for at in range(rows)], pa.string()), "Text"),
-        nodes=(pa.array([list(range(at % 4)) for at in range(rows)], pa.list_(pa.int64())), "Lists"),
-        flag=(rng.random(rows) < 0.5, "Flags"),
-        **{
-            f"share{at}": (arrow(rng.integers(0, 9, rows) / 8, rng.random(rows) < 0.9), "Nulls")
-            for at in range(16)
-        },
-    )
-    monkeypatch.setattr(parquet, "ROW_GROUP", 100)
-    file = tmp_path / "table.parquet"
-    parquet.write_parquet(table, file)
-
-    assert pq.read_metadata(file).num_row_groups == max(-(-rows // 100), 1)
-    assert pq.read_table(file) == table and pq.read_schema(file).field("flag").metadata == {
-        b"description": b"Flags"
+    vertex, count = rng.integers(0, len(ids), rows, np.int32), rng.integers(0, 9, rows, np.uint32)
+    valid, sign = rng.random(rows) < 0.9, rng.choice(np.int8([-1, 1]), rows)
+    columns = {
+        "mate": Column(device.put(vertex), "Ids", device.put(valid), ids=ids),
+        "share": Column(device.put(count), "Shares", device.put(valid), divisor=7),
+        "own": Column(device.put(count), "Each with its divisor", divisor=device.put(count + 3)),
+        "flag": Column(device.put(sign > 0), "Flags"),
+        "sign": Column(device.put(sign), "Signs"),
+        "name": Column(pa.array([f"v{at}" for at in range(rows)], pa.string()), "On the host"),
     }
+    expected = [
+        ids.take(pa.array(vertex, mask=~valid)),
+        pa.array(count / 7, mask=~valid),
+        count / (count + 3),
+        sign > 0,
+        sign,
+        columns["name"].values,
+    ]
+    return columns, pa.table(expected, list(columns))
+
+
+@pytest.fixture
+def small_slices(monkeypatch):
+    for name, rows in (("ROW_GROUP", 5000), ("GPU_SLICE", 10_000), ("ROWS_FOR_LIBCUDF", 0)):
+        monkeypatch.setattr(parquet, name, rows)
+
+
+@pytest.mark.parametrize("device", [CPU, ON_LIBCUDF])
+@pytest.mark.parametrize(
+    "ids", [pa.array([-(2**63), 7, 2**53 + 1]), pa.array(["é", "", "007"], pa.large_string())]
+)
+@pytest.mark.parametrize("rows", [0, 1, 5000, 5001, 25_000])
+def test_any_number_of_rows(rows, ids, device, tmp_path, small_slices):
+    (columns, table), file = columns_and_table(rows, device, ids), tmp_path / "table.parquet"
+    parquet.write_parquet(columns, file)
+
+    assert pq.read_table(file) == table and parquet.written_by_harary(file)
+    described = [field.metadata[b"description"].decode() for field in pq.read_schema(file)]
+    assert described == [column.description for column in columns.values()]
+    assert ("cudf" in pq.read_metadata(file).created_by.lower()) == (device == GPU and rows > 0)
+    duckdb, polars = pytest.importorskip("duckdb"), pytest.importorskip("polars")
     assert polars.read_parquet(file).to_dicts() == table.to_pylist()
     assert duckdb.read_parquet(str(file)).fetchall() == [tuple(row.values()) for row in table.to_pylist()]
-    assert parquet.written_by_harary(file)
+
+
+@pytest.mark.parametrize("device", [CPU, ON_LIBCUDF])
+def test_a_write_that_fails_is_an_error(device, tmp_path, small_slices):
+    columns, _ = columns_and_table(25_000, device, pa.array([1, 2]))
+    parquet.write_parquet(columns, tmp_path / "whole.parquet")
+    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, ((tmp_path / "whole.parquet").stat().st_size // 2, limits[1]))
+    try:
+        with pytest.raises(OSError) as caught:
+            parquet.write_parquet(columns, tmp_path / "cut.parquet")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        signal.signal(signal.SIGXFSZ, handler)
+    assert caught.value.errno == errno.EFBIG or "too large" in str(caught.value)

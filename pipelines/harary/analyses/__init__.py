@@ -1,1 +1,1 @@
-"""The analyses. Each offers `run(graph, options, context) -> Result`, written once for both devices."""
+"""The analyses, a folder each, written once for both devices. `jobs/registry.py` says what a folder holds."""

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import pyarrow as pa
 
 from harary_kernels.graph.csr import Csr, build_csr
 from harary_kernels.runtime.device import Array, device_of
 
+from ..core.columns import Column
 from ..core.graph import SignedGraph
-from ..core.tables import arrow
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,22 +44,27 @@ class Scope:
             return self.graph.csr
         return build_csr(len(self.vertices), self.source, self.target)
 
-    def node_column(self, values: Array) -> pa.Array:
-        """One value for each vertex here, as a column of the whole graph."""
-        return spread(values, self.vertices, self.graph.node_count)
+    def node_column(self, values: Array, **how: Any) -> Column:
+        """One value for each vertex here, as a column of the whole graph. `how` is as for `spread`."""
+        return spread(values, self.vertices, self.graph.node_count, **how)
 
-    def edge_column(self, values: Array) -> pa.Array:
+    def edge_column(self, values: Array, **how: Any) -> Column:
         """One value for each edge here, as a column of the whole graph."""
-        return spread(values, self.edges, self.graph.edge_count)
+        return spread(values, self.edges, self.graph.edge_count, **how)
 
 
-def spread(values: Array, rows: Array, length: int) -> pa.Array:
-    """A column of `length` that holds `values` at the distinct `rows`, and null elsewhere."""
+def spread(
+    values: Array, rows: Array, length: int, divisor: Any = None, ids: pa.Array | None = None
+) -> Column:
+    """A column of `length` that holds `values` at the ascending `rows`, and null elsewhere."""
     device = device_of(rows)
-    column = device.xp.zeros(length, values.dtype)
-    column[rows] = device.put(values)
+
+    def placed(given: Any, elsewhere: Any) -> Array:
+        column = device.xp.full(length, elsewhere, getattr(given, "dtype", bool))
+        column[rows] = given
+        return column
+
     if len(rows) == length:
-        return arrow(column)
-    reached = device.xp.zeros(length, bool)
-    reached[rows] = True
-    return arrow(column, reached)
+        return Column(device.put(values), divisor=divisor, ids=ids)
+    divisor = placed(divisor, 1) if hasattr(divisor, "dtype") else divisor
+    return Column(placed(device.put(values), 0), valid=placed(True, False), divisor=divisor, ids=ids)

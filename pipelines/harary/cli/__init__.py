@@ -9,5 +9,7 @@ def main() -> None:
     if sys.argv[1:] in ([], ["--help"], ["--version"]):
         app = listing_app()
     else:
-        from .commands import app
+        from .commands import build_app
+
+        app = build_app(sys.argv[1])
     app(prog_name="harary")

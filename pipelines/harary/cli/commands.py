@@ -1,4 +1,4 @@
-"""The commands. Their help is in `options/purposes.py`."""
+"""The commands. Their help is in `help.py`."""
 
 import json
 from pathlib import Path
@@ -11,14 +11,12 @@ from ..core.options.generate import GenerateOptions
 from ..core.options.output import ExportFormat
 from ..core.options.reading import ReadOptions
 from ..core.options.running import RunOptions
-from ..jobs.job import Input, Job
-from ..jobs.registry import ANALYSES, Analysis
-from .flags import Command, with_flags
-from .help import HELP
+from ..jobs.job import Job, input_of, option_groups
+from ..jobs.registry import ANALYSES
+from .flags import Command, PlainSwitches, with_flags
+from .help import help_by_command
 from .process import answer, as_process, tell
 from .root import make_app
-
-app = make_app()
 
 Flags = dict[str, Any]
 Edges = Annotated[
@@ -32,17 +30,29 @@ Elsewhere = Annotated[
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that exist.")]
 
 
-def _command(function: Command, name: str | None = None) -> None:
-    app.command(name, help=HELP[name or function.__name__])(as_process(function))
+def build_app(command: str | None = None) -> typer.Typer:
+    """The whole program, or only as much as one `command` needs."""
+    app, helps = make_app(), help_by_command()
+    for name in [command] if command in helps else helps:
+        function = _analysis_command(name) if name in ANALYSES else globals()[name]
+        app.command(name, cls=PlainSwitches, help=helps[name])(as_process(function))
+    return app
 
 
-@_command
+def __getattr__(name: str) -> typer.Typer:
+    if name != "app":
+        raise AttributeError(name)
+    return build_app()
+
+
 def run(
     config: Annotated[Path, typer.Argument(metavar="CONFIG.yaml", help="The job's config.")],
     overrides: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a key of the config.")
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check every input and print the plan.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Check the inputs and the output, and print the plan.")
+    ] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Short for --set overwrite=true.")] = False,
 ) -> None:
     from ..jobs.config import load_config
@@ -64,20 +74,20 @@ def run(
 def _print_plan(job: Job) -> None:
     import yaml
 
-    from ..jobs.dry_run import check_job
+    from ..jobs.dry_run import check_inputs, check_outputs
 
-    plan, problems = check_job(job)
-    answer(yaml.safe_dump(plan, sort_keys=False, allow_unicode=True).rstrip())
-    if problems:
+    answer(yaml.safe_dump(job.resolved(), sort_keys=False, allow_unicode=True).rstrip())
+    if problems := check_inputs(job):
         raise UsageError(_listed(f"{len(problems)} of {len(job.inputs)} inputs cannot be read:", problems))
-    tell(f"Checked {len(job.inputs)} input{'s' * (len(job.inputs) > 1)}. Nothing was run.")
+    if problems := check_outputs(job):
+        raise UsageError(_listed("the job would stop:", problems))
+    tell(f"Checked {len(job.inputs)} input{'s' * (len(job.inputs) > 1)} and the output. Nothing was run.")
 
 
 def _listed(heading: str, items: list[str]) -> str:
     return "\n  ".join([heading, *items])
 
 
-@_command
 @with_flags({"Running": RunOptions, "Reading": ReadOptions}, only=("device",))
 def inspect(
     edges: Edges,
@@ -85,60 +95,57 @@ def inspect(
     *,
     flags: Flags,
 ) -> None:
-    from .. import io
-    from ..jobs.sources import checksum_of, device_for
+    from ..io.source import Source, checksum_of
+    from ..io.summary import describe
+    from ..jobs.sources import device_for
     from ..storage.summary import base_summary, graph_summary
 
-    entry = Input(edges, ReadOptions.parse(ReadOptions.pick(flags)))
-    graph = io.read(edges, entry.reading, device_for(entry, {}, flags.get("device", "auto")))
+    entry = input_of(edges, flags)
+    with Source(edges) as source:
+        graph = source.read(
+            entry.reading, device_for([source], {}, flags.get("device", "auto"), entry.reading)
+        )
     if not as_json:
-        return answer(io.describe(graph))
+        return answer(describe(graph))
     summary = base_summary({"input": entry.resolved()}, graph.device.name)
     return answer(json.dumps(summary | graph_summary(graph, checksum_of(graph)), indent=2))
 
 
-def _analysis_command(analysis: Analysis) -> Command:
-    def analyse(edges: Edges, output: Output, flags: Flags) -> None:
-        job = Job.single(analysis.name, [edges], output, flags)
-        from ..jobs.partition import InputRun
+def _analysis_command(name: str) -> Command:
+    def one(edges: Edges, output: Output, flags: Flags) -> int:
+        return _analyse(name, Job.single(name, [edges], output, flags))
 
-        answer(InputRun(job, job.inputs[0]).into_folder().describe([analysis.name]))
-
-    def isomorphic(
+    def pair(
         a: Annotated[str, typer.Argument()],
         b: Annotated[str, typer.Argument()],
         output: Elsewhere = None,
         *,
         flags: Flags,
     ) -> int:
-        return _compare(Job.single(analysis.name, [a, b], output, flags), analysis.name)
+        return _analyse(name, Job.single(name, [a, b], output, flags))
 
-    def classes(
+    def many(
         files: Annotated[list[str], typer.Argument(metavar="FILE...")], output: Output, flags: Flags
     ) -> int:
-        return _compare(Job.single(analysis.name, files, output, flags), analysis.name)
+        return _analyse(name, Job.single(name, files, output, flags))
 
-    commands: dict[str, Command] = {"isomorphic": isomorphic, "classes": classes}
-    return with_flags(analysis.groups)(commands.get(analysis.name, analyse))
+    commands: dict[str, Command] = {"one": one, "pair": pair, "many": many}
+    return with_flags(option_groups(name))(commands[ANALYSES[name].inputs])
 
 
-def _compare(job: Job, name: str) -> int:
-    from ..jobs.comparison import compare, compare_into_folder
+def _analyse(name: str, job: Job) -> int:
+    from ..jobs.partition import PartitionRun, run_partition
 
+    (partition,) = job.partitions()
     if job.output is None:
-        result = compare(job, name)
-        answer(result.headline)
-        return int(result.exit_code)
-    saved, _ = compare_into_folder(job)
+        findings = PartitionRun(job, partition).hold()[name]
+        answer(findings.headline)
+        return findings.exit_code
+    saved = run_partition(job, partition)
     answer(saved.describe([name]))
-    return int(saved.summary["analyses"][name]["exit_code"])
+    return int(saved.summary["analyses"][name].get("exit_code", 0))
 
 
-for _analysis in ANALYSES.values():
-    _command(_analysis_command(_analysis), _analysis.name)
-
-
-@_command
 @with_flags({"Running": RunOptions}, only=("device", "overwrite"))
 def graphbplus(
     source: Annotated[Path, typer.Argument(metavar="IN.csv", help="A header, then source,target,sign rows.")],
@@ -152,26 +159,26 @@ def graphbplus(
     answer(f"Wrote {target}")
 
 
-@_command
 def report(results: Results, output: Elsewhere = None, overwrite: Overwrite = False) -> None:
-    from ..jobs.extras import make_extra
-
-    _print_files(make_extra("report", results, output, overwrite))
+    _make_extra("report", results, output, overwrite)
 
 
-@_command
 def export(
     results: Results,
     to: Annotated[ExportFormat, typer.Option(help="CSV for spreadsheets, or GraphML for Gephi.")] = "csv",
     output: Elsewhere = None,
     overwrite: Overwrite = False,
 ) -> None:
+    _make_extra(to, results, output, overwrite)
+
+
+def _make_extra(kind: str, results: Path, output: Path | None, overwrite: bool) -> None:
     from ..jobs.extras import make_extra
+    from ..storage.saved import load
 
-    _print_files(make_extra(to, results, output, overwrite))
+    _print_files(make_extra(kind, load(results), output, overwrite))
 
 
-@_command
 @with_flags({"Graph": GenerateOptions})
 def generate(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .csv or .parquet file.")],
@@ -190,14 +197,12 @@ def _print_files(files: list[Path]) -> None:
     answer(f"Wrote {', '.join(map(str, files))}")
 
 
-@_command
 def schema() -> None:
     from ..jobs.config.schema import config_schema
 
     answer(json.dumps(config_schema(), indent=2))
 
 
-@_command
 def doctor() -> None:
     from .doctor import examine
 

@@ -12,6 +12,16 @@ from ..core.options.base import Options
 Command = Callable[..., Any]
 
 
+class PlainSwitches(typer.core.TyperCommand):
+    """A switch takes no value, so its help names no type."""
+
+    def get_params(self, context: Any) -> list[Any]:
+        parameters = super().get_params(context)
+        for each in parameters:
+            each.metavar = "" if getattr(each, "is_flag", False) else each.metavar
+        return parameters
+
+
 def with_flags(
     groups: Mapping[str, type[Options]], only: tuple[str, ...] = ()
 ) -> Callable[[Command], Command]:

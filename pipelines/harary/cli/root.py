@@ -6,7 +6,7 @@ import typer
 
 from harary_kernels import __version__
 
-from .help import HELP
+from .help import help_by_command
 
 
 def make_app() -> typer.Typer:
@@ -18,7 +18,7 @@ def make_app() -> typer.Typer:
 def listing_app() -> typer.Typer:
     """An app that can only list the commands."""
     app = make_app()
-    for name, purpose in HELP.items():
+    for name, purpose in help_by_command().items():
         app.command(name, help=purpose)(lambda: None)
     return app
 

@@ -1,11 +1,39 @@
 """Moves values between Python, NumPy and Arrow without importing pandas, as `pa.array` and `to_numpy` do."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from .tables import arrow
+from harary_kernels.runtime.device import to_host
+
+TEXT = pa.large_string()
+NO_VALUE = -1
+_CHUNK = 2**21
+
+
+def arrow(values: Any, valid: Any = None) -> pa.Array:
+    """A NumPy, CuPy or Arrow array as an Arrow array, null wherever the mask `valid` is false."""
+    if isinstance(values, pa.Array | pa.ChunkedArray):
+        return values
+    host = np.ascontiguousarray(to_host(values))
+    if host.dtype.kind not in "iufb":
+        return pa.array(host, mask=None if valid is None else ~to_host(valid))
+    # pa.array would import pandas, which takes longer than a small analysis.
+    data = _bitmap(host) if host.dtype.kind == "b" else pa.py_buffer(host)
+    validity = None if valid is None else _bitmap(to_host(valid))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(host.dtype), len(host), [validity, data])
+
+
+def take(values: pa.Array, indices: pa.Array) -> pa.Array | pa.ChunkedArray:
+    """`values.take(indices)`, in chunks on all cores if it is long."""
+    if len(indices) <= _CHUNK:
+        return values.take(indices)
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        chunks = [indices.slice(start, _CHUNK) for start in range(0, len(indices), _CHUNK)]
+        return pa.chunked_array(list(pool.map(values.take, chunks)))
 
 
 def chunks_of(column: pa.Array | pa.ChunkedArray) -> list[pa.Array]:
@@ -26,6 +54,12 @@ def numbers_of(array: pa.Array) -> np.ndarray:
     if len(array) == 0:
         return np.empty(0, dtype)
     return np.frombuffer(array.buffers()[1], dtype, len(array), array.offset * dtype.itemsize)
+
+
+def filled(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """A column of numbers or flags as a NumPy array, with `NO_VALUE` for null."""
+    numbers = whole(column).cast(pa.int8()) if column.type == pa.bool_() else whole(column)
+    return numbers_of(numbers.fill_null(NO_VALUE) if numbers.null_count else numbers)
 
 
 def flags_of(array: pa.Array) -> np.ndarray:
@@ -52,3 +86,7 @@ def bytes_of(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
 def integer_range(start: int, stop: int) -> pa.Array:
     """The ids `start` to `stop` - 1."""
     return arrow(np.arange(start, stop, dtype=np.int64))
+
+
+def _bitmap(flags: np.ndarray) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(flags, bitorder="little"))

@@ -1,37 +1,50 @@
-"""Converts a graph's cleaned edges to the objects of other libraries."""
+"""Converts columns and graphs to the objects of other libraries."""
 
 import importlib
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pyarrow as pa
 
 from harary_kernels.runtime.device import CPU
 
+from .columns import Columns, to_arrow
 from .devices import require_gpu
 from .errors import UsageError
-from .graph import SignedGraph
 from .messages import warn
 
-
-def to_pandas(graph: SignedGraph) -> Any:
-    _library("pandas")
-    return graph.edge_table().to_pandas()
+if TYPE_CHECKING:
+    from .graph import SignedGraph
 
 
-def to_polars(graph: SignedGraph) -> Any:
-    return _library("polars").from_arrow(graph.edge_table())
+def to_pandas(columns: Columns) -> Any:
+    """Integers with nulls stay integers: as floats, large ids would be rounded."""
+    pandas, table = _library("pandas"), to_arrow(columns)
+    frame = table.to_pandas()
+    for name in columns:
+        if table[name].null_count and pa.types.is_integer(table[name].type):
+            frame[name] = table[name].to_pandas(types_mapper=pandas.ArrowDtype)
+    return frame
 
 
-def to_cudf(graph: SignedGraph) -> Any:
+def to_polars(columns: Columns) -> Any:
+    return _library("polars").from_arrow(to_arrow(columns))
+
+
+def to_cudf(columns: Columns) -> Any:
+    """A frame with its own copy of the values."""
     cudf = _library("cudf")
-    edges, ids = graph.to(require_gpu()).edges, cudf.Series.from_arrow(graph.ids)
-    ends = {end: ids.take(getattr(edges, end)).reset_index(drop=True) for end in ("source", "target")}
-    others = {column: getattr(edges, column).copy() for column in ("sign", "weight", "rows", "conflict")}
-    return cudf.DataFrame(ends | others)
+    require_gpu()
+    from .libcudf import Uploader
+
+    upload = Uploader()
+    return cudf.DataFrame(
+        {name: cudf.Series.from_pylibcudf(upload(column).copy()) for name, column in columns.items()}
+    )
 
 
-def to_scipy(graph: SignedGraph) -> Any:
+def to_scipy(graph: "SignedGraph") -> Any:
     from scipy.sparse import coo_array
 
     edges = graph.to(CPU).edges
@@ -41,7 +54,7 @@ def to_scipy(graph: SignedGraph) -> Any:
     return coo_array((np.r_[weight, weight], ends), shape=(graph.node_count, graph.node_count)).tocsr()
 
 
-def to_networkx(graph: SignedGraph) -> Any:
+def to_networkx(graph: "SignedGraph") -> Any:
     network, edges, nodes = _library("networkx").Graph(), graph.to(CPU).edges, graph.ids.to_pylist()
     if graph.part is None:
         network.add_nodes_from(nodes)
@@ -56,13 +69,13 @@ def to_networkx(graph: SignedGraph) -> Any:
     return network
 
 
-def to_cugraph(graph: SignedGraph) -> Any:
+def to_cugraph(graph: "SignedGraph") -> Any:
     cugraph, cudf = _library("cugraph"), _library("cudf")
     if _parts_share_an_id(graph):
         raise UsageError("cuGraph has one kind of vertex, and this bipartite graph has an id in both parts")
     if graph.edge_count == 0:
         raise UsageError("cuGraph cannot hold a graph without edges")
-    frame, ids = to_cudf(graph)[["source", "target", "weight"]], cudf.Series.from_arrow(graph.ids)
+    frame, ids = graph.to_cudf()[["source", "target", "weight"]], cudf.Series.from_arrow(graph.ids)
     # cuGraph can be given isolated vertices only where it does not renumber them itself.
     keeps_ids = ids.dtype in (np.dtype("int32"), np.dtype("int64"))
     if not keeps_ids and (isolated := int((graph.degree == 0).sum())):
@@ -74,7 +87,7 @@ def to_cugraph(graph: SignedGraph) -> Any:
     return network
 
 
-def _parts_share_an_id(graph: SignedGraph) -> bool:
+def _parts_share_an_id(graph: "SignedGraph") -> bool:
     return graph.part is not None and len(graph.ids.unique()) < graph.node_count
 
 

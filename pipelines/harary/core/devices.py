@@ -60,3 +60,12 @@ def choose_device(requested: str, cpu_seconds: float) -> Device:
 def worth_a_gpu(cpu_seconds: float) -> bool:
     """Whether such a job outweighs starting a GPU, if there is one."""
     return cpu_seconds >= (GPU_READY_SECONDS if "cupy" in sys.modules else GPU_START_SECONDS)
+
+
+def import_problem(library: str) -> str | None:
+    """Why one of RAPIDS's libraries cannot be used, or None if it can. It imports the library."""
+    try:
+        importlib.import_module(library)
+    except Exception as error:  # a mismatch among its own libraries raises almost anything
+        return f"{library} cannot be imported ({error})"
+    return None

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +12,33 @@ from harary_kernels.graph.csr import Csr, build_csr
 from harary_kernels.runtime.device import Array, Device, device_of
 from harary_kernels.runtime.histograms import count_each, count_true
 
+from . import conversions
+from .arrays import arrow
+from .columns import Column, Columns, described, to_arrow
 from .options.reading import ReadOptions
-from .tables import arrow, described, take
+
+GRAPH_COLUMNS = {
+    "nodes": {
+        "node": "The vertex's id, as in the input",
+        "part": "0 for a source id, 1 for a target id",
+        "degree": "Edges at the vertex after cleaning",
+        "component": "Connected component; 0 is the largest",
+    },
+    "edges": {
+        "source": "One end, as in the row that gave the edge",
+        "target": "The other end",
+        "sign": "+1 or -1",
+        "weight": "The row's value less the threshold, after merging repeated rows",
+        "rows": "Input rows that named this pair",
+        "conflict": "Whether those rows differ in sign",
+    },
+    "bad_rows": {
+        "file": "The input that holds the row",
+        "line": "Its line in a text file, or its position in a table, from 1",
+        "cause": "Why it cannot be read",
+        "text": "The start of the row as it was found",
+    },
+}
 
 
 class Rows(NamedTuple):
@@ -47,6 +71,7 @@ class Origin:
     counts: dict[str, int] = field(default_factory=dict)  # rows read, and rows dropped by cause
     warnings: tuple[str, ...] = ()
     bad_rows: pa.Table | None = None  # what `bad_rows="skip"` passed over
+    sizes: np.ndarray | None = None  # of a file that holds several graphs: the vertices of each, in turn
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,26 +152,25 @@ class SignedGraph:
         """The user's ids of `vertices`, null wherever the mask `valid` is false."""
         return self.ids.take(arrow(vertices, valid))
 
-    def node_table(self) -> pa.Table:
+    def node_columns(self) -> Columns:
         """The columns with which `nodes.parquet` starts."""
-        part = {} if self.part is None else {"part": (self.part, "0 for a source id, 1 for a target id")}
-        return described(
-            node=(self.ids, "The vertex's id, as in the input"),
-            **part,
-            degree=(self.degree, "Edges at the vertex after cleaning"),
-            component=(self.component, "Connected component; 0 is the largest"),
-        )
+        part = {} if self.part is None else {"part": self.part}
+        columns = {"node": self.ids, **part, "degree": self.degree, "component": self.component}
+        return described(columns, GRAPH_COLUMNS["nodes"])
+
+    def edge_columns(self) -> Columns:
+        """The columns with which `edges.parquet` starts."""
+        edges = self.edges._asdict()
+        edges |= {end: Column(edges[end], ids=self.ids) for end in ("source", "target")}
+        return described({name: edges[name] for name in GRAPH_COLUMNS["edges"]}, GRAPH_COLUMNS["edges"])
+
+    def node_table(self) -> pa.Table:
+        """The vertices: `node`, `part` if the graph is bipartite, `degree` and `component`."""
+        return to_arrow(self.node_columns())
 
     def edge_table(self) -> pa.Table:
-        """The columns with which `edges.parquet` starts."""
-        return described(
-            source=(take(self.ids, arrow(self.edges.source)), "One end, as in the row that gave the edge"),
-            target=(take(self.ids, arrow(self.edges.target)), "The other end"),
-            sign=(self.edges.sign, "+1 or -1"),
-            weight=(self.edges.weight, "The row's value less the threshold, after merging repeated rows"),
-            rows=(self.edges.rows, "Input rows that named this pair"),
-            conflict=(self.edges.conflict, "Whether those rows differ in sign"),
-        )
+        """The same as `to_arrow`."""
+        return to_arrow(self.edge_columns())
 
     def to_arrow(self) -> pa.Table:
         """The cleaned edges: `source`, `target`, `sign`, `weight`, `rows` and `conflict`."""
@@ -154,36 +178,30 @@ class SignedGraph:
 
     def to_pandas(self) -> Any:
         """The table of `to_arrow` as a pandas frame."""
-        return _exporting().to_pandas(self)
+        return conversions.to_pandas(self.edge_columns())
 
     def to_polars(self) -> Any:
         """The table of `to_arrow` as a Polars frame."""
-        return _exporting().to_polars(self)
+        return conversions.to_polars(self.edge_columns())
 
     def to_cudf(self) -> Any:
         """The table of `to_arrow` as a cuDF frame."""
-        return _exporting().to_cudf(self)
+        return conversions.to_cudf(self.edge_columns())
 
     def to_scipy(self) -> Any:
         """The symmetric matrix of weights as a `csr_array`, whose row `v` is the vertex `ids[v]`."""
-        return _exporting().to_scipy(self)
+        return conversions.to_scipy(self)
 
     def to_networkx(self) -> Any:
         """A `networkx.Graph` with every vertex, and with `weight` and `sign` on each edge."""
-        return _exporting().to_networkx(self)
+        return conversions.to_networkx(self)
 
     def to_cugraph(self) -> Any:
         """An undirected, weighted `cugraph.Graph`."""
-        return _exporting().to_cugraph(self)
+        return conversions.to_cugraph(self)
 
     def __repr__(self) -> str:
         return (
             f"<SignedGraph {self.origin.name}: {self.node_count:,} vertices, {self.edge_count:,} edges, "
             f"{self.negative_edge_count:,} negative, on the {self.device.name.upper()}>"
         )
-
-
-def _exporting() -> ModuleType:
-    from . import conversions as exporting
-
-    return exporting

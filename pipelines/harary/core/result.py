@@ -1,49 +1,81 @@
-"""What an analysis of one graph is given, and what it returns."""
+"""`Result`: what a Python call gives for an analysis of one graph."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 
+from . import conversions
+from .columns import Columns, from_arrow, side_by_side, to_arrow
 from .graph import SignedGraph
-from .options.running import ClusterOptions, RunOptions
-from .tables import side_by_side
-
-if TYPE_CHECKING:
-    from ..execution.checkpoint import Checkpoint
+from .options.base import reject_unknown
 
 
-@dataclass(frozen=True)
-class Context:
-    """The surroundings of one analysis. Its device is the graph's."""
+class _OnDemand:
+    """A field that is given `Columns` or an Arrow table, and becomes the table when it is first read."""
 
-    running: RunOptions = field(default_factory=RunOptions)
-    client: Any = None  # a Dask client, if the work is to be spread
-    checkpoint: "Checkpoint | None" = None  # where progress is saved, if there is an output folder
-    cluster: ClusterOptions = field(default_factory=ClusterOptions)
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, result: object, columns: Columns | pa.Table | None) -> None:
+        vars(result)[self._name] = columns
+
+    def __get__(self, result: object, owner: type) -> pa.Table | None:
+        held = {} if result is None else vars(result)
+        if isinstance(held.get(self._name), dict):
+            held[self._name] = to_arrow(held[self._name])
+        return held.get(self._name)
 
 
 @dataclass(eq=False, repr=False)
 class Result:
-    """The tables and figures of one analysis. Tables beyond `nodes` and `edges` are attributes too."""
+    """The tables and figures of one analysis. Tables beyond `nodes` and `edges` are attributes too.
+
+    The columns of the vertices and edges stay on the graph's device until a table is asked for.
+    """
 
     graph: SignedGraph
     headline: str  # the answer in a sentence or two
     summary: dict[str, Any]  # the analysis's section of summary.json
-    node_columns: pa.Table | None = None  # a row for each vertex of the graph, in its order
-    edge_columns: pa.Table | None = None  # a row for each edge of the graph, in its order
+    node_columns: _OnDemand = _OnDemand()  # what it adds to the vertices, in the graph's order
+    edge_columns: _OnDemand = _OnDemand()  # likewise for the edges
     tables: dict[str, pa.Table] = field(default_factory=dict)  # by file name, less ".parquet"
     timings: dict[str, float] = field(default_factory=dict)  # seconds
+    config: dict[str, Any] = field(default_factory=dict)  # the job that gave it, as summary.json has it
 
     @cached_property
     def nodes(self) -> pa.Table:
-        return side_by_side(self.graph.node_table(), self.node_columns)
+        """A row for each vertex, as in `nodes.parquet`."""
+        return to_arrow(self._columns("nodes"))
 
     @cached_property
     def edges(self) -> pa.Table:
-        return side_by_side(self.graph.edge_table(), self.edge_columns)
+        """A row for each edge, as in `edges.parquet`."""
+        return to_arrow(self._columns("edges"))
+
+    def to_pandas(self, table: str = "nodes") -> Any:
+        """One of the tables as a pandas frame."""
+        return conversions.to_pandas(self._columns(table))
+
+    def to_polars(self, table: str = "nodes") -> Any:
+        """One of the tables as a Polars frame."""
+        return conversions.to_polars(self._columns(table))
+
+    def to_cudf(self, table: str = "nodes") -> Any:
+        """One of the tables as a cuDF frame. Columns that are on the GPU do not pass through the host."""
+        return conversions.to_cudf(self._columns(table))
+
+    def _columns(self, table: str) -> Columns:
+        reject_unknown([table], ["nodes", "edges", *self.tables], kind="table")
+        if table in self.tables:
+            return from_arrow(self.tables[table])
+        name = "node_columns" if table == "nodes" else "edge_columns"
+        own = vars(self)[name]
+        return side_by_side(
+            getattr(self.graph, name)(), from_arrow(own) if isinstance(own, pa.Table) else own or {}
+        )
 
     def __getattr__(self, name: str) -> pa.Table:
         if name in self.__dict__.get("tables", ()):

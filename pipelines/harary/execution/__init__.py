@@ -1,1 +1,1 @@
-"""Runs ranges of trees locally or on Dask, and saves their progress."""
+"""Runs ranges of samples locally or on Dask, and saves their progress."""

@@ -1,4 +1,4 @@
-"""Draws trees in this process, a batch at a time, and halves the batch when memory runs out."""
+"""Draws samples in this process, a batch at a time, and halves the batch when memory runs out."""
 
 from collections.abc import Iterator
 
@@ -28,22 +28,22 @@ class LocalSampler:
             raise self._too_large() from None
         self._batch = self._engine.batch
 
-    def draw(self, trees: int) -> Iterator[int]:
-        """Complete the tally of the first `trees` trees. After each batch, yield how many it has."""
-        for gap in self.tally.missing(trees):
+    def draw(self, samples: int) -> Iterator[int]:
+        """Complete the tally of the first `samples` samples. After each batch, yield how many it has."""
+        for gap in self.tally.missing(samples):
             for _ in self.fill(gap):
-                yield self.tally.trees
+                yield self.tally.samples
 
-    def fill(self, trees: range) -> Iterator[None]:
-        """Add `trees` to the tally, and yield after each batch."""
-        while trees:
-            batch = trees[: self._batch]
+    def fill(self, samples: range) -> Iterator[None]:
+        """Add `samples` to the tally, and yield after each batch."""
+        while samples:
+            batch = samples[: self._batch]
             if self._try_to_add(batch):
-                trees = trees[len(batch) :]
+                samples = samples[len(batch) :]
                 yield
             elif len(batch) > 1:
                 self._batch = len(batch) // 2
-                note(f"Out of memory: going on with batches of {self._batch:,} trees")
+                note(f"Out of memory: going on with batches of {self._batch:,} {self._problem.unit}")
             else:
                 raise self._too_large()
 
@@ -66,7 +66,7 @@ class LocalSampler:
             "cpu": ("memory", "Use a host with more free memory, or fewer workers on it."),
         }[self._device.name]
         return RunError(
-            f"out of {memory}, even for one tree at a time: this graph needs about "
+            f"out of {memory}, even in batches of one: this graph needs about "
             f"{self._problem.least_bytes / 2**20:,.1f} MiB beside the input. {remedy}"
         )
 

@@ -18,7 +18,7 @@ FILE_NAME = "harary.checkpoint"
 
 class Progress(NamedTuple):
     tally: Tally
-    goal: int  # the number of trees that the run was working toward
+    goal: int  # the number of samples that the run was working toward
 
 
 class Checkpoint:
@@ -42,7 +42,7 @@ class Checkpoint:
             if header := self._own_header():
                 return Progress(checkpoint_file.read_tally(self.path, header), header["goal"])
         except DamagedError:
-            warn(f"{self.path} is damaged and is not used. The run starts from the first tree.")
+            warn(f"{self.path} is damaged and is not used. The run starts from the beginning.")
         return Progress(Tally(), 0)
 
     def save(self, progress: Progress) -> None:

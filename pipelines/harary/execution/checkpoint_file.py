@@ -5,9 +5,9 @@ Format 1 is an uncompressed ZIP archive, whose CRC-32 of each member reveals dam
     format_version   1
     identity         the input's checksum and the settings that affect the result
     fingerprint      the SHA-256 of `identity`
-    goal             the number of trees that the run was working toward
+    goal             the number of samples that the run was working toward
     counts           {name: array}
-    rows             [{start, stop, columns: {name: array}}], for each range of trees that is counted
+    rows             [{start, stop, columns: {name: array}}], for each range of samples that is counted
 
 where an array is {member, shape, stored, type}: that member holds its values in C order as the NumPy type
 `stored`, and they are read as `type`.
@@ -44,11 +44,11 @@ def write(file: IO[bytes], identity: Identity, goal: int, tally: Tally) -> None:
             "counts": _write_arrays(archive, "counts", packed.counts),
             "rows": [
                 {
-                    "start": trees.start,
-                    "stop": trees.stop,
-                    "columns": _write_arrays(archive, f"rows/{trees.start}", columns),
+                    "start": samples.start,
+                    "stop": samples.stop,
+                    "columns": _write_arrays(archive, f"rows/{samples.start}", columns),
                 }
-                for trees, columns in packed.rows.items()
+                for samples, columns in packed.rows.items()
             ],
         }
         archive.writestr(HEADER, json.dumps(header))

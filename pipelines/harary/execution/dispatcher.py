@@ -1,11 +1,11 @@
-"""Spreads a job's trees over Dask workers, and counts each tree exactly once.
+"""Spreads a job's samples over Dask workers, and counts each sample exactly once.
 
 A task is offered a range, draws from its start for a fixed time into its worker's running total, and
 reports how far it got. The rest is offered again, so ranges fit any worker's speed without an estimate of
 it. Dask chooses the worker, and retries elsewhere if that one dies. Totals travel only when collected.
 
-The invariant: the tally here is the only record of what is counted. A total names its own trees, and is
-dropped whole if the tally has any of them. Every other tree is claimed by a task, held by a live worker,
+The invariant: the tally here is the only record of what is counted. A total names its own samples, and is
+dropped whole if the tally has any of them. Every other sample is claimed by a task, held by a live worker,
 or free to be offered. So a death or a retry can cost time, but never change a count.
 """
 
@@ -13,10 +13,11 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from harary_kernels.runtime.device import CPU
 
+from ..core.analysis import Context
 from ..core.deadline import Deadline
 from . import worker_state
 from .inspection import reaching_scheduler
@@ -25,9 +26,6 @@ from .tally import Tally
 from .tasks import LostError
 from .work import Problem
 from .worker_pool import WorkerPool, failure
-
-if TYPE_CHECKING:
-    from ..core.result import Context
 
 SLICE_SECONDS = 0.25  # a task's time: long beside Dask's cost for a task, short enough to stop promptly
 TASKS_PER_WORKER = 2  # one runs and one waits, so that no worker waits for the client
@@ -40,9 +38,9 @@ LAST_CALL_SECONDS = 15.0
 
 
 class Claim(NamedTuple):
-    """The trees that a task in flight accounts for, and the workers that may run it."""
+    """The samples that a task in flight accounts for, and the workers that may run it."""
 
-    trees: list[range]
+    samples: list[range]
     workers: frozenset[str]
 
 
@@ -53,7 +51,7 @@ class Dispatcher:
         self.tally = tally.to(CPU)
         self._pool = pool
         self._goal = range(0)
-        self._held: dict[str, list[range]] = {}  # by worker: trees drawn into its total, and not asked for
+        self._held: dict[str, list[range]] = {}  # by worker: samples drawn into its total, and not asked for
         self._wanted: set[str] = set()  # workers whose totals are to be asked for
         self._draws: dict[Future[Any], Claim] = {}
         self._totals: dict[Future[Any], Claim] = {}
@@ -62,10 +60,10 @@ class Dispatcher:
     def workers(self) -> int:
         return self._pool.most
 
-    def draw(self, trees: int) -> Iterator[int]:
-        """Complete the tally of the first `trees` trees. Yield often, with the number drawn so far."""
-        self._goal = range(trees)
-        while self.tally.missing(trees):
+    def draw(self, samples: int) -> Iterator[int]:
+        """Complete the tally of the first `samples` samples. Yield often, with the number drawn so far."""
+        self._goal = range(samples)
+        while self.tally.missing(samples):
             self._step(offer=True)
             yield size(merged(self._drawn()))
 
@@ -107,12 +105,12 @@ class Dispatcher:
         self._release_claims_of_the_lost()
 
     def _drawn(self) -> list[range]:
-        on_the_way = (claim.trees for claim in self._totals.values())
+        on_the_way = (claim.samples for claim in self._totals.values())
         return list(chain(self.tally.spans, *self._held.values(), *on_the_way))
 
     def _release_claims_of_the_lost(self) -> None:
         ready = self._pool.ready
-        self._held = {address: trees for address, trees in self._held.items() if address in ready}
+        self._held = {address: samples for address, samples in self._held.items() if address in ready}
         self._wanted &= ready
         for tasks in (self._draws, self._totals):
             for task in [task for task, claim in tasks.items() if claim.workers.isdisjoint(ready)]:
@@ -121,12 +119,12 @@ class Dispatcher:
 
     def _offer_ranges(self) -> None:
         pool = self._pool
-        free = gaps(self._goal, chain(self._drawn(), *(claim.trees for claim in self._draws.values())))
-        for trees in shares(free, TASKS_PER_WORKER * len(pool.ready) - len(self._draws)):
+        free = gaps(self._goal, chain(self._drawn(), *(claim.samples for claim in self._draws.values())))
+        for samples in shares(free, TASKS_PER_WORKER * len(pool.ready) - len(self._draws)):
             task = pool.submit(
-                worker_state.draw, pool.job, trees, SLICE_SECONDS, workers=list(pool.ready), retries=RETRIES
+                worker_state.draw, pool.job, samples, SLICE_SECONDS, workers=list(pool.ready), retries=RETRIES
             )
-            self._draws[task] = Claim([trees], frozenset(pool.ready))
+            self._draws[task] = Claim([samples], frozenset(pool.ready))
         if not self._draws:
             self._wanted |= self._held.keys()
 
@@ -138,11 +136,11 @@ class Dispatcher:
 
     def _receive(self, task: Future[Any]) -> None:
         if self._draws.pop(task, None):
-            address, trees = task.result()
-            self._held[address] = merged([*self._held.get(address, []), trees])
+            address, samples = task.result()
+            self._held[address] = merged([*self._held.get(address, []), samples])
         elif self._totals.pop(task, None):
             total = task.result()
-            if total.trees and not self.tally.overlaps(total):
+            if total.samples and not self.tally.overlaps(total):
                 self.tally.add(total)
                 self._pool.deaths = 0
 
@@ -153,7 +151,7 @@ def _cancel(tasks: dict[Future[Any], Claim]) -> None:
 
 
 @contextmanager
-def open_dispatcher(problem: Problem, context: "Context", tally: Tally) -> Iterator[Dispatcher]:
+def open_dispatcher(problem: Problem, context: Context, tally: Tally) -> Iterator[Dispatcher]:
     """A dispatcher with at least one worker ready. Afterwards nothing of the job is left on the cluster."""
     pool = WorkerPool(
         context.client, problem.to(CPU), context.running.device, context.cluster.cluster_timeout

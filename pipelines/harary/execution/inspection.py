@@ -107,5 +107,6 @@ def _ask(client: Client, workers: set[str], timeout: float, *call: object) -> di
 
 def _warm_up(device: str) -> None:
     """Runs on a worker, and fails if that lacks a library or the device."""
-    importlib.import_module("harary.analyses.balance.compute")
+    for library in ("numba", "pyarrow"):
+        importlib.import_module(library)
     worker_device(device)

@@ -1,8 +1,8 @@
-"""Sets of trees, as lists of ranges."""
+"""Sets of samples, as lists of ranges."""
 
 from collections.abc import Iterable
 
-# Trees are drawn 64 to a machine word, so a smaller share would save a worker nothing.
+# Samples are drawn 64 to a machine word, so a smaller share would save a worker nothing.
 WORD = 64
 
 

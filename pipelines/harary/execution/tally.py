@@ -1,4 +1,4 @@
-"""`Tally`: what some ranges of trees add up to. It is the unit of batches, workers and checkpoints."""
+"""`Tally`: what some ranges of samples add up to. It is the unit of batches, workers and checkpoints."""
 
 from dataclasses import dataclass, field
 
@@ -13,31 +13,31 @@ Columns = dict[str, np.ndarray]
 
 @dataclass
 class Tally:
-    """Exact counts over a set of trees. Tallies of disjoint sets add up, in any order, to the same values."""
+    """Exact counts over some samples. Tallies of disjoint sets add up, in any order, to the same values."""
 
     counts: dict[str, Array] = field(default_factory=dict)  # int64, for each vertex or each edge
     rows: dict[range, Columns] = field(default_factory=dict)  # on the host: each range's table rows
-    spans: list[range] = field(init=False)  # the trees counted, in as few ranges as possible
+    spans: list[range] = field(init=False)  # the samples counted, in as few ranges as possible
     torn: bool = field(init=False, default=False)  # an exception cut `add` short, so the counts are wrong
 
     def __post_init__(self) -> None:
         self.spans = merged(self.rows)
 
     @property
-    def trees(self) -> int:
+    def samples(self) -> int:
         return size(self.spans)
 
-    def missing(self, trees: int) -> list[range]:
-        """The ranges of the first `trees` trees that are not counted yet."""
-        return gaps(range(trees), self.spans)
+    def missing(self, samples: int) -> list[range]:
+        """The ranges of the first `samples` samples that are not counted yet."""
+        return gaps(range(samples), self.spans)
 
     def overlaps(self, other: "Tally") -> bool:
-        return size(merged(self.spans + other.spans)) < self.trees + other.trees
+        return size(merged(self.spans + other.spans)) < self.samples + other.samples
 
     def add(self, other: "Tally") -> None:
-        """Take in `other`, which is on the same device, has other trees, and must not be used afterwards."""
+        """Take in `other`, which is on the same device, has other samples, and is not to be used again."""
         if self.torn or other.torn or self.overlaps(other):
-            raise ValueError("only whole tallies of different trees add up")
+            raise ValueError("only whole tallies of different samples add up")
         self.torn = True
         for name, counts in other.counts.items():
             if name in self.counts:
@@ -60,11 +60,11 @@ class Tally:
         return Tally(counts, {span: self._columns(span) for span in self.spans})
 
     def sample_columns(self) -> Columns:
-        """The tree table, in order of trees."""
+        """The sample table, in order of samples."""
         return self._columns(range(self.spans[-1].stop))
 
-    def _columns(self, trees: range) -> Columns:
-        inside = sorted((done for done in self.rows if done.start in trees), key=lambda done: done.start)
+    def _columns(self, samples: range) -> Columns:
+        inside = sorted((done for done in self.rows if done.start in samples), key=lambda done: done.start)
         parts = [self.rows[done] for done in inside]
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 

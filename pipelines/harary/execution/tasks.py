@@ -1,7 +1,8 @@
 """Waits for Dask tasks without hanging. `Future.result` would wait for ever for one that nobody can run."""
 
 import asyncio
-from concurrent.futures import CancelledError, Future, InvalidStateError, wait
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError, Future, InvalidStateError, as_completed
 from contextlib import suppress
 from typing import Any
 
@@ -36,18 +37,26 @@ def fetch(task: distributed.Future) -> Future[Any]:
     return outcome
 
 
-def result_of(task: distributed.Future, timeout: float) -> Any:
-    """The result of `task`, however long it runs, unless the cluster has no worker for `timeout` seconds."""
-    outcome, patience = fetch(task), Deadline(timeout)
+def completed(tasks: Sequence[distributed.Future], timeout: float) -> Iterator[tuple[int, Future[Any]]]:
+    """Each task's index and outcome as it ends, unless the cluster has no worker for `timeout` seconds."""
+    pending, patience = {fetch(task): index for index, task in enumerate(tasks)}, Deadline(timeout)
     try:
-        while not wait([outcome], ROLL_CALL_SECONDS).done:
-            if live_workers(task.client, timeout):
-                patience = Deadline(timeout)
-            elif patience.expired:
-                raise all_lost(timeout)
-        return outcome.result()
+        while pending:
+            try:
+                for outcome in as_completed(list(pending), ROLL_CALL_SECONDS):
+                    yield pending.pop(outcome), outcome
+            except TimeoutError:
+                if live_workers(tasks[0].client, timeout):
+                    patience = Deadline(timeout)
+                elif patience.expired:
+                    raise all_lost(timeout) from None
     finally:
-        outcome.cancel()
+        for outcome in pending:
+            outcome.cancel()
+
+
+def result_of(task: distributed.Future, timeout: float) -> Any:
+    return next(completed([task], timeout))[1].result()
 
 
 def all_lost(timeout: float) -> RunError:

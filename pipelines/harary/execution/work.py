@@ -1,4 +1,4 @@
-"""What execution needs to know of a job's trees, and nothing more."""
+"""What execution needs to know of a job's samples, such as spanning trees, and nothing more."""
 
 from typing import Protocol
 
@@ -12,21 +12,29 @@ class Engine(Protocol):
 
     @property
     def batch(self) -> int:
-        """The most trees that one call of `run` should take."""
+        """The most samples that one call of `run` should take."""
 
-    def run(self, trees: range) -> Tally:
-        """The tally of `trees`, on the engine's device. A call that fails changes nothing."""
+    def run(self, samples: range) -> Tally:
+        """The tally of `samples`, on the engine's device. A call that fails changes nothing."""
 
 
 class Problem(Protocol):
-    """A graph and the settings that fix each of its trees. On the CPU it can be pickled."""
+    """A graph and the settings that fix each of its samples. On the CPU it can be pickled."""
+
+    @property
+    def task(self) -> str:
+        """For messages: what is being done, as in "Balancing"."""
+
+    @property
+    def unit(self) -> str:
+        """For messages: what its samples are, as in "trees"."""
 
     @property
     def device(self) -> Device: ...
 
     @property
     def least_bytes(self) -> int:
-        """About how much device memory its engine needs to draw one tree at a time."""
+        """About how much device memory its engine needs to draw one sample at a time."""
 
     def to(self, device: Device) -> "Problem": ...
 

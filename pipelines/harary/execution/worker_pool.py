@@ -16,7 +16,7 @@ from .inspection import START_SECONDS, live_workers, worker_faults
 from .tasks import ROLL_CALL_SECONDS, LostError, all_lost, fetch
 from .work import Problem
 
-# The job gives up when each worker has died this often, on average, with no trees handed in between.
+# The job gives up when each worker has died this often, on average, with no samples handed in between.
 DEATHS_PER_WORKER = 3
 
 
@@ -28,7 +28,7 @@ class WorkerPool:
         self.ready: set[str] = set()
         self.starting: dict[str, Future[None]] = {}
         self.most = 0  # workers at once
-        self.deaths = 0  # since trees were last handed in
+        self.deaths = 0  # since samples were last handed in
         self._client, self._problem, self._device, self._timeout = client, problem, device, timeout
         self._states: dict[str, distributed.Future] = {}  # a state lives as long as its future
         self._unfit: set[str] = set()
@@ -108,12 +108,13 @@ class WorkerPool:
 
     def _drop_lost(self, lost: set[str]) -> None:
         for address in lost:
-            note(f"Lost the worker at {address}. Its trees are drawn again.")
+            note(f"Lost the worker at {address}. Its {self._problem.unit} are drawn again.")
             self._forget(address)
         self.deaths += len(lost)
         if lost and self.deaths >= DEATHS_PER_WORKER * self.most:
             raise RunError(
-                f"workers died {self.deaths} times without handing in a tree. They may be out of memory."
+                f"workers died {self.deaths} times without handing in any {self._problem.unit}. "
+                "They may be out of memory."
             )
 
     def _leave_out(self, address: str, cause: str) -> None:

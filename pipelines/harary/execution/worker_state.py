@@ -34,9 +34,9 @@ def confirm(state: object) -> None:
 
 
 def draw(job: str, offered: range, seconds: float) -> tuple[str, range]:
-    """Add trees from the start of `offered` to this worker's total, for about `seconds`.
+    """Add samples from the start of `offered` to this worker's total, for about `seconds`.
 
-    Returns the worker's address and the trees reached. If Dask runs it again here, it skips those it has.
+    Returns the worker's address and the samples reached. If Dask runs it again here, it skips those it has.
     """
     address = get_worker().address
     with _TURN:

@@ -13,10 +13,10 @@ from harary_kernels.runtime.device import Array, Device, device_of
 from harary_kernels.runtime.histograms import count_true
 
 from ..core.arrays import text_array
+from ..core.columns import described, to_arrow
 from ..core.errors import InputError
-from ..core.graph import Edges, Origin, Rows, SignedGraph
+from ..core.graph import GRAPH_COLUMNS, Edges, Origin, Rows, SignedGraph
 from ..core.options.reading import ReadOptions
-from ..core.tables import arrow, described
 from .cleaning import RepeatedPairError, apply_sign_map, merge_rows, weigh_rows
 from .edge_list import BadRow, EdgeList
 from .limits import MAX_ID_BYTES, MAX_ROWS, MAX_VERTICES
@@ -61,7 +61,9 @@ def build_graph(name: str, listed: EdgeList, options: ReadOptions, device: Devic
         *about_kinds(detected),
         *(about_text_ids(ids) if detected["ids"] == "text" and part is None and not options.text_ids else ()),
     ]
-    origin = Origin(name, None, detected, counts, tuple(warnings), _bad_row_table(listed.bad_rows))
+    origin = Origin(
+        name, None, detected, counts, tuple(warnings), _bad_row_table(listed.bad_rows), listed.sizes
+    )
     return SignedGraph(ids, part, rows, edges, origin, options)
 
 
@@ -138,10 +140,10 @@ def _clean(
 def _bad_row_table(bad_rows: list[BadRow]) -> pa.Table | None:
     if not bad_rows:
         return None
-    lines = np.array([row.place.number for row in bad_rows], np.int64)
-    return described(
-        file=(text_array([row.place.file for row in bad_rows]), "The input that holds the row"),
-        line=(arrow(lines), "Its line in a text file, or its position in a table, from 1"),
-        cause=(text_array([row.cause for row in bad_rows]), "Why it cannot be read"),
-        text=(text_array([row.text for row in bad_rows]), "The start of the row as it was found"),
-    )
+    columns = {
+        "file": text_array([row.place.file for row in bad_rows]),
+        "line": np.array([row.place.number for row in bad_rows], np.int64),
+        "cause": text_array([row.cause for row in bad_rows]),
+        "text": text_array([row.text for row in bad_rows]),
+    }
+    return to_arrow(described(columns, GRAPH_COLUMNS["bad_rows"]))

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ..core.arrays import text_array
+from ..core.arrays import arrow, text_array
 from ..core.errors import InputError
 from ..core.options.reading import ReadOptions
-from ..core.tables import arrow
 from .edge_list import BadRow, EdgeList, Ids, Place
 from .ids import ids_from_text
 from .joining import concatenate_ids, concatenate_values

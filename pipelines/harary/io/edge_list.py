@@ -58,6 +58,7 @@ class EdgeList:
     counts: Counter[str] = field(default_factory=Counter)  # what was passed over, by cause
     warnings: list[str] = field(default_factory=list)
     bad_rows: list[BadRow] = field(default_factory=list)
+    sizes: Array | None = None  # of a collection: the vertices of each of its graphs, in turn
     locate: Callable[[int], Place] | None = None  # from a row's index
 
     def __len__(self) -> int:

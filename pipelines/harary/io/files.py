@@ -1,22 +1,29 @@
-"""Finds the files that a path, a glob or a folder names, and takes their checksum."""
+"""Finds the files that a path, a glob or a folder names."""
 
 import glob
-import hashlib
 import os
 import re
-import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path, PurePath
+from typing import Any
+
+from fsspec.implementations.local import LocalFileSystem
 
 from ..core.errors import InputError
+from ..core.paths import user_path
 
-HASHED_AT_ONCE = 8 << 20
-
+FILES = LocalFileSystem()
 # KONECT puts `meta.*` and `ent.*` beside its edges.
 _NOTES = re.compile(r"(?i)(readme|licen[cs]e|citation|copying)(\W|$)|(meta|ent)\.")
 _TABLES = re.compile(r"(?i)\.(csv|tsv|parquet|jsonl)\b")
+
+
+class _ThroughLinks(LocalFileSystem):
+    """As in a shell, a pattern goes on through a link to a folder."""
+
+    def info(self, path: Any, **options: Any) -> dict[str, Any]:
+        found = dict(super().info(path, **options))
+        return found | {"type": "directory"} if found["islink"] and Path(path).is_dir() else found
 
 
 def find_files(source: str | os.PathLike[str]) -> list[Path]:
@@ -25,12 +32,10 @@ def find_files(source: str | os.PathLike[str]) -> list[Path]:
     if re.match(r"\w+://", name):
         raise InputError(name, "is an address, and Harary reads only local files: download it first")
     try:
-        path = Path(name).expanduser()
+        path = user_path(name)
         if not name or not path.exists():
-            matches = glob.glob(str(path), recursive=True) if name else []  # noqa: PTH207
-            found = {
-                file for match in matches for file in _files_at(Path(match)) if not _is_marker(file.name)
-            }
+            matches = matching(path)[1] if name else []
+            found = {file for match in matches for file in _files_at(match) if not _is_marker(file.name)}
             cause = "no file matches this pattern" if re.search(r"[*?\[]", name) else "no such file or folder"
         else:
             found, cause = set(_files_at(path)), "the folder holds no files"
@@ -39,6 +44,17 @@ def find_files(source: str | os.PathLike[str]) -> list[Path]:
     if not found:
         raise InputError(name, cause)
     return sorted(found, key=natural_order)
+
+
+def matching(pattern: Path, folder: Path = Path()) -> tuple[Path, list[Path]]:
+    """The fixed start of a glob below `folder`, and its matches. As in a shell, hidden ones need a dot."""
+    fixed = list(takewhile(lambda part: not glob.has_magic(part), pattern.parts))
+    wild = [part if part == "**" else re.sub(r"\*+", "*", part) for part in pattern.parts[len(fixed) :]]
+    base = folder.joinpath(*fixed)
+    root, dotted = base.resolve(), any(part[0] == "." for part in wild)
+    found = _ThroughLinks().glob(str(Path(glob.escape(str(root)), *wild)))
+    below = [Path(match).relative_to(root) for match in found]
+    return base, [base / each for each in below if dotted or all(part[0] != "." for part in each.parts)]
 
 
 def unreadable(name: object, error: Exception) -> InputError:
@@ -51,23 +67,6 @@ def holds_data(member: PurePath) -> bool:
     return not is_note and not any(map(_is_marker, member.parts))
 
 
-def checksum_of(paths: Sequence[Path], abandoned: threading.Event | None = None) -> str:
-    """The SHA-256 of one file, or of several files' digests in their order."""
-    digests = [_digest(path, abandoned or threading.Event()) for path in paths]
-    return "sha256:" + (digests[0] if len(paths) == 1 else hashlib.sha256(b"".join(digests)).digest()).hex()
-
-
-@contextmanager
-def checksum_in_background(paths: Sequence[Path]) -> Iterator[Future[str]]:
-    """Hash `paths` on another thread, which stops early if the block is left."""
-    abandoned = threading.Event()
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            yield pool.submit(checksum_of, paths, abandoned)
-        finally:
-            abandoned.set()
-
-
 def _files_at(path: Path) -> list[Path]:
     if path.is_file():
         return [path]
@@ -75,8 +74,8 @@ def _files_at(path: Path) -> list[Path]:
         raise InputError(path, "is a pipe or a device, which can be read only once: save it as a file first")
     if (path / "summary.json").is_file() and (path / "edges.parquet").is_file():
         return [path / "edges.parquet"]
-    inside = (file for file in path.rglob("*") if file.is_file())
-    return [file for file in inside if holds_data(file.relative_to(path))]
+    inside = (Path(file).relative_to(path.resolve()) for file in FILES.find(str(path.resolve())))
+    return [path / file for file in inside if holds_data(file) and (path / file).is_file()]
 
 
 def _is_marker(name: str) -> bool:
@@ -87,14 +86,3 @@ def _is_marker(name: str) -> bool:
 def natural_order(path: PurePath | str) -> tuple[list[str | int], str]:
     pieces = re.split(r"([0-9]+)", str(path))
     return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)], str(path)
-
-
-def _digest(path: Path, abandoned: threading.Event) -> bytes:
-    digest, buffer = hashlib.sha256(), memoryview(bytearray(HASHED_AT_ONCE))
-    try:
-        with path.open("rb", buffering=0) as file:
-            while not abandoned.is_set() and (count := file.readinto(buffer)):
-                digest.update(buffer[:count])
-    except OSError as error:
-        raise unreadable(path, error) from None
-    return digest.digest()

@@ -12,17 +12,15 @@ import pyarrow.compute as pc
 
 from harary_kernels.runtime.device import Device
 
-from ..core.arrays import flags_of, whole
+from ..core.arrays import arrow, flags_of, whole
 from ..core.errors import InputError
 from ..core.graph import SignedGraph
 from ..core.messages import warn
 from ..core.options.reading import ReadOptions
-from ..core.tables import arrow
 from .building import build_graph
 from .columns import Columns
 from .edge_list import EdgeList, excerpt
-from .files import checksum_in_background, find_files
-from .streams import open_files
+from .source import Source
 from .text.blocks import TextFile
 from .text.dialect import Dialect
 from .text.reader import read_delimited
@@ -32,15 +30,13 @@ DIALECT = Dialect(Syntax(",", "", ""), Columns(0, 1, 2), width=None)
 OPTIONS = ReadOptions.parse({"duplicates": "first", "skip_lines": 1, "decimal": "point", "reader": "arrow"})
 
 
-def read_graphbplus(path: str | os.PathLike[str], device: Device) -> SignedGraph:
-    name, paths = os.fspath(path), find_files(path)
-    files = open_files(paths)
-    if len(files) > 1:
-        raise InputError(name, f"names {len(files)} files, and graphB+'s input is one")
-    with checksum_in_background(paths) as checksum:
-        listed = _within_range(read_delimited(TextFile(files[0], OPTIONS), DIALECT, OPTIONS))
-        graph = build_graph(name, listed, OPTIONS, device)
-        origin = replace(graph.origin, checksum=checksum.result(), warnings=tuple(listed.warnings))
+def read_graphbplus(path: str | os.PathLike[str], source: Source, device: Device) -> SignedGraph:
+    (_, listed), *others = source.each(lambda file: read_delimited(TextFile(file, OPTIONS), DIALECT, OPTIONS))
+    if others:
+        raise InputError(path, f"names {len(others) + 1} files, and graphB+'s input is one")
+    listed = _within_range(listed)
+    graph = build_graph(os.fspath(path), listed, OPTIONS, device)
+    origin = replace(graph.origin, warnings=tuple(listed.warnings))
     for message in origin.warnings:
         warn(message)
     return replace(graph, origin=origin)

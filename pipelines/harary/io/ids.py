@@ -6,9 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from ..core.arrays import bytes_of, numbers_of
+from ..core.arrays import TEXT, bytes_of, numbers_of
 
-TEXT = pa.large_string()
 INT64 = pa.int64()
 ZERO, NINE, MINUS = b"09-"
 

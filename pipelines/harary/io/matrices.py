@@ -7,10 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from ..core.arrays import numbers_of, whole
+from ..core.arrays import arrow, numbers_of, whole
 from ..core.errors import InputError
 from ..core.options.reading import ReadOptions
-from ..core.tables import arrow
 from .edge_list import EdgeList, excerpt
 from .limits import MAX_DECLARED_ISOLATED_VERTICES, MAX_VERTICES
 

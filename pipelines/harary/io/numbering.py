@@ -10,10 +10,9 @@ import pyarrow.compute as pc
 
 from harary_kernels.runtime.device import CPU, Array, Device
 
-from ..core.arrays import chunks_of, numbers_of
-from ..core.tables import arrow
+from ..core.arrays import TEXT, arrow, chunks_of, numbers_of
 from .edge_list import EdgeList, Ids
-from .ids import TEXT, in_one_type
+from .ids import in_one_type
 
 Ranker = Callable[[Sequence[Ids], Device], tuple[pa.Array, list[Array]]]
 """From columns of ids to their distinct ids in order, and each column as int32 positions among those."""

@@ -1,40 +1,34 @@
-"""`InputFile`: the bytes of a file or of an archive's member, decompressed as they are read.
+"""`InputFile`: the bytes of a file or of an archive's member, read once however many readers look at them.
 
-Compression is recognised by the first bytes, never by the name.
+Its start is kept, so each detector can begin there again. The checksum is taken from the bytes as they pass.
 """
 
-import bz2
-import gzip
+import hashlib
+import io
 import lzma
-import re
 import tarfile
+import threading
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
 from functools import cached_property, partial
-from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
 from ..core.errors import InputError
-from .files import holds_data, natural_order, unreadable
-from .limits import MAX_DECOMPRESSION_RATIO, MAX_NESTED_COMPRESSION, expands_too_much
+from .files import FILES, unreadable
+from .limits import MAX_DECOMPRESSION_RATIO, expands_too_much
 
 HEAD_BYTES = 64 << 10
 FIRST_CHUNK_BYTES = 64 << 10
-
-Layer = Callable[[IO[bytes], ExitStack], Any]
-"""From a stream to the stream inside it."""
-
-COMPRESSIONS: dict[str, tuple[bytes, Layer]] = {
-    "gzip": (rb"\x1f\x8b", lambda stream, _: gzip.GzipFile(fileobj=stream, mode="rb")),
-    "bz2": (rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", lambda stream, _: bz2.BZ2File(stream)),
-    "xz": (rb"\xfd7zXZ\0", lambda stream, _: lzma.LZMAFile(stream)),  # noqa: SIM115
-    "zstd": (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", lambda s, _: pa.CompressedInputStream(s, "zstd")),
-}
+KEPT_BYTES = 4 << 20
+BYTES_AT_ONCE = 8 << 20
+UNHASHED_CHUNKS = 128  # that may wait in memory, so that a faster parser is not held up
 
 # What the decompressors raise for damaged, encrypted or unsupported data.
 STREAM_ERRORS = (
@@ -50,35 +44,50 @@ STREAM_ERRORS = (
 )
 
 
-@dataclass(frozen=True)
 class InputFile:
-    path: Path
-    name: str  # for messages: the path, and the member if there is one
-    compression: tuple[str, ...] = ()  # outermost first
-    layers: tuple[Layer, ...] = ()
+    def __init__(
+        self, name: str, open_stream: Callable[[], Any], stored: "StoredFile", *compression: str
+    ) -> None:
+        self.name = name  # for messages: the path, and the member if there is one
+        self.stored = stored  # the file on disk that holds it
+        self.compression = compression  # outermost first
+        self.position = 0  # of the stream
+        self._open_stream, self._lock, self._start = open_stream, threading.Lock(), bytearray()
+        self._stream: Any = None
 
     @cached_property
     def head(self) -> bytes:
         """The first bytes."""
-        with self._open() as (stream, _):
-            return bytes(stream.read(HEAD_BYTES))
+        return self.read_at(0, HEAD_BYTES)
+
+    def read_at(self, offset: int, size: int) -> bytes:
+        """`size` bytes, or at the end fewer."""
+        with self._lock, self.explaining():
+            kept = bytes(self._start[offset : offset + size])
+            if len(kept) == size:
+                return kept
+            self._seek(offset + len(kept))
+            fresh = self._stream.read(size - len(kept))
+            if self.position == len(self._start):
+                self._start += fresh[: KEPT_BYTES - self.position]
+            self._passing(fresh)
+            return kept + fresh
 
     def chunks(self, size: int) -> Iterator[bytes]:
         """All bytes: a few, and then `size` at a time."""
         produced = 0
-        with self._open() as (stream, on_disk):
-            while chunk := stream.read(size if produced else FIRST_CHUNK_BYTES):
-                produced += len(chunk)
-                self.check_expansion(produced, on_disk.tell())
-                yield chunk
+        while chunk := self.read_at(produced, size if produced else FIRST_CHUNK_BYTES):
+            produced += len(chunk)
+            self.check_expansion(produced, self.stored.position)
+            yield chunk
 
-    def estimate_bytes(self) -> int:
-        """About how long the content is, judging by its first mebibyte."""
-        if not self.layers:
-            return self.path.stat().st_size
-        with self._open() as (stream, on_disk):
-            produced = len(stream.read(1 << 20))
-            return produced if produced < 1 << 20 else produced * self.path.stat().st_size // on_disk.tell()
+    def forwards(self) -> Any:
+        """A file object of its own, for a library that reads from the start to the end."""
+        return io.BufferedReader(_Cursor(self), HEAD_BYTES)
+
+    def anywhere(self) -> Any:
+        """A file object of its own, for a library that starts at the end."""
+        return io.BytesIO(b"".join(self.chunks(BYTES_AT_ONCE))) if self.compression else _Cursor(self)
 
     def check_expansion(self, produced: int, stored: int) -> None:
         if expands_too_much(produced, stored):
@@ -87,74 +96,102 @@ class InputFile:
 
     def check_could_hold(self, count: int, things: str, line: int) -> None:
         """Refuse a header that declares more `things`, of two bytes each, than the file has room for."""
-        stored = self.path.stat().st_size
-        if expands_too_much(2 * count, stored) if self.layers else 2 * count > stored:
+        stored = self.stored.size
+        if expands_too_much(2 * count, stored) if self.compression else 2 * count > stored:
             raise InputError(self.name, f"declares {count:,} {things}, more than the file could hold", line)
 
     @contextmanager
-    def _open(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-        """The content, and the file on disk beneath it."""
+    def explaining(self) -> Iterator[None]:
         try:
-            with ExitStack() as stack:
-                stream = on_disk = stack.enter_context(self.path.open("rb"))
-                for layer in self.layers:
-                    stream = stack.enter_context(layer(stream, stack))
-                yield stream, on_disk
+            yield
         except STREAM_ERRORS as error:
-            if not self.layers and isinstance(error, OSError):
+            if not self.compression and getattr(error, "errno", None):
                 raise unreadable(self.name, error) from None
             raise InputError(self.name, f"is damaged, cut short or encrypted: {error}") from None
 
-    def _inside(self, compression: str, layer: Layer, member: str = "") -> "InputFile":
-        if len(self.layers) == MAX_NESTED_COMPRESSION:
-            raise InputError(self.name, f"is packed more than the limit of {MAX_NESTED_COMPRESSION} times")
-        name = f"{self.name}/{member}" if member else self.name
-        return replace(
-            self, name=name, compression=(*self.compression, compression), layers=(*self.layers, layer)
-        )
+    def _seek(self, offset: int) -> None:
+        if self._stream is None or offset < self.position:
+            self._stream, self.position = self._open_stream(), 0
+        while self.position < offset and (
+            skipped := self._stream.read(min(offset - self.position, BYTES_AT_ONCE))
+        ):
+            self.position += len(skipped)
 
-    def unpacked(self) -> list["InputFile"]:
-        """The content beneath all compression: one file, or the members of an archive that hold data."""
-        for compression, (signature, layer) in COMPRESSIONS.items():
-            if re.match(signature, self.head):
-                return self._inside(compression, layer).unpacked()
-        open_member: Callable[..., Any]
-        if self.head.startswith((b"PK\3\4", b"PK\5\6")):
-            archive, listing, open_member = "zip", self._zip_members(), _open_zip_member
-        elif self.head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in self.head[:257]:
-            archive, listing, open_member = "tar", list(self._tar_members()), _open_tar_member
-        else:
-            return [self]
-        names = sorted({name for name in listing if holds_data(PurePosixPath(name))}, key=natural_order)
-        if not names:
-            raise InputError(self.name, "the archive holds no data files")
-        members = (self._inside(archive, partial(open_member, name), name) for name in names)
-        return [file for member in members for file in member.unpacked()]
-
-    def _zip_members(self) -> list[str]:
-        with self._open() as (stream, _), zipfile.ZipFile(stream) as archive:
-            members = [member for member in archive.infolist() if not member.filename.endswith("/")]
-        if any(member.filename in ("[Content_Types].xml", "content.xml") for member in members):
-            raise InputError(self.name, "is a spreadsheet or another office document: save the sheet as CSV")
-        self.check_expansion(sum(member.file_size for member in members), self.path.stat().st_size)
-        return [member.filename for member in members]
-
-    def _tar_members(self) -> Iterator[str]:
-        with self._open() as (stream, _), tarfile.open(fileobj=stream, mode="r|") as archive:
-            for member in archive:
-                self.check_expansion(member.offset_data + member.size, self.path.stat().st_size)
-                if member.isfile():
-                    yield member.name
+    def _passing(self, data: bytes) -> None:
+        self.position += len(data)
 
 
-def open_files(paths: list[Path]) -> list[InputFile]:
-    return [file for path in paths for file in InputFile(path, str(path)).unpacked()]
+class StoredFile(InputFile):
+    """A file on disk, opened at its first use. `hasher` is an executor with one thread."""
+
+    def __init__(self, path: Path, hasher: Executor) -> None:
+        super().__init__(str(path), partial(FILES.open, str(path.absolute())), self)
+        self.path, self._hasher = path, hasher
+        self._digest, self._hashed, self._abandoned = hashlib.sha256(), 0, False
+        self._unhashed: deque[Future[None]] = deque()
+
+    @cached_property
+    def size(self) -> int:
+        with self.explaining():
+            return int(FILES.size(str(self.path.absolute())))
+
+    @cached_property
+    def digest(self) -> Future[bytes]:
+        """Ask for it once the file is read: it takes in whatever no reader wanted, and closes the file."""
+        return self._hasher.submit(self._hash_rest)
+
+    def close(self) -> None:
+        with self._lock:
+            self._abandoned, self._start = True, bytearray()
+            if self._stream is not None:
+                self._stream.close()
+
+    def _seek(self, offset: int) -> None:
+        if self._stream is None:
+            self._stream = self._open_stream()
+        self.position = self._stream.seek(offset)
+
+    def _passing(self, data: bytes) -> None:
+        start, self.position = self.position, self.position + len(data)
+        if start <= self._hashed < self.position:
+            self._unhashed.append(
+                self._hasher.submit(self._digest.update, memoryview(data)[self._hashed - start :])
+            )
+            self._hashed = self.position
+            if len(self._unhashed) > UNHASHED_CHUNKS:
+                self._unhashed.popleft().result()
+
+    def _hash_rest(self) -> bytes:
+        while not self._abandoned:
+            with self._lock, self.explaining():
+                self._seek(self._hashed)
+                data = self._stream.read(BYTES_AT_ONCE)
+            self._digest.update(data)
+            self._hashed += len(data)
+            if not data:
+                self.close()
+        return self._digest.digest()
 
 
-def _open_zip_member(name: str, stream: IO[bytes], stack: ExitStack) -> IO[bytes]:
-    return stack.enter_context(zipfile.ZipFile(stream)).open(name)
+class _Cursor(io.RawIOBase):
+    def __init__(self, file: InputFile) -> None:
+        self._file, self._offset = file, 0
 
+    def readable(self) -> bool:
+        return True
 
-def _open_tar_member(name: str, stream: IO[bytes], stack: ExitStack) -> IO[bytes] | None:
-    archive = stack.enter_context(tarfile.open(fileobj=stream, mode="r|"))  # noqa: SIM115
-    return archive.extractfile(next(member for member in archive if member.isfile() and member.name == name))
+    seekable = readable
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        self._offset = max(offset + (0, self._offset, self._file.stored.size)[whence], 0)
+        return self._offset
+
+    def read(self, size: int = -1, /) -> bytes:
+        data = self._file.read_at(self._offset, self._file.stored.size if size < 0 else size)
+        self._offset += len(data)
+        return data
+
+    def readinto(self, buffer: Any, /) -> int:
+        data = self.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)

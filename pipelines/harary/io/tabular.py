@@ -11,14 +11,12 @@ import pyarrow.compute as pc
 from harary_kernels.runtime.device import Array
 from harary_kernels.runtime.histograms import count_true
 
-from ..core.arrays import chunks_of, flags_of, numbers_of, text_array, whole
+from ..core.arrays import TEXT, arrow, chunks_of, flags_of, numbers_of, text_array, whole
 from ..core.errors import InputError
 from ..core.options.reading import ReadOptions
-from ..core.tables import arrow
 from .collecting import Collector, RowBatch, without_rows
 from .columns import Columns
 from .edge_list import EdgeList, excerpt
-from .ids import TEXT
 from .values import ValueReader, Values
 
 SAMPLE_ROWS = 200

@@ -8,12 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.arrays import bytes_of, flags_of
+from ..core.arrays import TEXT, bytes_of, flags_of
 from ..core.graph import Rows
 from ..core.options.reading import ReadOptions
 from .column_names import names_an_item
 from .edge_list import BadRow, excerpt
-from .ids import TEXT
 
 
 def about_rows(

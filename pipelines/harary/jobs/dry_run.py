@@ -1,30 +1,53 @@
-"""`--dry-run`: checks every input of a job, and changes nothing."""
+"""`--dry-run`: finds what would stop a job in its inputs and its folders, and changes nothing."""
 
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from .. import io
 from ..core.errors import HararyError
-from .job import Input, Job
-from .rerun import step_settings
+from ..io import Source
+from ..io.attributes import read_attributes
+from ..storage.folder import OutputFolder, check_folder
+from ..storage.saved import OVERVIEW
+from .job import Job, Partition
+from .rerun import Rerun
 
 
-def check_job(job: Job) -> tuple[dict[str, Any], list[str]]:
-    """The job as a config with every default filled in, and a message for each input that cannot be read."""
-    for options in job.comparisons.values():
-        step_settings(options)  # opens the tables of labels
-    problems = []
+def check_inputs(job: Job) -> list[str]:
+    """A message for each input that cannot be read."""
+    problems: list[str] = []
     for entry in job.inputs:
-        try:
-            _check_input(entry)
-        except HararyError as error:
-            problems.append(str(error))
-    return job.resolved(), problems
+        with _noting(problems):
+            if entry.is_path:
+                with Source(entry.source) as source:
+                    source.check(entry.reading)
+            if entry.attributes.attributes is not None:
+                read_attributes(entry.attributes.attributes, entry.attributes.attributes_key)
+    return problems
 
 
-def _check_input(entry: Input) -> None:
-    if entry.is_path:
-        io.check(entry.source, entry.reading)
-    if entry.attributes.attributes is not None:
-        from ..io.attributes import read_attributes
+def check_outputs(job: Job) -> list[str]:
+    """A message for each folder that the job would refuse to write."""
+    problems: list[str] = []
+    if job.output and job.batch and job.graph_analyses:
+        with _noting(problems):
+            OutputFolder(job.output, job.running.overwrite, locked=False).claim([OVERVIEW], replaceable=True)
+    for partition in job.partitions():
+        with _noting(problems):
+            _check_output(job, partition)
+    return list(dict.fromkeys(problems))
 
-        read_attributes(entry.attributes.attributes, entry.attributes.attributes_key)
+
+def _check_output(job: Job, partition: Partition) -> None:
+    assert partition.output is not None
+    check_folder(partition.output)
+    rerun = Rerun(job, partition, OutputFolder(partition.output, job.running.overwrite, locked=False))
+    are_files = all(entry.is_path for entry in partition.inputs)
+    rerun.plan(rerun.file_checksums() if are_files and partition.output.exists() else None)
+
+
+@contextmanager
+def _noting(problems: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except HararyError as error:
+        problems.append(str(error))

@@ -1,6 +1,5 @@
 """The report and the exports: files made from the finished tables, and made again when those change."""
 
-import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -8,7 +7,8 @@ from pathlib import Path
 from ..core.errors import UsageError
 from ..storage.files import replacing
 from ..storage.folder import OutputFolder, files_of, open_folder
-from ..storage.saved import SavedResult, load
+from ..storage.saved import SavedResult
+from .registry import ANALYSES
 
 
 def add_extras(folder: OutputFolder, kinds: Iterable[str]) -> None:
@@ -27,11 +27,8 @@ def add_extras(folder: OutputFolder, kinds: Iterable[str]) -> None:
                     write(draft)
 
 
-def make_extra(
-    kind: str, results: str | os.PathLike[str], elsewhere: Path | None, overwrite: bool
-) -> list[Path]:
-    """Write one kind of file for the folder `results`: into it, or into the folder `elsewhere`."""
-    saved = load(results)
+def make_extra(kind: str, saved: SavedResult, elsewhere: Path | None, overwrite: bool) -> list[Path]:
+    """Write one kind of file for `saved`: into its own folder, or into the folder `elsewhere`."""
     writers = _writers(kind, saved)
     if not writers:
         raise UsageError(f"{saved.path} holds no table to export")
@@ -49,20 +46,26 @@ def make_extra(
     return [elsewhere / name for name in writers]
 
 
-def _writers(kind: str, saved: SavedResult) -> dict[str, Callable[[Path], object]]:
+def file_names(kind: str, tables: Iterable[str]) -> list[str]:
+    return {"report": ["report.html"], "graphml": ["graph.graphml"]}.get(kind) or [
+        f"{name}.csv" for name in tables
+    ]
+
+
+def _writers(kind: str, saved: SavedResult) -> dict[str, Callable[[Path], None]]:
     """For each file of one kind, by name, the function that writes it to a path."""
+    if kind == "graphml" and "edges" not in saved.table_names:
+        raise UsageError(f"{saved.path} holds a comparison, not a graph, so it has no GraphML form")
+    return {
+        name: partial(_write, kind, saved, Path(name).stem) for name in file_names(kind, saved.table_names)
+    }
+
+
+def _write(kind: str, saved: SavedResult, table: str, path: Path) -> None:
     if kind == "report":
         from ..report import write_report
 
-        return {"report.html": partial(write_report, saved)}
+        return write_report(saved, ANALYSES.values(), path)
     from ..storage.export import write_csv, write_graphml
 
-    if kind == "graphml":
-        if "edges" not in saved.table_names:
-            raise UsageError(f"{saved.path} holds a comparison, not a graph, so it has no GraphML form")
-        return {"graph.graphml": partial(write_graphml, saved)}
-
-    def write_table(name: str, path: Path) -> None:
-        write_csv(saved.table(name), path)
-
-    return {f"{name}.csv": partial(write_table, name) for name in saved.table_names}
+    return write_graphml(saved, path) if kind == "graphml" else write_csv(saved.table(table), path)

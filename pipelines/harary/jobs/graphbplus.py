@@ -12,17 +12,16 @@ from harary_kernels.runtime.device import to_host
 
 from ..analyses.balance import compute as balance
 from ..analyses.balance.spec import BalanceOptions
+from ..core.analysis import Context
+from ..core.arrays import arrow
 from ..core.errors import UsageError
 from ..core.messages import note
 from ..core.options.reading import ReadOptions
 from ..core.options.running import RunOptions
-from ..core.result import Context
-from ..core.tables import arrow
 from ..execution.runner import open_runner
-from ..io import cleaning_line
+from ..io import Source, cleaning_line
 from ..io.graphbplus import read_graphbplus
 from ..storage.files import check_writable, replacing
-from .job import Input
 from .sources import device_for, move_to_gpu_if_deep
 
 NODE_HEADER = b"original node ID, percentage node was in agreeable majority\n"
@@ -38,9 +37,10 @@ def run_graphbplus(source: Path, trees: int, target: Path, running: RunOptions) 
     if target.exists() and source.exists() and target.samefile(source):
         raise UsageError(f"{target} is the input. Choose another output file.")
     check_writable(target)
-    graph = read_graphbplus(
-        source, device_for(Input(source, ReadOptions()), {"balance": options}, running.device)
-    )
+    with Source(source) as opened:
+        graph = read_graphbplus(
+            source, opened, device_for([opened], {"balance": options}, running.device, ReadOptions())
+        )
     note(cleaning_line(graph))
     if running.device == "auto":
         graph = move_to_gpu_if_deep(graph, {"balance": options})

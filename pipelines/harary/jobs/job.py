@@ -1,19 +1,22 @@
-"""`Job`: a validated description of what to read, what to compute and where to put it."""
+"""`Job`: what to read, what to compute and where to put it; and the partitions that it is planned into."""
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from ..core.errors import UsageError
-from ..core.options.base import Options, reject_unknown
+from ..core.options.base import Options
 from ..core.options.generate import GenerateOptions
 from ..core.options.output import AttributeOptions, OutputOptions
 from ..core.options.reading import ReadOptions
 from ..core.options.running import ClusterOptions, RunOptions
 from ..core.paths import user_path
 from .registry import ANALYSES
+
+# In a job's outcome: the only input, and the comparisons, which belong to no single input.
+ONLY_INPUT, COMPARISON = "input", "."
 
 
 @dataclass(frozen=True)
@@ -39,62 +42,108 @@ class Input:
 
 
 @dataclass(frozen=True)
+class Partition:
+    """What is read, analysed and committed together: one input with its analyses, or one comparison."""
+
+    name: str
+    inputs: tuple[Input, ...]
+    analyses: dict[str, Options]
+    output: Path | None
+    config: dict[str, Any]  # for its summary
+
+    @property
+    def takes(self) -> str:
+        """Its analyses' `inputs`."""
+        return next((ANALYSES[name].inputs for name in self.analyses), "one")
+
+
+@dataclass(frozen=True)
 class Job:
     inputs: tuple[Input, ...]
-    analyses: dict[str, Options]  # by name, in the order of the catalog
+    analyses: dict[str, Options]  # by name, in the order of the registry
     output: Path | None
     running: RunOptions
     cluster: ClusterOptions
     writing: OutputOptions
     batch: bool = False  # each input has a folder of its own within the output folder
 
+    def __post_init__(self) -> None:
+        if self.output is None and self.writing.extras:
+            raise UsageError("report and export write files, so they need output, the folder for them")
+        if self.writing.export == "graphml" and not self.graph_analyses:
+            raise UsageError("a comparison is not a graph, so it has no GraphML form. Export it as csv")
+
     @classmethod
     def single(cls, name: str, sources: Sequence[Any], output: Any, values: Mapping[str, Any]) -> "Job":
         """The job of one command or Python call. `values` holds its flags or keywords."""
-        analysis = ANALYSES[name]
-        reject_unknown(values, [key for group in analysis.groups.values() for key in group.model_fields])
-        reading, attributes = _parse(ReadOptions, values), _parse(AttributeOptions, values)
-        writing = _parse(OutputOptions, values)
-        if output is None and writing.extras:
-            raise UsageError("report and export write files, so they need output, the folder for them")
         return cls(
-            inputs=tuple(Input(source, reading, attributes) for source in sources),
-            analyses={name: _parse(analysis.options, values)},
+            inputs=tuple(input_of(source, values) for source in sources),
+            analyses={name: ANALYSES[name].options.parse_own(values)},
             output=None if output is None else user_path(output),
-            running=_parse(RunOptions, values),
-            cluster=_parse(ClusterOptions, values),
-            writing=writing,
+            running=RunOptions.parse_own(values),
+            cluster=ClusterOptions.parse_own(values),
+            writing=OutputOptions.parse_own(values),
         )
 
     @property
     def graph_analyses(self) -> dict[str, Options]:
         """The analyses that run on each input by itself."""
-        return {name: options for name, options in self.analyses.items() if not ANALYSES[name].compares}
+        return {name: options for name, options in self.analyses.items() if ANALYSES[name].inputs == "one"}
 
-    @property
-    def comparisons(self) -> dict[str, Options]:
-        """The analyses that take all inputs at once."""
-        return {name: options for name, options in self.analyses.items() if ANALYSES[name].compares}
+    def graph_partitions(self) -> list[Partition]:
+        analyses, partitions = self.graph_analyses, []
+        for entry in self.inputs if analyses else ():
+            output = self.output / entry.name if self.output and entry.name else self.output
+            config = replace(self, inputs=(entry,), analyses=analyses, output=output, batch=False).resolved()
+            partitions.append(Partition(entry.name or ONLY_INPUT, (entry,), analyses, output, config))
+        return partitions
 
-    def folder_of(self, entry: Input) -> Path | None:
-        return self.output / entry.name if self.output and entry.name else self.output
+    def comparisons(self) -> list[Partition]:
+        """Each has a partition of its own, as each reads the inputs in its own way."""
+        return [
+            Partition(COMPARISON, self.inputs, {name: options}, self.output, self.resolved())
+            for name, options in self.analyses.items()
+            if ANALYSES[name].inputs != "one"
+        ]
 
-    def resolved(self, only: Input | None = None) -> dict[str, Any]:
-        """This job as a config with every default filled in, or the part of it that analyses `only`."""
-        output = self.output if only is None else self.folder_of(only)
-        if only is None and (self.batch or len(self.inputs) > 1):
-            config: dict[str, Any] = {
-                "inputs": [{"name": each.name} | each.resolved() for each in self.inputs]
-            }
-        else:
-            config = {"input": (only or self.inputs[0]).resolved()}
-        config["output"] = None if output is None else str(output.absolute())
-        analyses = self.analyses if only is None else self.graph_analyses
-        config["analyses"] = {name: options.model_dump(mode="json") for name, options in analyses.items()}
+    def partitions(self) -> list[Partition]:
+        return self.graph_partitions() + self.comparisons()
+
+    def resolved(self) -> dict[str, Any]:
+        """This job as a config with every default filled in."""
+        config: dict[str, Any] = (
+            {"inputs": [{"name": each.name} | each.resolved() for each in self.inputs]}
+            if self.batch or len(self.inputs) > 1
+            else {"input": self.inputs[0].resolved()}
+        )
+        config["output"] = None if self.output is None else str(self.output.absolute())
+        config["analyses"] = {
+            name: options.model_dump(mode="json") for name, options in self.analyses.items()
+        }
         for group in (self.running, self.cluster, self.writing):
             config |= group.model_dump(mode="json")
         return config
 
 
-def _parse(group: type[Options], values: Mapping[str, Any]) -> Any:
-    return group.parse(group.pick(values))
+def input_of(source: Any, values: Mapping[str, Any]) -> Input:
+    """A graph that is already read keeps the options that it was read with."""
+    reading, own = ReadOptions.parse_own(values), getattr(source, "options", None)
+    if isinstance(own, ReadOptions):
+        for key in reading.model_dump(exclude_defaults=True):
+            if getattr(reading, key) != getattr(own, key):
+                raise UsageError(f"this graph is already read and cleaned; give {key} to harary.read instead")
+        reading = own
+    return Input(source, reading, AttributeOptions.parse_own(values))
+
+
+def option_groups(name: str) -> dict[str, type[Options]]:
+    """The options of a job that runs only this analysis, by their heading in `--help`."""
+    analysis = ANALYSES[name]
+    return {
+        "Analysis": analysis.options,
+        "Running": RunOptions,
+        **({"Cluster": ClusterOptions} if analysis.distributed else {}),
+        "Output": OutputOptions,
+        **({"Attributes": AttributeOptions} if analysis.inputs == "one" else {}),
+        "Reading": ReadOptions,
+    }

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from ..core.tables import described
+from ..core.columns import Column, to_arrow
 from ..storage.saved import SavedResult
 from .job import Job
 
@@ -15,19 +15,18 @@ def overview_table(job: Job, results: Mapping[str, SavedResult], failures: Mappi
     names = [str(entry.name) for entry in job.inputs]
     figures = [_figures(results[name].summary) if name in results else {} for name in names]
     keys = dict.fromkeys(key for row in figures for key in row)
-    return described(
-        input=(_texts(names), "The input's name, which is also its folder"),
-        path=(_texts(entry.resolved().get("path") for entry in job.inputs), "What was read"),
-        failed=(pa.array([name in failures for name in names]), "Whether the input failed in the last run"),
-        error=(_texts(map(failures.get, names)), "Why it failed"),
-        **{
-            key.removeprefix("graph.").replace(".", "_"): (
-                pa.array([row.get(key) for row in figures]),
-                f"{key} in the input's summary.json",
-            )
-            for key in keys
-        },
-    )
+    columns = {
+        "input": Column(_texts(names), "The input's name, which is also its folder"),
+        "path": Column(_texts(entry.resolved().get("path") for entry in job.inputs), "What was read"),
+        "failed": Column(
+            pa.array([name in failures for name in names]), "Whether the input failed in the last run"
+        ),
+        "error": Column(_texts(map(failures.get, names)), "Why it failed"),
+    }
+    for key in keys:
+        column = Column(pa.array([row.get(key) for row in figures]), f"{key} in the input's summary.json")
+        columns[key.removeprefix("graph.").replace(".", "_")] = column
+    return to_arrow(columns)
 
 
 def _texts(texts: Iterable[str | None]) -> pa.Array:

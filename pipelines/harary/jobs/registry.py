@@ -1,60 +1,36 @@
-"""The analyses that a job can run. The command line, configs and Python calls are made from this table."""
+"""The analyses that a job can run. Commands, config keys, the schema and the report come from this table."""
 
-import importlib
-from dataclasses import dataclass
-from types import ModuleType
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, cast
 
-from ..analyses.balance.spec import BalanceOptions
-from ..analyses.cluster.spec import ClusteringOptions
-from ..analyses.frustration.spec import FrustrationOptions
-from ..analyses.isomorphism.options import ClassesOptions, IsomorphicOptions
-from ..analyses.match.spec import MatchOptions
-from ..cli.help import HELP
-from ..core.options.base import Options
-from ..core.options.output import AttributeOptions, OutputOptions
-from ..core.options.reading import ReadOptions
-from ..core.options.running import ClusterOptions, RunOptions
+if TYPE_CHECKING:
+    from ..core.analysis import Analysis
+
+_MODULES = {
+    "help": "",
+    "cpu_seconds": ".compute",
+    "run": ".compute",
+    "verify": ".verify",
+    "sections": ".section",
+}
 
 
-@dataclass(frozen=True)
-class Analysis:
-    name: str
-    module_name: str  # in harary.analyses
-    options: type[Options]
-    compares: bool = False  # takes all inputs at once, rather than each by itself
-    distributed: bool = False  # shares its work among a cluster's workers, and saves checkpoints
+class _Folder:
+    """An analysis in `harary.analyses`. Each part is imported at its first use, so that `--help` is quick."""
 
-    @property
-    def help(self) -> str:
-        return HELP[self.name]
+    def __init__(self, name: str) -> None:
+        self.name = name
 
-    @property
-    def module(self) -> ModuleType:
-        return importlib.import_module(f"harary.analyses.{self.module_name}")
+    def __getattr__(self, part: str) -> Any:
+        module = import_module(f"..analyses.{self.name}{_MODULES.get(part, '.spec')}", __package__)
+        if hasattr(module, part):
+            return getattr(module, part)
+        from ..core.analysis import Analysis
 
-    @property
-    def groups(self) -> dict[str, type[Options]]:
-        """The options of a job that runs only this analysis, by their heading in `--help`."""
-        groups: dict[str, type[Options]] = {
-            "Analysis": self.options,
-            "Running": RunOptions,
-            "Cluster": ClusterOptions,
-            "Output": OutputOptions,
-            "Attributes": AttributeOptions,
-            "Reading": ReadOptions,
-        }
-        unused = {"Cluster": not self.distributed, "Attributes": self.compares}
-        return {heading: group for heading, group in groups.items() if not unused.get(heading)}
+        return getattr(Analysis, part)
 
 
 ANALYSES = {
-    analysis.name: analysis
-    for analysis in [
-        Analysis("balance", "balance.compute", BalanceOptions, distributed=True),
-        Analysis("frustration", "frustration.compute", FrustrationOptions),
-        Analysis("match", "match.compute", MatchOptions),
-        Analysis("cluster", "cluster.compute", ClusteringOptions),
-        Analysis("isomorphic", "isomorphism", IsomorphicOptions, compares=True),
-        Analysis("classes", "isomorphism", ClassesOptions, compares=True),
-    ]
+    name: cast("Analysis", _Folder(name))
+    for name in ("balance", "frustration", "match", "cluster", "isomorphic", "classes")
 }

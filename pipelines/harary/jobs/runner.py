@@ -1,7 +1,9 @@
 """Runs a whole job. In a batch, an input that fails does not stop the others."""
 
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,23 +14,18 @@ from ..core.errors import HararyError, explain
 from ..core.messages import note
 from ..execution.cluster import open_cluster
 from ..storage.files import replacing
-from ..storage.folder import open_folder
+from ..storage.folder import check_folder, open_folder
 from ..storage.parquet import write_parquet
 from ..storage.saved import OVERVIEW, SavedResult
-from .comparison import compare_into_folder
-from .job import Input, Job
+from .job import COMPARISON, Job, Partition
 from .overview import overview_table
-from .partition import InputRun
+from .partition import run_partition
 from .registry import ANALYSES
-from .sources import estimate_rows
+from .sources import cpu_seconds, estimate_rows
 
 # With a cluster, an input that one CPU host would finish in this time goes to one worker, whole.
 SMALL_SECONDS = 10.0
 SMALL_ROWS = 5_000_000
-MAX_SIDE_BY_SIDE = 32
-
-# The name under which a job's outcome lists its comparisons, which belong to no single input.
-COMPARISON = "."
 
 
 @dataclass(repr=False)
@@ -52,74 +49,64 @@ class JobOutcome:
 
 def run_job(job: Job, client: Any = None) -> JobOutcome:
     """Run `job`, on the Dask `client` if one is given."""
-    if not job.graph_analyses:
-        return JobOutcome({COMPARISON: compare_into_folder(job)[0]})
-    if not job.batch:
-        return JobOutcome({"input": InputRun(job, job.inputs[0], client).into_folder()})
-
+    outcome = JobOutcome()
     assert job.output is not None
-    outcome = JobOutcome(overview_file=job.output / OVERVIEW)
-    with open_folder(job.output, job.running.overwrite) as folder:
-        folder.claim([OVERVIEW], replaceable=True)
-        with open_cluster(job.cluster, job.running.device, client) as cluster:
-            if cluster is None and job.running.device == "gpu":
-                require_gpu()
-            _run_inputs(job, cluster, outcome)
-        if job.comparisons:
+    check_folder(job.output)
+    with (
+        open_cluster(job.cluster, job.running.device, client) if job.batch else nullcontext(client) as cluster
+    ):
+        if not (job.batch and job.graph_analyses):
+            outcome.results = {each.name: run_partition(job, each, cluster) for each in job.partitions()}
+            return outcome
+        if cluster is None and job.running.device == "gpu":
+            require_gpu()
+        _run_inputs(job, cluster, outcome)
+        for partition in job.comparisons():
             try:
-                outcome.results[COMPARISON] = compare_into_folder(job, folder)[0]
+                outcome.results[partition.name] = run_partition(job, partition, cluster)
             except HararyError as error:
-                outcome.failures[" and ".join(job.comparisons)] = str(error)
-        outcome.overview = overview_table(job, outcome.results, outcome.failures)
-        with replacing(job.output / OVERVIEW) as draft:
-            write_parquet(outcome.overview, draft)
+                outcome.failures[
+                    " and ".join(each for each in job.analyses if each not in job.graph_analyses)
+                ] = str(error)
     return outcome
 
 
 def _run_inputs(job: Job, client: Any, outcome: JobOutcome) -> None:
-    ends = {} if client is None else _run_side_by_side(job, client)
-    for entry in job.inputs:
-        end = ends[entry.name] if entry.name in ends else _attempt(InputRun(job, entry, client))
-        if isinstance(end, str):
-            outcome.failures[str(entry.name)] = end
-        else:
-            outcome.results[str(entry.name)] = end
+    assert job.output is not None
+    partitions, ends = job.graph_partitions(), {}
+    with open_folder(job.output, job.running.overwrite) as folder:
+        folder.claim([OVERVIEW], replaceable=True)
+        small = [each for each in partitions if client is not None and _is_small(each)]
+        if len(small) > 1:
+            from .offload import run_side_by_side
+
+            ends = {each.name: _attempt(each, end) for each, end in run_side_by_side(client, job, small)}
+        for each in partitions:
+            end = ends.get(each.name) or _attempt(each, partial(run_partition, job, each, client))
+            if isinstance(end, str):
+                outcome.failures[each.name] = end
+            else:
+                outcome.results[each.name] = end
+        outcome.overview = overview_table(job, outcome.results, outcome.failures)
+        outcome.overview_file = job.output / OVERVIEW
+        with replacing(outcome.overview_file) as draft:
+            write_parquet(outcome.overview, draft)
 
 
-def _run_side_by_side(job: Job, client: Any) -> dict[str | None, SavedResult | str]:
-    """The end of each small input, by name, if there are several to give a worker each."""
-    small = [entry for entry in job.inputs if _is_small(job, entry)]
-    if len(small) < 2:
-        return {}
-    pool = ThreadPoolExecutor(min(max(len(client.nthreads()), 1), MAX_SIDE_BY_SIDE))
-    try:
-        runs = [InputRun(job, entry, client, whole=True) for entry in small]
-        return {entry.name: end for entry, end in zip(small, pool.map(_attempt, runs), strict=True)}
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _attempt(run: InputRun) -> SavedResult | str:
+def _attempt(partition: Partition, run: Callable[[], SavedResult]) -> SavedResult | str:
     """The input's results, or why there are none."""
-    note(f"Input {run.entry.name}")
+    note(f"Input {partition.name}")
     try:
-        return run.into_folder()
+        return run()
     except Exception as error:
-        note(f"Input {run.entry.name} failed: {explain(error)}")
+        note(f"Input {partition.name} failed: {explain(error)}")
         return explain(error)
 
 
-def _is_small(job: Job, entry: Input) -> bool:
+def _is_small(partition: Partition) -> bool:
     try:
-        rows = estimate_rows(entry)
+        rows = estimate_rows(partition.inputs[0])
     except HararyError:
         return False
-    spread = [
-        (ANALYSES[name], options)
-        for name, options in job.graph_analyses.items()
-        if ANALYSES[name].distributed
-    ]
-    return (
-        rows < SMALL_ROWS
-        and sum(each.module.cpu_seconds(rows, options) for each, options in spread) < SMALL_SECONDS
-    )
+    spread = {name: options for name, options in partition.analyses.items() if ANALYSES[name].distributed}
+    return rows < SMALL_ROWS and cpu_seconds(rows, spread) < SMALL_SECONDS

@@ -1,45 +1,102 @@
-"""Gets a job's input as a graph, on the device that suits the job."""
+"""Gets a partition's inputs as graphs, on the device that suits its analyses."""
 
-import hashlib
-from collections.abc import Mapping
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 
-from harary_kernels.runtime.device import GPU, Device, to_host
+from harary_kernels.runtime.device import GPU, Device
 
-from .. import io
 from ..analyses.scope import Scope
 from ..core.devices import choose_device, gpu_problem, has_cupy, worth_a_gpu
+from ..core.errors import HararyWarning
 from ..core.graph import SignedGraph
 from ..core.messages import note
 from ..core.options.base import Options
 from ..core.options.generate import GenerateOptions
-from .job import Input
+from ..core.options.reading import ReadOptions
+from ..io import Source, cleaning_line
+from ..io.source import sample_of
+from .job import Input, Partition
 from .registry import ANALYSES
 
 # What a GPU saves on each row outside the analyses: numbering, cleaning, CSR and result columns.
 CPU_SECONDS_PER_ROW = 4e-7
 
-# Balancing slows in proportion to depth past SHALLOW_DEPTH, up to a bound. A graph with a hub is taken as
+# A search slows in proportion to depth past SHALLOW_DEPTH, up to a bound. A graph with a hub is taken as
 # shallow.
 SHALLOW_DEPTH = 10
 MOST_SLOWDOWN = 30
 HUB_DEGREE = 100
 
 
-def device_for(entry: Input, analyses: Mapping[str, Options], requested: str) -> Device:
-    """The device for these analyses of one input. What is already on a GPU stays there."""
+def read_graphs(
+    partition: Partition, requested: str, device: Device | None = None
+) -> list[list[SignedGraph]]:
+    """The graphs of each input, on `device`, or else on the one that is chosen for the `requested`."""
+    inputs, analyses = partition.inputs, partition.analyses
+    with ExitStack() as stack:
+        sources = [stack.enter_context(_opened(entry)) for entry in inputs]
+        chosen = device or device_for(sources, analyses, requested, inputs[0].reading)
+        if partition.takes != "one":
+            return [_read_to_compare(*each, partition, chosen) for each in zip(sources, inputs, strict=True)]
+        graph = sources[0].read(inputs[0].reading, chosen)
+    if not isinstance(inputs[0].source, SignedGraph):
+        note(cleaning_line(graph))
+    return [[move_to_gpu_if_deep(graph, analyses) if requested == "auto" and not device else graph]]
+
+
+def _opened(entry: Input) -> Source:
+    if not isinstance(entry.source, GenerateOptions):
+        return Source(entry.source)
+    from .synthetic import generate
+
+    return Source(generate(entry.source).edges, "generated graph")
+
+
+def _read_to_compare(source: Source, entry: Input, partition: Partition, device: Device) -> list[SignedGraph]:
+    """A comparison takes the rows as they are, so what cleaning makes of them is no cause for complaint."""
+    reading, options = entry.reading, dict(next(iter(partition.analyses.values())))
+    lenient = options.get("directed") and reading.duplicates == "error"  # a row's reverse is no repeat
+    parsing = reading.model_copy(update={"duplicates": None}) if lenient else reading
+    with source, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Pairs with rows of both signs", HararyWarning)
+        values = ": they run from 1 to 1[.] " if options.get("signs") else ""
+        warnings.filterwarnings("ignore", f"No value is negative{values}", HararyWarning)
+        graphs = (
+            source.read_apart(parsing, device)
+            if partition.takes == "many"
+            else [source.read(parsing, device)]
+        )
+    return [replace(graph, options=reading) for graph in graphs] if lenient else graphs
+
+
+def device_for(
+    sources: Sequence[Source], analyses: Mapping[str, Options], requested: str, reading: ReadOptions
+) -> Device:
+    """The device for these analyses. What is already on a GPU stays there."""
     if requested != "auto":
         return choose_device(requested, 0)
-    if _is_on_gpu(entry.source):
+    if any(source.is_on_gpu for source in sources):
         return GPU
-    if entry.reading.reader == "cudf":
+    if reading.reader == "cudf":
         return choose_device("gpu", 0)
-    rows = estimate_rows(entry)
-    seconds = sum(ANALYSES[name].module.cpu_seconds(rows, options) for name, options in analyses.items())
-    return choose_device(requested, seconds + CPU_SECONDS_PER_ROW * rows)
+    sampled = sample_of(sources)
+    rows = sum(source.estimate_rows() for source in sampled) * len(sources) // len(sampled)
+    return choose_device(requested, cpu_seconds(rows, analyses) + CPU_SECONDS_PER_ROW * rows)
+
+
+def cpu_seconds(edges: int, analyses: Mapping[str, Options]) -> float:
+    return sum(ANALYSES[name].cpu_seconds(edges, options) for name, options in analyses.items())
+
+
+def estimate_rows(entry: Input) -> int:
+    if isinstance(entry.source, GenerateOptions):
+        return entry.source.edges or 10 * entry.source.nodes
+    with Source(entry.source) as source:
+        return source.estimate_rows()
 
 
 def move_to_gpu_if_deep(graph: SignedGraph, analyses: Mapping[str, Options]) -> SignedGraph:
@@ -48,9 +105,10 @@ def move_to_gpu_if_deep(graph: SignedGraph, analyses: Mapping[str, Options]) -> 
     In a shallow graph the 64 trees of a word reach a vertex in a few levels, and share those visits. In a
     mesh or a road network each comes at a level of its own, which the input's size does not show.
     """
-    if graph.device == GPU or "balance" not in analyses or not graph.edge_count or not has_cupy():
+    slowed = {name: options for name, options in analyses.items() if ANALYSES[name].slowed_by_depth}
+    if graph.device == GPU or not slowed or not graph.edge_count or not has_cupy():
         return graph
-    seconds = ANALYSES["balance"].module.cpu_seconds(graph.edge_count, analyses["balance"])
+    seconds = cpu_seconds(graph.edge_count, slowed)
     if int(graph.degree.max()) > HUB_DEGREE or not worth_a_gpu(seconds * MOST_SLOWDOWN):
         return graph
     if not worth_a_gpu(seconds * _depth(graph) / SHALLOW_DEPTH) or gpu_problem():
@@ -67,41 +125,3 @@ def _depth(graph: SignedGraph) -> int:
     scope = Scope.of(graph, "largest")
     signed = SignedCsr(scope.csr, scope.source, scope.target, scope.sign < 0)
     return int(grow_bfs(signed, np.zeros(1, np.int32), 0, np.zeros(len(scope.edges), np.int64)).depths[0])
-
-
-def _is_on_gpu(source: object) -> bool:
-    if isinstance(source, SignedGraph):
-        return source.device == GPU
-    return not isinstance(source, GenerateOptions) and io.device_of_source(source) == GPU
-
-
-def estimate_rows(entry: Input) -> int:
-    if isinstance(entry.source, SignedGraph):
-        return entry.source.edge_count
-    if isinstance(entry.source, GenerateOptions):
-        return entry.source.edges or 10 * entry.source.nodes
-    return io.estimate_rows(entry.source)
-
-
-def read_input(entry: Input, device: Device) -> SignedGraph:
-    if isinstance(entry.source, SignedGraph):
-        return entry.source.to(device)
-    if isinstance(entry.source, GenerateOptions):
-        from .synthetic import generate
-
-        graph = io.read(generate(entry.source).edges, entry.reading, device)
-        graph = replace(graph, origin=replace(graph.origin, name="generated graph"))
-    else:
-        graph = io.read(entry.source, entry.reading, device)
-    note(io.cleaning_line(graph))
-    return graph
-
-
-def checksum_of(graph: SignedGraph) -> str:
-    """The checksum of the graph's files, or for one that came from memory, of its ids and rows."""
-    if graph.origin.checksum is not None:
-        return graph.origin.checksum
-    digest = hashlib.sha256(pa.record_batch([pa.concat_arrays([graph.ids])], ["id"]).serialize())
-    for column in graph.rows:
-        digest.update(to_host(column).data)
-    return f"rows:{digest.hexdigest()}"

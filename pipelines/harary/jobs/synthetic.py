@@ -17,9 +17,9 @@ import numpy as np
 import psutil
 import pyarrow as pa
 
+from ..core.columns import Column, to_arrow
 from ..core.errors import UsageError
 from ..core.options.generate import GenerateOptions
-from ..core.tables import described
 from ..storage.export import write_csv
 from ..storage.files import replacing
 from ..storage.parquet import write_parquet
@@ -81,13 +81,16 @@ def generate(options: GenerateOptions) -> Generated:
     sign[model.random.choice(edge_count, round(options.noise * edge_count), False, shuffle=False)] *= -1
     faction = np.empty(options.nodes, np.int32)
     faction[model.ids] = model.faction
-    return Generated(
-        described(source=(source, "The lower id"), target=(target, "The higher id"), sign=(sign, "+1 or -1")),
-        described(
-            node=(np.arange(options.nodes, dtype=np.int32), "The vertex's id"),
-            faction=(faction, "The faction that it was planted in; 0 is the largest"),
-        ),
-    )
+    edges = {
+        "source": Column(source, "The lower id"),
+        "target": Column(target, "The higher id"),
+        "sign": Column(sign, "+1 or -1"),
+    }
+    truth = {
+        "node": Column(np.arange(options.nodes, dtype=np.int32), "The vertex's id"),
+        "faction": Column(faction, "The faction that it was planted in; 0 is the largest"),
+    }
+    return Generated(to_arrow(edges), to_arrow(truth))
 
 
 def _pairs_among(vertices: int) -> int:

@@ -1,4 +1,4 @@
-"""A graph's output folder as the report reads it: nodes a column at a time, and edges a batch at a time."""
+"""An output folder as the report reads it: nodes a column at a time, and edges a batch at a time."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -8,12 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.arrays import numbers_of
+from ..core.arrays import filled, numbers_of
 from ..storage.saved import SavedResult
 from .page import Name
 from .wording import LONGEST_NAME, shown
 
-NOT_REACHED = -1
 TABLE_SLOTS_PER_ID = 4
 
 
@@ -26,16 +25,19 @@ class EdgeBatch(NamedTuple):
 class Contents:
     def __init__(self, saved: SavedResult) -> None:
         self.saved, self.summary = saved, saved.summary
-        self.node_columns: list[str] = saved.schema("nodes").names
         self._columns: dict[str, pa.Array] = {}
+
+    @cached_property
+    def node_columns(self) -> list[str]:
+        return list(self.saved.schema("nodes").names)
 
     def settings(self, analysis: str) -> dict[str, Any]:
         """The options with which `analysis` ran."""
         return dict(self.summary["config"]["analyses"].get(analysis, {}))
 
     def nodes(self, name: str) -> np.ndarray:
-        """A column of non-negative numbers, with `NOT_REACHED` for null."""
-        return _filled(self.node_column(name))
+        """A column of non-negative numbers, with `NO_VALUE` for null."""
+        return filled(self.node_column(name))
 
     def node_column(self, name: str) -> pa.Array:
         if name not in self._columns:
@@ -62,12 +64,12 @@ class Contents:
         ]
 
     def edge_values(self, column: str) -> Iterator[np.ndarray]:
-        """A numeric or Boolean column of the edges, with `NOT_REACHED` for null."""
-        return (_filled(batch[column]) for batch in self.saved.batches("edges", [column]))
+        """A numeric or Boolean column of the edges, with `NO_VALUE` for null."""
+        return (filled(batch[column]) for batch in self.saved.batches("edges", [column]))
 
     def edges(self, column: str) -> Iterator[EdgeBatch]:
         """The same values, and the ends of their edges."""
-        return (EdgeBatch(*self.ends(edges), _filled(edges[column])) for edges in self._edge_tables([column]))
+        return (EdgeBatch(*self.ends(edges), filled(edges[column])) for edges in self._edge_tables([column]))
 
     def largest_edges(
         self, count: int, key: str, flag: str | None = None, among: np.ndarray | None = None
@@ -76,13 +78,13 @@ class Contents:
         columns = ["sign", key, *([flag] if flag else [])]
         best = self.saved.schema("edges").empty_table().select(["source", "target", *columns])
         for edges in self._edge_tables(columns):
-            eligible = _filled(edges[key]) > (best[key][-1].as_py() if len(best) == count else 0)
-            edges = edges.filter(eligible & (_filled(edges[flag]) == 1) if flag else eligible)
+            eligible = filled(edges[key]) > (best[key][-1].as_py() if len(best) == count else 0)
+            edges = edges.filter(eligible & (filled(edges[flag]) == 1) if flag else eligible)
             if among is not None and len(edges):
                 source, target = self.ends(edges)
                 edges = edges.filter(among[source] & among[target])
             edges = pa.concat_tables([best, edges])
-            best = edges.take(largest(count, _filled(edges[key])))
+            best = edges.take(largest(count, filled(edges[key])))
         return best
 
     def ends(self, edges: pa.Table) -> tuple[np.ndarray, np.ndarray]:
@@ -125,12 +127,6 @@ def largest(count: int, values: np.ndarray, tie_break: np.ndarray | None = None)
     return contenders[np.lexsort(keys)[:count]]
 
 
-def _filled(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
-    whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
-    numbers = whole.cast(pa.int8()) if whole.type == pa.bool_() else whole
-    return numbers_of(numbers.fill_null(NOT_REACHED) if numbers.null_count else numbers)
-
-
 def _positions(wanted: pa.ChunkedArray, ids: pa.Array) -> np.ndarray:
     """Where each of `wanted` stands among the ascending `ids`."""
     if pa.types.is_integer(ids.type) and len(ids):
@@ -139,5 +135,5 @@ def _positions(wanted: pa.ChunkedArray, ids: pa.Array) -> np.ndarray:
         if span <= TABLE_SLOTS_PER_ID * len(ids):
             table = np.empty(span, np.int32)
             table[known - known[0]] = np.arange(len(ids), dtype=np.int32)
-            return table[_filled(wanted) - known[0]]
-    return _filled(pc.index_in(wanted, ids))
+            return table[filled(wanted) - known[0]]
+    return filled(pc.index_in(wanted, ids))

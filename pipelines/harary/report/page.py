@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 
 @dataclass(frozen=True)
 class Name:
@@ -46,6 +48,15 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Groups:
+    """How a picture of the graph could colour its vertices."""
+
+    title: str
+    group: np.ndarray  # of each vertex; one without a name is drawn among the others
+    names: list[str]
+
+
+@dataclass(frozen=True)
 class Section:
     anchor: str
     title: str
@@ -53,6 +64,7 @@ class Section:
     blocks: Sequence[Table | Chart]
     finding: Finding | None = None
     notes: Sequence[str] = ()  # what may change how to read it
+    groups: Groups | None = None
 
 
 @dataclass(frozen=True)

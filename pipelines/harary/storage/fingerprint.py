@@ -21,17 +21,18 @@ def fingerprint(identity: Identity) -> str:
 def differences(stored: Identity, wanted: Identity) -> list[str]:
     """A phrase for each way in which `wanted` is not what was `stored`."""
     return [
-        _difference(key, stored.get(key), wanted.get(key))
+        _difference(key, stored, wanted)
         for key in dict.fromkeys([*wanted, *stored])
         if stored.get(key) != wanted.get(key)
     ]
 
 
-def _difference(key: str, stored: Any, wanted: Any) -> str:
+def _difference(key: str, stored: Identity, wanted: Identity) -> str:
     if key == CHECKSUM:
         return "the input's contents differ"
     if key == NAMES:
         return "the inputs' names or reading options differ"
-    if isinstance(wanted, list):  # the checksums of the files that an option names
+    if isinstance(wanted.get(key), list):  # the checksums of the files that an option names
         return f"the {key} differ"
-    return f"{key} was {stored!r}, now {wanted!r}"
+    before, now = (repr(each[key]) if key in each else "its default" for each in (stored, wanted))
+    return f"{key} was {before}, now {now}"

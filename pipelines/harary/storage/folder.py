@@ -5,6 +5,7 @@ as made: if the job dies while the files move into place, the next one to open t
 """
 
 import json
+import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -12,9 +13,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
 from filelock import FileLock, Timeout
 
+from ..core.columns import Columns, row_count
 from ..core.errors import InputError, UsageError
 from .files import flush_to_disk, replacing, writing
 from .parquet import write_parquet, written_by_harary
@@ -29,10 +30,12 @@ Summary = dict[str, Any]
 class OutputFolder:
     """A locked folder. `summary` is that of the complete results in it, if there are any."""
 
-    def __init__(self, path: Path, overwrite: bool) -> None:
+    def __init__(self, path: Path, overwrite: bool, locked: bool = True) -> None:
+        """Without the lock it may only be looked at."""
         self.path, self._stage, self._overwrite = path, path / STAGE, overwrite
-        with writing(path):
-            self._finish_move()
+        if locked:
+            with writing(path):
+                self._finish_move()
         self.summary = self._stored_summary()
 
     @property
@@ -68,7 +71,7 @@ class OutputFolder:
                     f"{file} is from a result that has lost its summary. Use --overwrite to replace it."
                 )
 
-    def stage(self, tables: dict[str, pa.Table]) -> dict[str, dict[str, int]]:
+    def stage(self, tables: dict[str, Columns]) -> dict[str, dict[str, int]]:
         """Write `tables` out of sight, and return their entries for the summary."""
         self.claim(f"{name}.parquet" for name in tables)
         entries = {}
@@ -78,7 +81,7 @@ class OutputFolder:
                 file = self._stage / f"{name}.parquet"
                 write_parquet(table, file)
                 flush_to_disk(file)
-                entries[name] = {"rows": table.num_rows, "bytes": file.stat().st_size}
+                entries[name] = {"rows": row_count(table), "bytes": file.stat().st_size}
         return entries
 
     def publish(self, summary: Summary) -> None:
@@ -140,21 +143,29 @@ def results_in(path: Path) -> set[Path]:
     return found
 
 
+def check_folder(path: Path) -> None:
+    """Refuse a folder that could not be made or written to. It changes nothing."""
+    try:
+        tempfile.TemporaryFile(dir=next(each for each in [path, *path.parents] if each.exists())).close()
+    except OSError as error:
+        cause = "it is a file" if os.path.isfile(path) else error.strerror  # noqa: PTH113
+        raise UsageError(f"cannot write to the output folder {path}: {cause}") from None
+
+
 @contextmanager
 def open_folder(path: Path, overwrite: bool = False) -> Iterator[OutputFolder]:
     """Make and lock the folder. The operating system drops the lock of a job that is killed."""
+    check_folder(path)
     is_new, lock = not path.exists(), FileLock(path / LOCK, timeout=0)
     try:
         path.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path).close()
         lock.acquire()
     except Timeout:
         raise UsageError(
             f"another job is writing to {path}. Wait for it, or choose another folder."
         ) from None
     except OSError as error:
-        cause = "it is a file" if path.is_file() else error.strerror
-        raise UsageError(f"cannot write to the output folder {path}: {cause}") from None
+        raise UsageError(f"cannot write to the output folder {path}: {error.strerror}") from None
     try:
         folder = OutputFolder(path, overwrite)
         try:

@@ -1,75 +1,93 @@
-"""Writes Parquet on all cores.
+"""Writes Parquet a slice at a time: with libcudf for a long table on the GPU, and otherwise with pyarrow."""
 
-pyarrow encodes a file on one thread, which for a large graph takes longer than reading and balancing it. So
-each row group is encoded as a file of its own, in parallel, and the groups are joined under one footer.
-"""
-
-from collections import deque
+import base64
+import sys
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from .footer import move_row_group
+from harary_kernels.runtime.device import GPU, device_of
+
+from ..core.columns import Columns, from_arrow, row_count, to_arrow
+from ..core.devices import import_problem
 
 ROW_GROUP = 2**20
-MAX_THREADS = 16
+GPU_SLICE = 2**23
+ROWS_FOR_LIBCUDF = 2**20  # pyarrow writes about this many in the time that libcudf takes to load
+MARK = {"written_by": "harary"}
+# Ids seldom repeat enough within a row group to repay a dictionary; shares and signs do.
+SELDOM_REPEATED = ("node", "source", "target", "mate", "tree")
+_SUIT_LIBCUDF = (
+    pa.types.is_integer,
+    pa.types.is_float64,
+    pa.types.is_boolean,
+    pa.types.is_string,
+    pa.types.is_large_string,
+)
 
-_MAGIC = 4  # bytes of "PAR1", with which a file starts and ends
-_MARK = {b"written_by": b"harary"}
 
-
-def write_parquet(table: pa.Table, path: Path) -> None:
-    table = table.replace_schema_metadata(_MARK)
-    footer = None
-    with path.open("wb") as file:
-        file.write(b"PAR1")
-        for ordinal, encoded in enumerate(_encoded_groups(table)):
-            footer_start = (
-                len(encoded) - _MAGIC - 4 - int.from_bytes(encoded[-_MAGIC - 4 : -_MAGIC], "little")
-            )
-            moved = move_row_group(bytes(encoded[footer_start : -_MAGIC - 4]), file.tell() - _MAGIC, ordinal)
-            part = pq.read_metadata(pa.BufferReader(moved + len(moved).to_bytes(4, "little") + b"PAR1"))
-            if footer is None:
-                footer = part
-            else:
-                footer.append_row_groups(part)
-            file.write(encoded[_MAGIC:footer_start])
-        assert footer is not None
-        ending = pa.BufferOutputStream()
-        footer.write_metadata_file(ending)
-        file.write(ending.getvalue()[_MAGIC:])
+def write_parquet(table: Columns | pa.Table, path: Path) -> None:
+    columns = from_arrow(table) if isinstance(table, pa.Table) else table
+    schema = to_arrow({name: column[:0] for name, column in columns.items()}).schema.with_metadata(MARK)
+    if _suits_libcudf(columns, schema) and str(path).isprintable():  # libcudf takes only names in UTF-8
+        return _write_with_libcudf(columns, schema, path)
+    repeating = [name for name in columns if name not in SELDOM_REPEATED]
+    with path.open("wb") as file, pq.ParquetWriter(file, schema, use_dictionary=repeating) as writer:
+        for rows in _slices(columns, ROW_GROUP):
+            writer.write_table(to_arrow(rows), ROW_GROUP)
+    return None
 
 
 def written_by_harary(path: Path) -> bool:
     """Whether `path` is a Parquet file from `write_parquet`."""
     try:
         with path.open("rb") as file:
-            return _MARK.items() <= (pq.read_metadata(file).metadata or {}).items()
+            return (pq.read_metadata(file).metadata or {}).get(b"written_by") == b"harary"
     except (OSError, pa.ArrowException):
         return False
 
 
-def _encoded_groups(table: pa.Table) -> Iterator[memoryview]:
-    """Each row group as a whole file, in order, with only a few waiting in memory."""
-    threads = min(pa.cpu_count(), MAX_THREADS)
-    with ThreadPoolExecutor(threads) as pool:
-        waiting: deque[Future[memoryview]] = deque()
-        for start in range(0, max(table.num_rows, 1), ROW_GROUP):
-            waiting.append(pool.submit(_encode, table.slice(start, ROW_GROUP)))
-            if len(waiting) > threads:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
+def _slices(columns: Columns, rows: int) -> Iterator[Columns]:
+    for start in range(0, max(row_count(columns), 1), rows):
+        yield {name: column[start : start + rows] for name, column in columns.items()}
 
 
-def _encode(group: pa.Table) -> memoryview:
-    # Ids seldom repeat enough within a group to repay a dictionary; shares and signs do.
-    repeating = [
-        name for name in group.column_names if name not in ("node", "source", "target", "mate", "tree")
-    ]
-    sink = pa.BufferOutputStream()
-    pq.write_table(group, sink, row_group_size=ROW_GROUP, use_dictionary=repeating, write_page_index=False)
-    return memoryview(sink.getvalue())
+def _suits_libcudf(columns: Columns, schema: pa.Schema) -> bool:
+    return (
+        any(device_of(column.values) == GPU for column in columns.values())
+        and row_count(columns) > (ROWS_FOR_LIBCUDF // 16 if "pylibcudf" in sys.modules else ROWS_FOR_LIBCUDF)
+        and all(any(suits(kind) for suits in _SUIT_LIBCUDF) for kind in schema.types)
+        and not import_problem("pylibcudf")
+    )
+
+
+def _write_with_libcudf(columns: Columns, schema: pa.Schema, path: Path) -> None:
+    """The Arrow schema goes into the footer, so that readers find the same types and descriptions."""
+    import pylibcudf as plc
+
+    from ..core.libcudf import Uploader
+
+    upload = Uploader()
+    tables = (plc.Table([upload(column) for column in rows.values()]) for rows in _slices(columns, GPU_SLICE))
+    first = next(tables)
+    metadata = plc.io.types.TableInputMetadata(first)
+    for name, each in zip(columns, metadata.column_metadata, strict=True):
+        each.set_name(name).set_nullability(True)
+    sink = plc.io.SinkInfo([str(path)])  # given a file object, libcudf would ignore a write that fails
+    options = (
+        plc.io.parquet.ChunkedParquetWriterOptions.builder(sink)
+        .metadata(metadata)
+        .key_value_metadata([MARK | {"ARROW:schema": base64.b64encode(schema.serialize()).decode()}])
+        .compression(plc.io.types.CompressionType.SNAPPY)
+        .row_group_size_rows(ROW_GROUP)
+    )
+    try:
+        writer = plc.io.parquet.ChunkedParquetWriter.from_options(options.build())
+        for table in chain([first], tables):
+            writer.write(table)
+        writer.close([])
+    except RuntimeError as error:
+        raise OSError(str(error)) from None

@@ -83,6 +83,27 @@ class SavedResult:
         return "".join(f"<p>{escape(line)}</p>" for line in repr(self).splitlines())
 
 
+class UnsavedResult(SavedResult):
+    """Tables in memory, for what is made from a folder."""
+
+    def __init__(self, summary: dict[str, Any], tables: dict[str, pa.Table]) -> None:
+        super().__init__(
+            Path("the result"), summary | {"tables": {n: {"rows": len(t)} for n, t in tables.items()}}
+        )
+        self._tables = tables
+
+    def table(self, name: str, columns: list[str] | None = None) -> pa.Table:
+        return self._tables[name] if columns is None else self._tables[name].select(columns)
+
+    def schema(self, name: str) -> pa.Schema:
+        return self._tables[name].schema
+
+    def batches(
+        self, name: str, columns: list[str] | None = None, rows: int = 1 << 20
+    ) -> Iterator[pa.RecordBatch]:
+        return iter(self.table(name, columns).to_batches(rows))
+
+
 def load(folder: str | os.PathLike[str]) -> SavedResult:
     """Open the results that Harary wrote to `folder`."""
     path = user_path(folder)

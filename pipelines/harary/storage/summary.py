@@ -9,7 +9,18 @@ from harary_kernels import __version__
 from ..core.graph import SignedGraph
 from .saved import FORMAT_VERSION
 
-_LIBRARIES = ("numpy", "pyarrow", "numba", "scipy", "cupy", "cudf", "cugraph", "distributed", "dask_cuda")
+_LIBRARIES = (
+    "numpy",
+    "pyarrow",
+    "numba",
+    "scipy",
+    "cupy",
+    "pylibcudf",
+    "cudf",
+    "cugraph",
+    "distributed",
+    "dask_cuda",
+)
 
 
 def base_summary(config: dict[str, Any], device: str) -> dict[str, Any]:
@@ -19,7 +30,7 @@ def base_summary(config: dict[str, Any], device: str) -> dict[str, Any]:
     return {"format_version": FORMAT_VERSION, "versions": versions, "device": device, "config": config}
 
 
-def graph_summary(graph: SignedGraph, checksum: str) -> dict[str, Any]:
+def graph_summary(graph: SignedGraph, checksum: str | None) -> dict[str, Any]:
     """The `input` and `graph` sections."""
     origin = graph.origin
     read = {"path": origin.name, "checksum": checksum, "detected": origin.detected, "counts": origin.counts}

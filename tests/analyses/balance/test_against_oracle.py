@@ -8,15 +8,12 @@ from hypothesis import strategies as st
 
 import harary
 from analyses.balance import oracle
-from graphs import make_graph, random_rows
-from harary.analyses.balance import compute as balance
-from harary.analyses.balance.spec import BalanceOptions
-from harary.core.result import Context
+from graphs import analyse, make_graph, random_rows
 from harary_kernels.runtime.device import CPU, GPU
 
 
 def run(rows, device, **options):
-    return balance.run(make_graph(rows, device=device), BalanceOptions(**options), Context())
+    return analyse("balance", make_graph(rows, device=device), **options)
 
 
 def check(rows, device, trees, majority="largest-component"):

@@ -15,6 +15,7 @@ from commands import harary
 
 TINY = Path(__file__).parents[2] / "fixtures" / "graphbplus"
 REFERENCE_ROWS = 21
+assert TINY.is_dir()
 
 
 def sorted_lines(file):

@@ -8,12 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphs import make_graph, random_rows
+from graphs import analyse, make_graph, random_rows
 from harary.analyses.cluster import compute as clustering
-from harary.analyses.cluster.spec import ClusteringOptions
 from harary.core.deadline import Deadline
 from harary.core.options.reading import ReadOptions
-from harary.core.result import Context
 from harary.io import read
 from harary_kernels.runtime.device import CPU, GPU
 
@@ -22,7 +20,7 @@ SEEDS = st.integers(0, 2**32)
 
 def run(graph, **options):
     """Unless a test sets a time limit, none cuts the search short, even under compute-sanitizer."""
-    return clustering.run(graph, ClusteringOptions(**{"time_limit": 3600} | options), Context())
+    return analyse("cluster", graph, **{"time_limit": 3600} | options)
 
 
 def weighted_rows(seed, vertices, rows):

@@ -6,22 +6,20 @@ import pytest
 
 import harary.io
 from analyses.frustration.oracles import brute_force, check_result
-from graphs import make_graph, random_rows
+from graphs import analyse, make_graph, random_rows
 from harary.analyses.frustration import bounds, exact
 from harary.analyses.frustration import compute as frustration
-from harary.analyses.frustration.spec import FrustrationOptions
 from harary.analyses.frustration.upper import AnnealSeries
 from harary.core.deadline import Deadline
 from harary.core.errors import InputError
 from harary.core.options.reading import ReadOptions
-from harary.core.result import Context
 from harary_kernels.runtime.device import CPU, GPU
 
 pytestmark = pytest.mark.filterwarnings("ignore::harary.errors.HararyWarning")
 
 
 def solve(graph, **options):
-    result = frustration.run(graph, FrustrationOptions(**{"time_limit": 1e9} | options), Context())
+    result = analyse("frustration", graph, **{"time_limit": 1e9} | options)
     check_result(result, options.get("weighted", False))
     return result
 

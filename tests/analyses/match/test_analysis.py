@@ -6,17 +6,15 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from graphs import make_graph
-from harary.analyses.match import compute as matching
+from graphs import analyse, make_graph
 from harary.analyses.match.spec import MatchOptions
 from harary.core.errors import InputError, UsageError
-from harary.core.result import Context
 
 ROWS = [(0, 1, 1), (2, 1, 3), (2, 3, -5), (3, 3, 9), (5, 4, 0.5), (6, 7, 0)]
 
 
 def run(graph, **options):
-    return matching.run(graph, MatchOptions(**options), Context())
+    return analyse("match", graph, **options)
 
 
 @pytest.mark.parametrize("rule", ["greedy", "rama"])

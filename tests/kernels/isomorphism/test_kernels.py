@@ -6,11 +6,11 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from analyses.isomorphism.cases import ROOK, SHRIKHANDE, cfi
+from analyses.isomorphic.cases import ROOK, SHRIKHANDE, cfi
 from graphs import random_rows
-from harary.analyses.isomorphism.batch import GraphBatch, distinct_links
-from harary.analyses.isomorphism.pieces import lay_out
-from harary.analyses.isomorphism.witness import Witness, holds
+from harary.analyses.isomorphic.batch import GraphBatch, distinct_links
+from harary.analyses.isomorphic.pieces import lay_out
+from harary.analyses.isomorphic.witness import Witness, holds
 from harary_kernels.isomorphism import search
 from harary_kernels.isomorphism.refinement import (
     LANES,

@@ -11,10 +11,10 @@ from harary_kernels.runtime.batches import SLOWDOWN_ONE_BY_ONE
 from harary_kernels.runtime.device import Array, to_host
 from harary_kernels.runtime.jit import thread_count
 
+from ...core.analysis import Context, Findings
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
 from ...core.messages import warn
-from ...core.result import Context, Result
 from ...execution.runner import open_runner
 from ...execution.tally import Tally
 from ..scope import Scope
@@ -33,20 +33,20 @@ def cpu_seconds(edges: int, options: BalanceOptions) -> float:
     return 2.5e-9 * cost * edges * trees / min(thread_count(), 16, -(-trees // 64))
 
 
-def run(graph: SignedGraph, options: BalanceOptions, context: Context) -> Result:
+def run(graph: SignedGraph, options: BalanceOptions, context: Context) -> Findings:
     scope = balanced_scope(graph, options)
     problem, order = build_problem(scope, options)
     tally, how_drawn, loop_seconds = _draw_all(problem, order, context)
     cloud = Cloud.of(tally, problem, order)
-    rows, totals = tally.sample_columns(), np.minimum(problem.totals, tally.trees)
+    rows, totals = tally.sample_columns(), np.minimum(problem.totals, tally.samples)
     headline, summary = summarise(cloud, least_and_mean_frustration(rows, totals), totals, options)
     if left_out := graph.node_count - len(scope.vertices):
         where = "outside the largest component" if options.components == "largest" else "without an edge"
         headline += f" Vertices {where} get no status: {left_out:,}."
     summary |= how_drawn
-    columns = measure(scope, cloud, sampled=options.sampler in RANDOM_SAMPLERS)
-    tables = {"trees": tree_table(graph, scope.vertices[order], rows, totals)}
-    return Result(graph, headline, summary, *columns, tables, {"balance_loop": loop_seconds})
+    tables = measure(scope, cloud, sampled=options.sampler in RANDOM_SAMPLERS)
+    tables["trees"] = tree_table(graph, scope.vertices[order], rows, totals)
+    return Findings(headline, summary, tables, {"balance_loop": loop_seconds})
 
 
 def _draw_all(problem: BalanceProblem, order: Array, context: Context) -> tuple[Tally, dict[str, int], float]:
@@ -57,7 +57,7 @@ def _draw_all(problem: BalanceProblem, order: Array, context: Context) -> tuple[
         tally = draw(runner, problem, order, total)
         problem.device.synchronize()
         seconds = time.perf_counter() - start
-    return tally, {"workers": runner.workers, "resumed_trees": runner.resumed_trees}, seconds
+    return tally, {"workers": runner.workers, "resumed_trees": runner.resumed}, seconds
 
 
 def balanced_scope(graph: SignedGraph, options: BalanceOptions) -> Scope:

@@ -5,12 +5,10 @@ import numpy as np
 from ...report.contents import Contents
 from ...report.page import Cell, Finding, Section, Table
 from ...report.wording import out_of, percent
-from .section import LISTED, WELL_CONNECTED, coverage, well_connected
+from .status import LISTED, WELL_CONNECTED, coverage, well_connected
 
 
-def section(contents: Contents) -> Section | None:
-    if "balance" not in contents.summary:
-        return None
+def section(contents: Contents) -> Section:
     blocks = [_table(contents, "Most contested", "Edges with equal shares are in the order of the input.")]
     if (hubs := well_connected(contents)) is not None:
         caption = f"Among those with at least {WELL_CONNECTED} edges at each end."

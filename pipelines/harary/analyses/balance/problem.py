@@ -23,6 +23,9 @@ class BalanceProblem:
     A tally's rows go by tree, then component. Under `larger-side` it also counts each component's ties.
     """
 
+    task = "Balancing"
+    unit = "trees"
+
     starts: np.ndarray  # each component's first vertex, then the number of vertices
     source: Array
     target: Array

@@ -1,143 +1,65 @@
-"""Who stands with the majority, and which edges are contested."""
+"""What the trees say: who stands with the majority, which edges are contested, and how many signs flip."""
+
+from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
-from ...report.charts.distributions import (
-    MOST_DOTS,
-    status_against_degree,
-    status_against_influence,
-    status_histogram,
+from ...core.arrays import numbers_of
+from ...report.charts.distributions import tree_frustration
+from ...report.contents import Contents
+from ...report.page import Chart, Finding, Section, Table
+from ...report.wording import number, out_of
+from . import contested, status
+
+QUESTION = "How far is it from two clean camps?"
+BALANCED = "It is balanced: two camps agree with every edge"
+MEANING = (
+    "The frustration index is the fewest edges whose signs must flip so that all friends share a camp and "
+    "all foes are in opposite camps."
 )
-from ...report.contents import NOT_REACHED, Contents, largest
-from ...report.page import Cell, Chart, Finding, Section, Table
-from ...report.wording import counted, number, out_of, percent, vertices
-
-LISTED = 10
-WELL_CONNECTED = 20  # edges
-BANDS = ("Above 0.75", "Above 0.5, up to 0.75", "Above 0.25, up to 0.5", "Up to 0.25")
 
 
-def section(contents: Contents) -> Section | None:
-    if "balance" not in contents.summary:
-        return None
-    figures, status = contents.summary["balance"], contents.nodes("status")
-    reached = np.flatnonzero(status != NOT_REACHED)
-    lead = (
-        "Each spanning tree gives a balanced state: the graph with just enough signs flipped to agree with "
-        "that tree and fall into two sides, of which one is the majority. These figures count "
-        f"{counted(figures['trees'], 'tree')}."
-    )
-    everywhere = contents.settings("balance")["components"] == "all"
-    if everywhere:
-        lead += " Each component has its own trees and its own majority."
-    if left_out := len(status) - len(reached):
-        reason = "without an edge" if everywhere else "outside the largest component"
-        lead += f" They leave out {vertices(left_out)} {reason}."
-    blocks: list[Table | Chart] = [
-        *_charts(contents, reached),
-        _bands(status[reached]),
-        *_vertex_tables(contents, reached),
-    ]
-    return Section("balance", "Status", lead, blocks, _finding(contents, reached))
+def sections(contents: Contents) -> Iterator[Section]:
+    yield status.section(contents)
+    yield contested.section(contents)
+    if "frustration" not in contents.summary:  # whose section shows the trees beside its bounds
+        blocks: list[Table | Chart] = [tree_chart(contents, None), _tree_table(contents)]
+        yield Section("frustration", "Frustration", "", blocks, _finding_of_trees(contents))
 
 
-def coverage(contents: Contents) -> str:
-    """Words to follow a count, if the trees left some edges out."""
-    partial = contents.summary["balance"]["edges"] < contents.summary["graph"]["edges"]
-    return " in the largest component" if partial else ""
-
-
-def _finding(contents: Contents, reached: np.ndarray) -> Finding:
-    status = contents.nodes("status")[reached]
-    within = int(np.count_nonzero(status > 0.5))
+def _finding_of_trees(contents: Contents) -> Finding:
+    figures, place = contents.summary["balance"], status.coverage(contents)
+    if figures["least_frustration"] == 0:
+        return Finding(QUESTION, f"{BALANCED}{place}.", MEANING)
+    edges = out_of(figures["least_frustration"], figures["edges"], "edge")
     answer = (
-        f"{out_of(within, len(status), 'vertex', 'vertices')}{coverage(contents)} "
-        f"{'is' if within == 1 else 'are'} with the majority more often than not."
+        f"The trees' best split goes against {edges}{place}. The frustration analysis may find a better one."
     )
-    if status.min() < status.max():
-        highest, lowest = (_extreme(contents, reached, direction) for direction in (1, -1))
-        answer += f" The highest status is {highest}; the lowest is {lowest}."
-    meaning = (
-        "Status is how often a vertex lands on the majority side when the network is split in two in many "
-        "ways: 0 is never and 1 is always."
-    )
-    return Finding("Who stands with the majority?", answer, meaning)
+    return Finding(QUESTION, answer, MEANING)
 
 
-def _extreme(contents: Contents, among: np.ndarray, direction: int) -> str:
-    status, (vertex,) = contents.nodes("status"), _ranked(contents, among, direction, 1)
-    sharing = int(np.count_nonzero(status[among] == status[vertex]))
-    holder = f"shared by {vertices(sharing)}" if sharing > 1 else f"for {contents.mention(vertex)}"
-    return f"{status[vertex]:.3f}, {holder}"
-
-
-def _ranked(contents: Contents, among: np.ndarray, direction: int, count: int) -> np.ndarray:
-    """Those with the highest status, or with the lowest for a negative `direction`. Hubs win ties."""
-    return among[largest(count, direction * contents.nodes("status")[among], contents.nodes("degree")[among])]
-
-
-def _charts(contents: Contents, reached: np.ndarray) -> list[Chart]:
-    status, degree, influence = (contents.nodes(name)[reached] for name in ("status", "degree", "influence"))
-    marks = "Each dot is a vertex." if len(reached) <= MOST_DOTS else "Darker cells hold more vertices."
-    return [
-        Chart(
-            "Distribution of status",
-            "Vertices to the right of the dotted line are with the majority more often than not.",
-            status_histogram(status),
-        ),
-        Chart(
-            "Status against degree",
-            f"Whether the well connected are also with the majority. {marks}",
-            status_against_degree(status, degree),
-        ),
-        Chart(
-            "Status against influence",
-            "Influence is how often a vertex and a neighbour are both in the majority. Far above the dotted "
-            "line, a vertex is in the majority without its neighbours.",
-            status_against_influence(status, influence),
-        ),
-    ]
-
-
-def _bands(status: np.ndarray) -> Table:
-    counts = np.bincount(np.searchsorted([0.25, 0.5, 0.75], status), minlength=len(BANDS))[::-1]
+def _tree_table(contents: Contents) -> Table:
+    figures = contents.summary["balance"]
     rows = [
-        (band, number(count), percent(count, len(status))) for band, count in zip(BANDS, counts, strict=True)
+        ("Edges balanced", number(figures["edges"])),
+        ("Fewest signs flipped", number(figures["least_frustration"])),
+        ("Mean signs flipped", f"{figures['mean_frustration']:,.1f}"),
     ]
-    caption = f"The mean is {status.mean():.3f} and the median {np.median(status):.3f}."
-    return Table("Status in figures", caption, ("Status", "Vertices", "Share"), rows)
+    return Table("The trees in figures", "The frustration index is at most the fewest here.", (), rows)
 
 
-def well_connected(contents: Contents) -> np.ndarray | None:
-    """A mask of the hubs that have a status, if vertices with few edges would crowd them out of a list."""
-    reached = contents.nodes("status") != NOT_REACHED
-    hubs = reached & (contents.nodes("degree") >= WELL_CONNECTED)
-    return hubs if 2 * LISTED <= hubs.sum() < reached.sum() / 2 else None
-
-
-def _vertex_tables(contents: Contents, reached: np.ndarray) -> list[Table]:
-    groups = [("", "Of equals, the better connected comes first.", reached)]
-    if (hubs := well_connected(contents)) is not None:
-        caption = f"Among the {vertices(hubs.sum())} with at least {WELL_CONNECTED} edges."
-        groups.append((", well connected", caption, np.flatnonzero(hubs)))
-    count = min(LISTED, -(-len(reached) // 2))
-    return [
-        _vertex_table(contents, f"{end} status{suffix}", caption, _ranked(contents, among, direction, count))
-        for suffix, caption, among in groups
-        for end, direction in (("Highest", 1), ("Lowest", -1))
-    ]
-
-
-def _vertex_table(contents: Contents, title: str, caption: str, listed: np.ndarray) -> Table:
-    status, influence, degree = (contents.nodes(name) for name in ("status", "influence", "degree"))
-    error = contents.nodes("status_error") if "status_error" in contents.node_columns else None
-
-    def row(vertex: int) -> list[Cell]:
-        spread = "" if error is None or error[vertex] == NOT_REACHED else f"\xa0±\xa0{error[vertex]:.3f}"
-        figures = f"{status[vertex]:.3f}{spread}", f"{influence[vertex]:.3f}", number(degree[vertex])
-        return [contents.name(vertex), *figures]
-
-    caption += "" if error is None else " ± is one standard error."
-    return Table(
-        title, caption, ("Vertex", "Status", "Influence", "Degree"), [row(vertex) for vertex in listed]
-    )
+def tree_chart(contents: Contents, interval: tuple[float, float] | None) -> Chart:
+    """`interval` bounds the frustration index of the largest component."""
+    trees: Counter[int] = Counter()
+    for batch in contents.saved.batches("trees", ["component", "frustration"]):
+        flips = numbers_of(batch["frustration"])[numbers_of(batch["component"]) == 0]
+        values, counts = np.unique(flips, return_counts=True)
+        trees.update(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+    flips, counts = np.array(sorted(trees.items())).T
+    caption = "The signs that each tree flips to balance the graph."
+    if interval:
+        caption += " No tree can lie to the left of the dashed mark."
+    if contents.summary["graph"]["components"] > 1:
+        caption += " This chart covers only the largest component."
+    return Chart("Frustration across the trees", caption, tree_frustration(flips, counts, interval))

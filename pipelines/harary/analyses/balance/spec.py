@@ -1,4 +1,4 @@
-"""Options of `harary balance`."""
+"""The options and columns of `balance`."""
 
 from typing import Literal, Self
 
@@ -12,6 +12,8 @@ RANDOM_SAMPLERS = ("random-bfs", "mst", "uniform", "dfs")
 
 
 class BalanceOptions(Options):
+    format_1_keys = "trees sampler majority components seed precision"
+
     trees: int = Field(1000, ge=1, le=MAX_TREES, description="Spanning trees to draw.")
     sampler: Literal["bfs", "random-bfs", "mst", "uniform", "dfs", "exhaustive"] = Field(
         "bfs", description="How trees are drawn. bfs gives graphB+'s own, and exhaustive takes every tree."
@@ -37,3 +39,30 @@ class BalanceOptions(Options):
                 f"Choose a sampler from: {', '.join(RANDOM_SAMPLERS)}."
             )
         return self
+
+
+options = BalanceOptions
+distributed = slowed_by_depth = True
+columns = {
+    "nodes": {
+        "status": "Share of the balanced states in which the vertex is in the majority",
+        "status_error": "Standard error of status",
+        "influence": "Mean agreement of the vertex's edges",
+    },
+    "edges": {
+        "tree_share": "Share of the spanning trees that hold the edge",
+        "negative_share": "Share of the balanced states in which the edge is negative",
+        "flipped_share": "Share of the balanced states that change the edge's sign",
+        "agreement": "Share of the balanced states with both ends in the majority",
+        "authority": "Mean status of the edge's two ends",
+    },
+    "trees": {
+        "tree": "The tree's number",
+        "component": "The component that it spans",
+        "root": "The vertex that it grew from",
+        "depth": "The most edges on a path from its root",
+        "frustration": "Signs that its balanced state flips",
+        "majority_size": "Vertices on the majority side of that state",
+        "root_part": "0 if the root is a source id, 1 if it is a target id",
+    },
+}

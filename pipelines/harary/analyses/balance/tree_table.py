@@ -1,16 +1,16 @@
 """The table with a row for each tree and component, and the frustration that it sums up to."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from harary_kernels.runtime.device import Array, to_host
 
+from ...core.columns import Column
 from ...core.graph import SignedGraph
-from ...core.tables import arrow, described
 from ...execution.tally import Columns
+from . import spec
 
 
 class Block(NamedTuple):
@@ -21,7 +21,7 @@ class Block(NamedTuple):
     rows: slice
 
 
-def tree_table(graph: SignedGraph, graph_vertex: Array, rows: Columns, totals: np.ndarray) -> pa.Table:
+def tree_table(graph: SignedGraph, graph_vertex: Array, rows: Columns, totals: np.ndarray) -> dict[str, Any]:
     """`graph_vertex` translates the roots of `rows`, and `totals` has each component's number of trees."""
     trees, components = np.empty(len(rows["root"]), np.int64), np.empty(len(rows["root"]), np.int32)
     for block in _blocks(totals):
@@ -29,19 +29,11 @@ def tree_table(graph: SignedGraph, graph_vertex: Array, rows: Columns, totals: n
             :, None
         ]
         components[block.rows].reshape(len(block.trees), -1)[:] = block.components
-    parts = {}
+    columns: dict[str, Any] = {"tree": trees, "component": components} | rows
+    columns["root"] = Column(rows["root"], ids=graph.ids_of(graph_vertex))
     if graph.part is not None:
-        part = graph.part[to_host(graph_vertex)][rows["root"]]
-        parts["root_part"] = (part, "0 if the root is a source id, 1 if it is a target id")
-    return described(
-        tree=(trees, "The tree's number"),
-        component=(components, "The component that it spans"),
-        root=(graph.ids_of(graph_vertex).take(arrow(rows["root"])), "The vertex that it grew from"),
-        depth=(rows["depth"], "The most edges on a path from its root"),
-        frustration=(rows["frustration"], "Signs that its balanced state flips"),
-        majority_size=(rows["majority_size"], "Vertices on the majority side of that state"),
-        **parts,
-    )
+        columns["root_part"] = graph.part[to_host(graph_vertex)][rows["root"]]
+    return {name: columns[name] for name in spec.columns["trees"] if name in columns}
 
 
 def least_and_mean_frustration(rows: Columns, totals: np.ndarray) -> tuple[int, float]:

@@ -1,1 +1,1 @@
-"""x"""
+help = "Find factions, their number not given in advance."

@@ -6,10 +6,9 @@ This is correlation clustering, or multicut (Bansal, Blum and Chawla, Machine Le
 from harary_kernels.clustering import Level
 from harary_kernels.runtime.histograms import count_true
 
+from ...core.analysis import Context, Findings
 from ...core.deadline import Deadline
 from ...core.graph import SignedGraph
-from ...core.result import Context, Result
-from ...core.tables import described
 from ..scope import Scope
 from ..totals import total_weight
 from .factions import by_size, cluster_table
@@ -22,7 +21,7 @@ def cpu_seconds(edges: int, options: ClusteringOptions) -> float:
     return 2e-5 * edges
 
 
-def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Result:
+def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Findings:
     compile_kernels(graph.device)
     deadline = Deadline(options.time_limit)
     scope = Scope.of(graph, options.components)
@@ -46,8 +45,9 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Res
         + (f", of total weight {summary['disagreements']:,.10g}." if options.weighted else ".")
         + (" The time limit cut the search short." if found.cut_short else "")
     )
-    nodes = described(cluster=(scope.node_column(cluster), "The vertex's faction; 0 is the largest"))
-    edges = described(
-        disagrees=(scope.edge_column(disagrees), "Negative inside a cluster, or positive between two")
-    )
-    return Result(graph, headline, summary, nodes, edges, {"clusters": cluster_table(scope, cluster, size)})
+    tables = {
+        "nodes": {"cluster": scope.node_column(cluster)},
+        "edges": {"disagrees": scope.edge_column(disagrees)},
+        "clusters": cluster_table(scope, cluster, size),
+    }
+    return Findings(headline, summary, tables)

@@ -1,11 +1,8 @@
 """Numbers the clusters that a search found, and counts their edges."""
 
-import pyarrow as pa
-
 from harary_kernels.runtime.device import Array, device_of
 from harary_kernels.runtime.histograms import count_each
 
-from ...core.tables import described
 from ..scope import Scope
 
 
@@ -20,7 +17,7 @@ def by_size(labels: Array) -> tuple[Array, Array]:
     return number[labels], size[used]
 
 
-def cluster_table(scope: Scope, cluster: Array, size: Array) -> pa.Table:
+def cluster_table(scope: Scope, cluster: Array, size: Array) -> dict[str, Array]:
     xp = scope.graph.device.xp
     ends = cluster[scope.source], cluster[scope.target]
     inside, positive = ends[0] == ends[1], scope.sign > 0
@@ -28,11 +25,11 @@ def cluster_table(scope: Scope, cluster: Array, size: Array) -> pa.Table:
     def count_ends(edges: Array) -> Array:
         return sum(count_each(end[edges], len(size)) for end in ends)
 
-    return described(
-        cluster=(xp.arange(len(size), dtype=xp.int32), "The cluster's number; 0 is the largest"),
-        size=(size, "Its vertices"),
-        positive_inside=(count_ends(inside & positive) // 2, "Positive edges with both ends in it"),
-        negative_inside=(count_ends(inside & ~positive) // 2, "Negative edges with both ends in it"),
-        positive_outside=(count_ends(~inside & positive), "Positive edges from it to another cluster"),
-        negative_outside=(count_ends(~inside & ~positive), "Negative edges from it to another cluster"),
-    )
+    return {
+        "cluster": xp.arange(len(size), dtype=xp.int32),
+        "size": size,
+        "positive_inside": count_ends(inside & positive) // 2,
+        "negative_inside": count_ends(inside & ~positive) // 2,
+        "positive_outside": count_ends(~inside & positive),
+        "negative_outside": count_ends(~inside & ~positive),
+    }

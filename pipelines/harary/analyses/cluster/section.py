@@ -1,20 +1,21 @@
 """The factions that clustering found, and the edges between them."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from ...core.arrays import NO_VALUE
 from ...report.charts.matrix import tie_matrix
-from ...report.contents import NOT_REACHED, Contents, largest
-from ...report.page import Cell, Chart, Finding, Section, Table
+from ...report.contents import Contents, largest
+from ...report.page import Cell, Chart, Finding, Groups, Section, Table
 from ...report.wording import counted, number, out_of, percent, vertices
 
 SHOWN = 7
 MEMBERS = 5
 
 
-def section(contents: Contents) -> Section | None:
-    if "cluster" not in contents.summary:
-        return None
-    sizes = faction_sizes(contents)
+def sections(contents: Contents) -> Iterator[Section]:
+    sizes = _faction_sizes(contents)
     shown = min(int(np.count_nonzero(sizes > 1)), SHOWN)
     positive, negative = _ties(contents, shown, min(len(sizes), shown + 1))
     labels = [*map(str, range(shown)), "rest"][: len(positive)]
@@ -39,13 +40,17 @@ def section(contents: Contents) -> Section | None:
         _members(contents, sizes, shown),
     ]
     edges = int(np.triu(positive + negative).sum())
-    return Section("factions", "Factions", lead, blocks if edges else [], _finding(contents, sizes, edges))
+    names = [f"Faction {number}" for number in range(shown)]
+    groups = Groups("By faction", contents.nodes("cluster"), names)
+    yield Section(
+        "factions", "Factions", lead, blocks if edges else [], _finding(contents, sizes, edges), groups=groups
+    )
 
 
-def faction_sizes(contents: Contents) -> np.ndarray:
+def _faction_sizes(contents: Contents) -> np.ndarray:
     """The vertices in each cluster, largest first. One of a single vertex does not count as a faction."""
     cluster = contents.nodes("cluster")
-    return np.bincount(cluster[cluster != NOT_REACHED])
+    return np.bincount(cluster[cluster != NO_VALUE])
 
 
 def _ties(contents: Contents, shown: int, groups: int) -> tuple[np.ndarray, np.ndarray]:
@@ -55,7 +60,7 @@ def _ties(contents: Contents, shown: int, groups: int) -> tuple[np.ndarray, np.n
     for edges in contents.edges("sign"):
         first = group[edges.source]
         cell = 2 * (first * groups + group[edges.target]) + (edges.value < 0)
-        counts += np.bincount(cell[first != NOT_REACHED], minlength=len(counts))
+        counts += np.bincount(cell[first != NO_VALUE], minlength=len(counts))
     positive, negative = (
         one_way + one_way.T - np.diag(one_way.diagonal()) for one_way in counts.reshape(groups, groups, 2).T
     )

@@ -1,4 +1,4 @@
-"""Options of `harary cluster`."""
+"""The options and columns of `cluster`."""
 
 from pydantic import Field
 
@@ -6,9 +6,26 @@ from ...core.options.base import Components, Options, Seed
 
 
 class ClusteringOptions(Options):
+    format_1_keys = "time_limit weighted seed components"
+
     time_limit: float = Field(60.0, gt=0, description="Seconds after which to keep the best clusters so far.")
     weighted: bool = Field(
         False, description="Minimise the weight of the disagreeing edges, not their number."
     )
     seed: Seed = 0
     components: Components = "all"
+
+
+options = ClusteringOptions
+columns = {
+    "nodes": {"cluster": "The vertex's faction; 0 is the largest"},
+    "edges": {"disagrees": "Negative inside a cluster, or positive between two"},
+    "clusters": {
+        "cluster": "The cluster's number; 0 is the largest",
+        "size": "Its vertices",
+        "positive_inside": "Positive edges with both ends in it",
+        "negative_inside": "Negative edges with both ends in it",
+        "positive_outside": "Positive edges from it to another cluster",
+        "negative_outside": "Negative edges from it to another cluster",
+    },
+}

@@ -1,1 +1,1 @@
-"""x"""
+help = "Bound the fewest signs whose change leaves two clean camps, with a certificate."

@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from harary_kernels.frustration.packing import Cycles
 
+from ...core.arrays import arrow
 from ...core.graph import SignedGraph
-from ...core.tables import arrow, described
 from .problem import Problem
 
 EXACT_BITS = 52
@@ -37,19 +37,11 @@ def cycle_vertices(problem: Problem, cycles: Cycles) -> np.ndarray:
     )
 
 
-def cycle_table(graph: SignedGraph, cycles: Cycles, vertices: np.ndarray) -> pa.Table:
+def cycle_table(graph: SignedGraph, cycles: Cycles, vertices: np.ndarray) -> dict[str, pa.Array]:
     """`cycles.parquet`, given the graph's vertex for each step."""
 
     def lists(values: pa.Array) -> pa.Array:
         return pa.LargeListArray.from_arrays(arrow(cycles.starts), values)
 
-    parts = (
-        {}
-        if graph.part is None
-        else {"parts": (lists(arrow(graph.part[vertices])), "The part of each of them")}
-    )
-    return described(
-        nodes=(lists(graph.ids_of(vertices)), "The vertices of a negative cycle, in order"),
-        **parts,
-        amount=(cycles.amounts, "The cycle's share of the lower bound; on no edge do they exceed its cost"),
-    )
+    parts = {} if graph.part is None else {"parts": lists(arrow(graph.part[vertices]))}
+    return {"nodes": lists(graph.ids_of(vertices)), **parts, "amount": arrow(cycles.amounts)}

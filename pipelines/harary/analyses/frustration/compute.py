@@ -7,10 +7,9 @@ import numpy as np
 
 from harary_kernels.runtime.device import to_host
 
+from ...core.analysis import Context, Findings
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
-from ...core.result import Context, Result
-from ...core.tables import described
 from ..scope import Scope
 from ..totals import total_weight
 from .bounds import Bounds, find_bounds
@@ -26,7 +25,7 @@ def cpu_seconds(edges: int, options: FrustrationOptions) -> float:
     return min(options.time_limit, 5e-6 * edges)
 
 
-def run(graph: SignedGraph, options: FrustrationOptions, context: Context) -> Result:
+def run(graph: SignedGraph, options: FrustrationOptions, context: Context) -> Findings:
     if graph.node_count > MAX_VERTICES:
         raise InputError(graph.origin.name, f"frustration takes at most {MAX_VERTICES:,} vertices")
     scope = Scope.of(graph, options.components)
@@ -39,13 +38,12 @@ def run(graph: SignedGraph, options: FrustrationOptions, context: Context) -> Re
 
     camp, frustrated = signs.minority(bounds.camp).astype(np.int8), signs.frustrated(bounds.camp)
     summary = _summary(bounds, int(frustrated.sum()), options.weighted)
-    nodes = described(camp=(scope.node_column(camp), "0 or 1; 0 is the larger camp of its component"))
-    edges = described(
-        frustrated=(scope.edge_column(frustrated), "Negative inside a camp, or positive between the two")
-    )
-    cycles = cycle_table(graph, bounds.cycles, to_host(scope.vertices)[bounds.cycle_vertices])
-    headline = _headline(summary, signs.edges)
-    return Result(graph, headline, summary, nodes, edges, {"cycles": cycles})
+    tables = {
+        "nodes": {"camp": scope.node_column(camp)},
+        "edges": {"frustrated": scope.edge_column(frustrated)},
+        "cycles": cycle_table(graph, bounds.cycles, to_host(scope.vertices)[bounds.cycle_vertices]),
+    }
+    return Findings(_headline(summary, signs.edges), summary, tables)
 
 
 def _summary(bounds: Bounds, frustrated_edges: int, weighted: bool) -> dict[str, Any]:

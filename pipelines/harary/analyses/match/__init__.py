@@ -1,1 +1,1 @@
-"""x"""
+help = "Pair vertices along heavy positive edges."

@@ -1,14 +1,12 @@
 """Pairs of vertices joined by heavy positive edges, each vertex in at most one pair."""
 
-import pyarrow as pa
-
 from harary_kernels.matching import FREE, greedy_matching, rama_matching
 from harary_kernels.runtime.device import Array, to_host
 from harary_kernels.runtime.histograms import count_true
 
+from ...core.analysis import Context, Findings
+from ...core.columns import Columns
 from ...core.graph import SignedGraph
-from ...core.result import Context, Result
-from ...core.tables import described
 from ..scope import Scope, spread
 from ..totals import total_weight
 from .spec import MatchOptions
@@ -18,7 +16,7 @@ def cpu_seconds(edges: int, options: MatchOptions) -> float:
     return 2.5e-7 * edges
 
 
-def run(graph: SignedGraph, options: MatchOptions, context: Context) -> Result:
+def run(graph: SignedGraph, options: MatchOptions, context: Context) -> Findings:
     scope = Scope.of(graph, options.components)
     edges = len(scope.vertices), scope.source, scope.target, scope.weight
     if options.rule == "rama":
@@ -32,28 +30,19 @@ def run(graph: SignedGraph, options: MatchOptions, context: Context) -> Result:
         f"The {options.rule} rule matches {2 * pairs:,} of {len(scope.vertices):,} vertices, "
         f"in pairs of total weight {weight:,.10g}."
     )
-    edge_columns = described(matched=(scope.edge_column(matched), "Whether the edge joins a pair"))
-    return Result(
-        graph, headline, {"pairs": pairs, "weight": weight}, _node_columns(scope, mate), edge_columns
-    )
+    tables = {"nodes": _node_columns(scope, mate), "edges": {"matched": scope.edge_column(matched)}}
+    return Findings(headline, {"pairs": pairs, "weight": weight}, tables)
 
 
-def _node_columns(scope: Scope, mate: Array) -> pa.Table:
+def _node_columns(scope: Scope, mate: Array) -> Columns:
     graph, xp = scope.graph, scope.graph.device.xp
     vertex = xp.arange(len(mate), dtype=xp.int32)
     partner = scope.vertices[xp.where(mate == FREE, vertex, mate)]
     smaller = xp.minimum(partner, scope.vertices)
     columns = {
-        "mate": (
-            graph.ids.take(spread(partner[mate != FREE], scope.vertices[mate != FREE], graph.node_count)),
-            "The partner's id, or null; in a bipartite graph it is of the other part",
-        ),
-        "contracted_to": (
-            graph.ids.take(scope.node_column(smaller)),
-            "The smaller vertex of the pair, or the vertex itself if it has no partner",
-        ),
+        "mate": spread(partner[mate != FREE], scope.vertices[mate != FREE], graph.node_count, ids=graph.ids),
+        "contracted_to": scope.node_column(smaller, ids=graph.ids),
     }
     if graph.part is not None:
-        part = scope.node_column(graph.part[to_host(smaller)])
-        columns["contracted_to_part"] = part, "The part of the vertex in contracted_to"
-    return described(**columns)
+        columns["contracted_to_part"] = scope.node_column(graph.part[to_host(smaller)])
+    return columns

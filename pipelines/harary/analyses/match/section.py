@@ -1,5 +1,7 @@
 """The pairs that matching found."""
 
+from collections.abc import Iterator
+
 from ...report.contents import Contents
 from ...report.page import Cell, Finding, Section, Table
 from ...report.wording import counted, number, percent
@@ -7,9 +9,7 @@ from ...report.wording import counted, number, percent
 LISTED = 10
 
 
-def section(contents: Contents) -> Section | None:
-    if "match" not in contents.summary:
-        return None
+def sections(contents: Contents) -> Iterator[Section]:
     figures, nodes = contents.summary["match"], contents.summary["graph"]["nodes"]
     pairs = figures["pairs"]
     finding = Finding(
@@ -24,7 +24,7 @@ def section(contents: Contents) -> Section | None:
         ("Vertices without a partner", number(nodes - 2 * pairs)),
     ]
     blocks = [_heaviest(contents), Table("All pairs", "A heavier matching may exist.", (), totals)]
-    return Section("match", "Pairs", "", blocks, finding)
+    yield Section("match", "Pairs", "", blocks, finding)
 
 
 def _heaviest(contents: Contents) -> Table:

@@ -1,4 +1,4 @@
-"""Options of `harary match`."""
+"""The options and columns of `match`."""
 
 from typing import Literal, Self
 
@@ -8,6 +8,8 @@ from ...core.options.base import Components, Options, Seed
 
 
 class MatchOptions(Options):
+    format_1_keys = "rule mean_factor seed components"
+
     rule: Literal["greedy", "rama"] = Field(
         "greedy", description="greedy takes edges heaviest first until none is left; rama is RAMA's rule."
     )
@@ -24,3 +26,14 @@ class MatchOptions(Options):
                 "mean_factor belongs to the rule rama; choose that rule, or leave the factor out"
             )
         return self
+
+
+options = MatchOptions
+columns = {
+    "nodes": {
+        "mate": "The partner's id, or null; in a bipartite graph it is of the other part",
+        "contracted_to": "The smaller vertex of the pair, or the vertex itself if it has no partner",
+        "contracted_to_part": "The part of the vertex in contracted_to",
+    },
+    "edges": {"matched": "Whether the edge joins a pair"},
+}

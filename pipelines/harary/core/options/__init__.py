@@ -1,4 +1,4 @@
-"""Every option, declared once: a field here is a flag, a config key and a Python keyword.
+"""The options that analyses share. Each is declared once, and is a flag, a config key and a keyword.
 
-These modules import only pydantic, so that `harary --help` stays quick.
+These modules import only pydantic, so that a command's `--help` stays quick.
 """

@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -17,6 +17,9 @@ class Options(BaseModel):
     """A group of options. Each field needs a default and a one-line description, which is its help."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
+
+    # The keys that format 1 stores even at their defaults. Never add one: stored results would stop matching.
+    format_1_keys: ClassVar[str] = ""
 
     @classmethod
     def parse(cls, values: Mapping[str, Any], where: str = "") -> Self:
@@ -47,12 +50,22 @@ class Options(BaseModel):
         """Those of `values` that belong to this group."""
         return {key: value for key, value in values.items() if key in cls.model_fields}
 
+    @classmethod
+    def parse_own(cls, values: Mapping[str, Any]) -> Self:
+        return cls.parse(cls.pick(values))
+
     def settings(self) -> dict[str, Any]:
-        """The values that affect the result, fit for JSON. Fingerprints are made of these."""
-        neutral = {
-            name for name, each in type(self).model_fields.items() if NoEffectOnResult in each.metadata
+        """The values that affect the result, fit for JSON. Fingerprints are made of these.
+
+        An option at its default is left out, so that adding one changes no fingerprint.
+        """
+        counted = {
+            name
+            for name, each in type(self).model_fields.items()
+            if NoEffectOnResult not in each.metadata
+            and (name in self.format_1_keys.split() or getattr(self, name) != each.default)
         }
-        return self.model_dump(mode="json", exclude=neutral)
+        return self.model_dump(mode="json", include=counted)
 
 
 def _plain(value: Any) -> Any:

@@ -1,9 +1,9 @@
 """Options for what goes into the output folder beside the analyses' tables."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from .base import Options
 
@@ -22,7 +22,15 @@ class OutputOptions(Options):
 
 
 class AttributeOptions(Options):
+    format_1_keys = "attributes attributes_key"
+
     attributes: Path | None = Field(
         None, description="A table of vertex names or attributes to join to nodes."
     )
     attributes_key: str | None = Field(None, description="That table's column of vertex ids.")
+
+    @model_validator(mode="after")
+    def _key_needs_a_table(self) -> Self:
+        if self.attributes_key is not None and self.attributes is None:
+            raise ValueError("attributes_key names a column of attributes, so give that table too")
+        return self

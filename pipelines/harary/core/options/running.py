@@ -13,7 +13,7 @@ class RunOptions(Options):
         "auto", description="Where to compute. auto takes a GPU when the job is large enough to gain."
     )
     overwrite: bool = Field(False, description="Replace results of another input or other settings.")
-    verify: bool = Field(False, description="Check components and some trees with cuGraph or SciPy.")
+    verify: bool = Field(False, description="Check each result by another method.")
 
 
 class ClusterOptions(Options):

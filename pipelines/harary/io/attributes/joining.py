@@ -1,64 +1,34 @@
 """Puts a table of attributes in the order of a graph's vertices."""
 
-import os
-from collections.abc import Sequence
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.arrays import text_array
+from ...core.arrays import arrow, text_array
+from ...core.cells import as_text
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
 from ...core.messages import warn
-from ...core.result import Result
-from ...core.tables import DESCRIPTION, arrow, described
-from ...storage.export.cells import as_text
 from .keys import PART, first_repeat, keys_of, part_column
-from .reading import SOURCE
 
-# Kept free whichever analyses have run, because a later one may add its columns to the folder.
-OWN_COLUMNS = frozenset(
-    ("node", "part", "degree", "component", "status", "status_error", "influence", "camp", "mate", "cluster")
-) | {"contracted_to", "contracted_to_part"}
 EXAMPLES = 3
 
 
-def join_attributes(graph: SignedGraph, attributes: pa.Table) -> Result:
-    """The columns of `attributes`, whose first holds the ids, with a row for each vertex of `graph`."""
-    source = os.fsdecode((attributes.schema.metadata or {}).get(SOURCE, b"the attributes"))
-    ids = attributes.column(0).combine_chunks()
+def rows_by_vertex(graph: SignedGraph, attributes: pa.Table, source: object) -> tuple[pa.Table, int]:
+    """The columns after the ids, with a row for each vertex of `graph`, and how many vertices have one."""
+    key, ids = attributes.column_names[0], attributes.column(0).combine_chunks()
     part = None if graph.part is None else part_column(attributes)
     rows = _row_of_each_vertex(graph, ids, part, source)
-    columns = attributes.remove_column(0)
-    columns = (columns if part is None else columns.drop_columns(PART)).take(rows)
-
-    names = _free_names(columns.column_names)
-    renamed = {old: new for old, new in zip(columns.column_names, names, strict=True) if old != new}
-    for old, new in renamed.items():
-        warn(f"{source}: the name {old!r} is taken in nodes.parquet, so that column is {new!r} there.")
     matched = len(rows) - rows.null_count
-    key = attributes.column_names[0]
     if matched < len(ids):
         warn(_unmatched_warning(graph, ids, rows, source))
     if pc.index(as_text(graph.ids), text_array([key])[0]).as_py() >= 0:
         warn(f"{source}: {key!r} in the first row is a vertex. Is the header missing?")
-    summary = {
-        "key": key,
-        "columns": names,
-        "renamed": renamed,
-        "matched": matched,
-        "unmatched_rows": len(ids) - matched,
-        "unmatched_nodes": graph.node_count - matched,
-    }
-    headline = f"The attributes cover {matched:,} of {graph.node_count:,} vertices."
-    pairs = {
-        renamed.get(each.name, each.name): (columns[each.name], _description(each)) for each in columns.schema
-    }
-    return Result(graph, headline, summary, described(**pairs))
+    columns = attributes.remove_column(0)
+    return (columns if part is None else columns.drop_columns(PART)).take(rows), matched
 
 
-def _row_of_each_vertex(graph: SignedGraph, ids: pa.Array, part: pa.Array | None, source: str) -> pa.Array:
+def _row_of_each_vertex(graph: SignedGraph, ids: pa.Array, part: pa.Array | None, source: object) -> pa.Array:
     keys = keys_of(ids, part)
     if repeat := first_repeat(keys):
         cause = f"the id {ids[repeat[0]].as_py()!r} has two rows; `part` counts only with --bipartite"
@@ -74,25 +44,7 @@ def _row_of_each_vertex(graph: SignedGraph, ids: pa.Array, part: pa.Array | None
     return rows
 
 
-def _free_names(names: Sequence[str]) -> list[str]:
-    """`names`, prefixed where taken. Case does not count, as it does not in SQL."""
-    given = {name.lower() for name in names}
-    taken, free = set(OWN_COLUMNS), []
-    for name in names:
-        new = name
-        while new.lower() in taken or (new != name and new.lower() in given):
-            new = f"attribute_{new}"
-        taken.add(new.lower())
-        free.append(new)
-    return free
-
-
-def _description(field: pa.Field) -> str:
-    own = (field.metadata or {}).get(DESCRIPTION, b"").decode(errors="replace")
-    return own or f"The column {field.name!r} of the joined attributes"
-
-
-def _unmatched_warning(graph: SignedGraph, ids: pa.Array, rows: pa.Array, source: str) -> str:
+def _unmatched_warning(graph: SignedGraph, ids: pa.Array, rows: pa.Array, source: object) -> str:
     used = rows.drop_null()
     unmatched = ids.filter(pc.invert(pc.is_in(arrow(np.arange(len(ids), dtype=np.int32)), used)))
     message = (

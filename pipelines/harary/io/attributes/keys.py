@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.arrays import numbers_of
-from ...storage.export.cells import as_text, joined
+from ...core.cells import as_text, joined
 
 PART = "part"
 

@@ -7,16 +7,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from ...core.arrays import text_array
+from ...core.arrays import TEXT, text_array
 from ...core.errors import InputError
 from ...core.options.base import reject_unknown
-from ..files import find_files, unreadable
-from ..ids import TEXT, as_integers
-from ..streams import InputFile, open_files
-from .delimited import read_delimited
+from ..files import unreadable
+from ..ids import as_integers
+from ..source import Source
+from ..streams import InputFile
+from ..text.table import read_table
 from .keys import first_repeat, keys_of, part_column
 
-SOURCE = b"source"
 USUAL_KEYS = ("node", "id", "vertex", "node_id", "vertex_id")
 NAMES = ("name", "label")
 MISSING = r"^(|NA|NaN|nan|N/A|#N/A|NULL|null)$"
@@ -26,13 +26,10 @@ DECIMAL = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+][0-9]{1,2})?$"
 
 def read_attributes(path: str | os.PathLike[str], key: str | None = None) -> pa.Table:
     """The table at `path` with its ids first, as text: the column `key`, a usual one, or the first."""
-    opened, *others = open_files(find_files(path))
+    with Source(path) as source:
+        (file, (table, lines)), *others = source.each(_read_file)
     if others:
         raise InputError(path, "names several files, and the attributes must be in one")
-    table, lines = (
-        (_read_parquet(opened), None) if opened.head.startswith(b"PAR1") else read_delimited(opened)
-    )
-    file = opened.name
     table = _named(table, file)
     key = _key_name(table.column_names, key, file)
     ids = _ids(table[key], key, file)
@@ -41,15 +38,16 @@ def read_attributes(path: str | os.PathLike[str], key: str | None = None) -> pa.
         raise InputError(file, "has only one column. Separate the ids from the attributes by commas or tabs")
     if lines is not None:
         table = pa.table({name: _typed(name, table[name].combine_chunks()) for name in table.column_names})
-    table = table.add_column(0, key, ids).replace_schema_metadata({SOURCE: os.fsencode(file)})
+    table = table.add_column(0, key, ids)
     _check_ids(table, file, lines)
     return table
 
 
-def _read_parquet(file: InputFile) -> pa.Table:
+def _read_file(file: InputFile) -> tuple[pa.Table, Sequence[int] | None]:
+    if not file.head.startswith(b"PAR1"):
+        return read_table(file)
     try:
-        with pq.ParquetFile(file.path) as parquet:
-            return parquet.read()
+        return pq.ParquetFile(file.anywhere()).read(), None
     except (OSError, pa.ArrowException) as error:
         raise unreadable(file.name, error) from None
 

@@ -3,10 +3,9 @@
 import re
 from dataclasses import replace
 
-from ...core.arrays import integer_range
+from ...core.arrays import arrow, integer_range
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ...core.tables import arrow
 from ..collecting import Collector
 from ..edge_list import EdgeList, excerpt
 from ..matrices import check_declared_vertices, positions_in

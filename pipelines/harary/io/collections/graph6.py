@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import integer_range
+from ...core.arrays import arrow, integer_range
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ...core.tables import arrow
 from ..edge_list import EdgeList, Place, excerpt
 from ..matrices import check_declared_vertices
 from ..text.blocks import TextFile
@@ -45,14 +44,6 @@ def recognises(text: TextFile, options: ReadOptions) -> bool:
 
 
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
-    listed, sizes = read_collection(text, options)
-    if len(sizes) > 1:
-        cause = f"holds {len(sizes):,} graphs; sort them with `harary classes`, or save one line as a file"
-        raise InputError(text.name, cause)
-    return listed
-
-
-def read_collection(text: TextFile, options: ReadOptions) -> tuple[EdgeList, np.ndarray]:
     """All graphs as one, with their vertices numbered one graph after another, and the size of each."""
     if options.bipartite:
         raise InputError(text.name, "lists one set of vertices, so --bipartite does not apply")
@@ -67,15 +58,15 @@ def read_collection(text: TextFile, options: ReadOptions) -> tuple[EdgeList, np.
     sizes = np.array([line.vertices for line in lines])
     check_declared_vertices(text.name, sum(sizes.tolist()), len(graph), lines[sizes.argmax()].number)
     first = (np.cumsum(sizes) - sizes)[graph]
-    listed = EdgeList(
+    return EdgeList(
         arrow(first + source),
         arrow(first + target),
         None,
         vertices=integer_range(0, int(sizes.sum())),
         detected={"format": "sparse6" if lines[0].is_sparse else "graph6", "directed": False},
         locate=lambda row: Place(text.name, lines[graph[row]].number),
+        sizes=sizes,
     )
-    return listed, sizes
 
 
 def _parse(name: str, number: int, line: str) -> _Line:

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ...core.arrays import integer_range
+from ...core.arrays import arrow, integer_range
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ...core.tables import arrow
 from ..edge_list import EdgeList
 from ..matrices import check_shape, from_entries, square_is_matrix
 from .python_values import vertex_ids

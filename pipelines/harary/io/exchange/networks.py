@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ...core.arrays import arrow
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ...core.tables import arrow
 from ..columns import Columns, choose_attribute
 from ..edge_list import EdgeList, Ids
 from ..tabular import read_columns

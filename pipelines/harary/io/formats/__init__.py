@@ -6,6 +6,7 @@ and list it in `FORMATS`. Vertices that no row names go in `EdgeList.vertices`.
 
 from typing import Any, Protocol
 
+from ...core.errors import InputError
 from ...core.options.base import reject_unknown
 from ...core.options.reading import ReadOptions
 from ..collections import dimacs, graph6
@@ -37,10 +38,16 @@ FORMATS: dict[str, Format] = {
 }
 
 
-def read_file(file: InputFile, options: ReadOptions) -> EdgeList:
+def read_file(file: InputFile, options: ReadOptions, several: bool = False) -> EdgeList:
+    """With `several`, the file may be a collection of graphs."""
     text = TextFile(file, options)
     name = _format_of(text, options)
     listed = FORMATS[name].read(text, options)
+    if not several and listed.sizes is not None and len(listed.sizes) > 1:
+        cause = (
+            f"holds {len(listed.sizes):,} graphs; sort them with `harary classes`, or save one line as a file"
+        )
+        raise InputError(text.name, cause)
     listed.detected = _outline(name, file) | listed.detected
     return listed
 

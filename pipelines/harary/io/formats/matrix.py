@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 
 import pyarrow as pa
 
@@ -13,9 +13,9 @@ from ..collecting import Collector
 from ..edge_list import EdgeList, excerpt
 from ..ids import ids_from_text
 from ..matrices import check_shape, from_entries, positions_in
-from ..text.blocks import SMALL_BLOCK, TextFile
+from ..text.blocks import TextFile
 from ..text.matrix_layout import NO_EDGE, Layout, find_layout, is_matrix, is_no_edge
-from ..text.records import Record, RecordSplitter
+from ..text.records import Record, all_records
 from ..text.sample import Sample, take_sample
 
 
@@ -42,14 +42,11 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
 
 
 def _records(text: TextFile, sample: Sample) -> Iterator[Record]:
-    splitter = RecordSplitter(sample.syntax)
-    for block in chain(text.blocks(SMALL_BLOCK), [None]):
-        lines = zip(block.lines, block.text_lines(), strict=True) if block else ()
-        for record in splitter.split(lines, final=block is None):
-            if record.problem:
-                raise InputError(text.name, record.problem, record.line)
-            if record.fields:
-                yield record
+    for record in all_records(text, sample.syntax):
+        if record.problem:
+            raise InputError(text.name, record.problem, record.line)
+        if record.fields:
+            yield record
 
 
 def _add_cells(

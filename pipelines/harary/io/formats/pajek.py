@@ -9,10 +9,9 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from ...core.arrays import integer_range, text_array
+from ...core.arrays import arrow, integer_range, text_array
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ...core.tables import arrow
 from ..collecting import Collector
 from ..edge_list import EdgeList, excerpt
 from ..ids import ids_from_text

@@ -56,7 +56,7 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
         if options.reader == "cudf" and not text.file.compression and not table.partition:
             from ..rapids.frames import read_parquet
 
-            listed = read_parquet(text.file.path, table.header, table.columns, options)
+            listed = read_parquet(text.file, table.header, table.columns, options)
             if listed is not None:
                 return listed
         stored = parquet.read(names)
@@ -74,12 +74,7 @@ def _opened(file: InputFile) -> Iterator[Any]:
     from pyarrow import parquet
 
     try:
-        with (
-            pa.BufferReader(b"".join(file.chunks(1 << 20)))
-            if file.compression
-            else pa.OSFile(str(file.path)) as data
-        ):
-            yield parquet.ParquetFile(data, page_checksum_verification=True)
+        yield parquet.ParquetFile(file.anywhere(), page_checksum_verification=True)
     except (OSError, UnicodeError, OverflowError, pa.ArrowException) as error:
         raise InputError(file.name, f"is not a whole Parquet file: {str(error).strip()}") from None
 
@@ -88,7 +83,7 @@ def _survey(file: InputFile, parquet: Any, options: ReadOptions) -> _Table:
     rows, header = parquet.metadata.num_rows, parquet.schema_arrow.names
     if rows > MAX_ROWS:
         raise InputError(file.name, f"has {rows:,} rows, and the limit is {MAX_ROWS:,}")
-    file.check_expansion(rows * SHORTEST_TEXT_ROW, file.path.stat().st_size)
+    file.check_expansion(rows * SHORTEST_TEXT_ROW, file.stored.size)
     if len(set(header)) < len(header):
         raise InputError(file.name, "has two columns with one name")
     head = next(parquet.iter_batches(SAMPLE_ROWS, use_threads=False), None)
@@ -101,7 +96,7 @@ def _survey(file: InputFile, parquet: Any, options: ReadOptions) -> _Table:
 def _partition(file: InputFile, options: ReadOptions) -> dict[str, pa.Array]:
     """The `KEY=VALUE` folders above `file` whose keys may be an end or the sign."""
     wanted = SOURCES | TARGETS | {name.strip().casefold() for name in (options.columns or "").split(",")}
-    pairs = (folder.split("=", 1) for folder in file.path.parent.parts if "=" in folder[1:])
+    pairs = (folder.split("=", 1) for folder in file.stored.path.parent.parts if "=" in folder[1:])
     return {
         key: ids_from_text(text_array([unquote(value).replace("__HIVE_DEFAULT_PARTITION__", "")]))
         for key, value in pairs

@@ -1,8 +1,8 @@
 """Reads cuDF frames where they are. Only a frame with something to report or convert goes to the host."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import cudf
 import cupy as cp
@@ -15,6 +15,7 @@ from ..collecting import Collector, RowBatch
 from ..columns import Columns, choose_columns
 from ..edge_list import EdgeList
 from ..exchange.frames import read_pandas
+from ..streams import InputFile
 from ..tabular import SAMPLE_ROWS, read_columns, sample_of, weights_agree
 from ..values import ValueReader, Values
 from .text import read_values
@@ -35,19 +36,19 @@ def read_frame(name: str, frame: cudf.DataFrame, options: ReadOptions) -> EdgeLi
 
 
 def read_parquet(
-    path: Path, header: Sequence[str], columns: Columns, options: ReadOptions
+    file: InputFile, header: Sequence[str], columns: Columns, options: ReadOptions
 ) -> EdgeList | None:
     """The edges of a Parquet file, or None if Arrow has to look at it."""
     wanted = [index for index in columns if index is not None]
     try:
-        with path.open("rb") as file:  # given a name, cuDF would expand patterns and partitions again
-            frame = cudf.read_parquet(
-                file, columns=[header[index] for index in wanted], use_pandas_metadata=False
-            )
+        data = io.BytesIO(file.read_at(0, file.stored.size))
+        frame = cudf.read_parquet(
+            data, columns=[header[index] for index in wanted], use_pandas_metadata=False
+        )
         series = {index: frame[header[index]].reset_index(drop=True) for index in wanted}
     except (RuntimeError, ValueError, TypeError, KeyError):
         return None
-    return _on_device(str(path), header, series, columns, options)
+    return _on_device(file.name, header, series, columns, options)
 
 
 def _on_device(

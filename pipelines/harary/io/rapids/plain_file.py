@@ -4,16 +4,14 @@ Plain means uncompressed ASCII with line feeds, and without quotes or comments b
 host, which would take longer to look at the bytes than the GPU takes to parse them, only passes them on.
 """
 
-import os
 from collections.abc import Iterator
-from typing import BinaryIO
 
 import cupy as cp
 import numpy as np
 
 from ...core.options.reading import BLANKS
 from ..collecting import RowBatch
-from ..files import unreadable
+from ..streams import InputFile
 from ..text.blocks import TextFile
 from ..text.dialect import Dialect
 from ..values import ValueReader
@@ -34,21 +32,12 @@ def parse_plain_file(
     if text_file.encoding not in (None, "utf-8", "cp1252"):
         return None
     batches: list[RowBatch] = []
-    try:
-        with file.path.open("rb") as stream:
-            stream.seek(len(file.head) - len(head_lines[-1]))
-            for text in _spans(stream):
-                batch = (
-                    parse_with_cudf(text, line_count + 1, dialect, values)
-                    if _is_plain(text, dialect)
-                    else None
-                )
-                if batch is None or _may_repeat_header(batch, dialect):
-                    return None
-                batches.append(batch)
-                line_count += len(batch.lines)
-    except OSError as error:
-        raise unreadable(file.name, error) from None
+    for text in _spans(file, len(file.head) - len(head_lines[-1])):
+        batch = parse_with_cudf(text, line_count + 1, dialect, values) if _is_plain(text, dialect) else None
+        if batch is None or _may_repeat_header(batch, dialect):
+            return None
+        batches.append(batch)
+        line_count += len(batch.lines)
     return batches
 
 
@@ -65,18 +54,17 @@ def _may_repeat_header(batch: RowBatch, dialect: Dialect) -> bool:
     return bool(dialect.names and (batch.source == dialect.names[dialect.columns.source]).any())
 
 
-def _spans(stream: BinaryIO) -> Iterator[DeviceText]:
-    """The rest of `stream` in long runs of whole lines, unless a line is longer than one copy."""
-    while size := min(SPAN_BYTES, os.fstat(stream.fileno()).st_size - stream.tell()):
+def _spans(file: InputFile, start: int) -> Iterator[DeviceText]:
+    """`file` from `start` on, in long runs of whole lines, unless a line is longer than one copy."""
+    while (size := min(SPAN_BYTES, file.stored.size - start)) > 0:
         codes, filled, piece = cp.empty(size + 1, cp.uint8), 0, b""
-        while filled < size and (piece := stream.read(min(COPIED_AT_ONCE, size - filled))):
+        while filled < size and (piece := file.read_at(start + filled, min(COPIED_AT_ONCE, size - filled))):
             codes[filled : filled + len(piece)].set(np.frombuffer(piece, np.uint8))
             filled += len(piece)
         if size < SPAN_BYTES and not piece.endswith(b"\n"):
             codes[filled] = ord("\n")
             filled += 1
         elif b"\n" in piece:
-            unfinished = len(piece) - piece.rfind(b"\n") - 1
-            stream.seek(-unfinished, os.SEEK_CUR)
-            filled -= unfinished
+            filled -= len(piece) - piece.rfind(b"\n") - 1
+        start += filled
         yield DeviceText.of(codes[:filled])

@@ -10,9 +10,9 @@ import numpy as np
 from harary_kernels.runtime.device import Array
 from harary_kernels.runtime.histograms import count_bytes, count_true
 
+from ...core.arrays import TEXT
 from ...core.options.reading import BLANKS
 from ..collecting import RowBatch
-from ..ids import TEXT
 from ..limits import MAX_COLUMNS, MAX_ID_BYTES
 from ..text.block_parser import Parser, first_row_width, parse_with_arrow, screen
 from ..text.blocks import SMALL_BLOCK, Block

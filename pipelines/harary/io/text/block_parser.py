@@ -13,10 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from ...core.arrays import bytes_of
+from ...core.arrays import TEXT, bytes_of
 from ...core.options.reading import BLANKS
 from ..collecting import RowBatch
-from ..ids import TEXT, ids_from_text
+from ..ids import ids_from_text
 from ..limits import MAX_COLUMNS, MAX_ID_BYTES
 from ..values import ValueReader
 from .blocks import BYTE_ORDER_MARK, Block, is_utf8

@@ -2,7 +2,7 @@
 
 import codecs
 import copy
-import re
+import json
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -16,14 +16,6 @@ from ..streams import InputFile
 
 SMALL_BLOCK = 64 << 10
 BYTE_ORDER_MARK = "\ufeff"
-
-# How a file in a wide encoding starts: with a byte-order mark, or with ASCII padded by zero bytes.
-WIDE_ENCODINGS = {
-    "utf-32-le": rb"\xff\xfe\0\0|[^\0]\0\0\0[^\0]\0\0\0",
-    "utf-32-be": rb"\0\0\xfe\xff|\0\0\0[^\0]\0\0\0[^\0]",
-    "utf-16-le": rb"\xff\xfe|[^\0]\0[^\0]\0",
-    "utf-16-be": rb"\xfe\xff|\0[^\0]\0[^\0]",
-}
 
 
 class Block(NamedTuple):
@@ -56,8 +48,8 @@ class TextFile:
 
     def __init__(self, file: InputFile, options: ReadOptions) -> None:
         self.file, self.name = file, file.name
-        wide = next((name for name, start in WIDE_ENCODINGS.items() if re.match(start, file.head)), None)
-        self.encoding: str | None = options.encoding or wide
+        width = json.detect_encoding(file.head)
+        self.encoding: str | None = options.encoding or (None if width.startswith("utf-8") else width)
         self._is_guessed = self.encoding is None
         self._skipped_lines = options.skip_lines or 0
 
@@ -111,10 +103,10 @@ class TextFile:
 
     def _in_utf8(self, block: Block) -> Block:
         if self.encoding is None:
-            start = int((np.frombuffer(block.data, np.uint8) > 127).argmax())
-            self.encoding = (
-                "utf-8" if is_utf8(block.data[start : block.data.index(b"\n", start)]) else "cp1252"
-            )
+            from bs4 import UnicodeDammit
+
+            first = next(line for line in block.data.split(b"\n") if not line.isascii())
+            self.encoding = UnicodeDammit(first, ["utf-8", "cp1252"]).original_encoding
         if self.encoding == "utf-8":
             return block
         if not _is_only_cp1252(block.data):

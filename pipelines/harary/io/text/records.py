@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...core.options.reading import BLANKS, SEPARATORS
 from ..limits import MAX_LINE_BYTES, MAX_LINES_IN_ROW
+from .blocks import SMALL_BLOCK, TextFile
 
 PADDING = " \t\N{NO-BREAK SPACE}"
 UNCLOSED = "a quote is opened and never closed; if quotes are ordinary characters here, give --quote none"
@@ -156,6 +157,13 @@ class RecordSplitter:
             if quote in text and self._record(0, quote + text).problem != UNCLOSED:
                 return index
         return len(lines)
+
+
+def all_records(text: TextFile, syntax: Syntax) -> Iterator[Record]:
+    splitter = RecordSplitter(syntax)
+    for block in text.blocks(SMALL_BLOCK):
+        yield from splitter.split(zip(block.lines, block.text_lines(), strict=True), final=False)
+    yield from splitter.split([], final=True)
 
 
 def text_problem(text: str) -> str | None:

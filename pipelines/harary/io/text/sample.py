@@ -27,7 +27,7 @@ QUOTES = {"double": '"', "single": "'", "none": ""}
 VISIBLE_SEPARATORS = [character for character in SEPARATORS.values() if character != BLANKS]
 
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*')
+EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*')
 
 
 class Sample(NamedTuple):
@@ -66,7 +66,7 @@ def take_sample(text: TextFile, options: ReadOptions) -> Sample:
     comments = "#%" if options.comments is None else options.comments
     syntax = Syntax(options.separator or BLANKS, QUOTES[options.quote], comments)
     lines, last_comment, is_whole = _first_lines(text, syntax)
-    hint = _EXCEL_HINT.fullmatch(lines[0][1]) if lines else None
+    hint = EXCEL_HINT.fullmatch(lines[0][1]) if lines else None
     hint_line = lines.pop(0)[0] if hint else None
     values = ValueReader(options)
     if separator := options.separator or (hint[1] if hint and hint[1].isascii() else None):

@@ -1,6 +1,7 @@
 """Reads YAML into mappings that remember where each key came from."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -74,6 +75,18 @@ def read_document(file: Path) -> Section:
     if not isinstance(document, Section):
         raise InputError(file, "a config must hold keys and values, such as input, output and analyses")
     return document
+
+
+def from_python(value: Any, where: str = "config") -> Any:
+    """A config that is given as a mapping. Its paths are relative to the working directory."""
+    if isinstance(value, Mapping):
+        section = Section(Place(where, Path()))
+        for key, each in value.items():
+            section.set(key, from_python(each, f"{where}[{key!r}]"), section.place)
+        return section
+    if isinstance(value, list | tuple):
+        return [from_python(each, f"{where}[{index}]") for index, each in enumerate(value)]
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
 def parse_yaml(text: str | bytes, name: str, folder: Path) -> Any:

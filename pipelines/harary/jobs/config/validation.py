@@ -7,12 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ...core.messages import warn
 from ...core.options.base import Options, reject_unknown
 from ...core.options.generate import GenerateOptions
 from ...core.options.output import AttributeOptions, OutputOptions
 from ...core.options.reading import ReadOptions
 from ...core.options.running import ClusterOptions, RunOptions
 from ...core.paths import user_path
+from ...io.files import matching
 from ...storage.folder import results_in
 from ...storage.saved import OVERVIEW, SUMMARY
 from ..job import Input, Job
@@ -42,10 +44,16 @@ def make_job(document: Section) -> Job:
         writing=_options(OutputOptions, document),
         batch="inputs" in document,
     )
-    if "isomorphic" in job.analyses and len(job.inputs) != 2:
-        raise analyses.error("isomorphic", f"isomorphic compares two inputs, not {len(job.inputs)}")
-    if job.comparisons and job.graph_analyses and not job.batch:
-        raise analyses.error(next(iter(job.comparisons)), "to mix this with other analyses, use inputs")
+    for name in job.analyses.keys() - job.graph_analyses.keys():
+        if ANALYSES[name].inputs == "pair" and len(job.inputs) != 2:
+            raise analyses.error(name, f"{name} compares two inputs, not {len(job.inputs)}")
+        if job.graph_analyses and not job.batch:
+            raise analyses.error(name, "to mix this with other analyses, use inputs")
+    joined = any(entry.attributes.attributes for entry in job.inputs)
+    if document.get("attributes_key") is not None and not joined:
+        _options(AttributeOptions, document)  # says that the key needs a table
+    if joined and not job.graph_analyses:
+        warn("A comparison does not use attributes. To preserve labels of vertices, give labels.")
     return job
 
 
@@ -150,7 +158,10 @@ def _expand(entry: Section, document: Section, batch: bool) -> list[Input]:
             sources = {path if path.exists() else _pattern(entry): _stem(path)}
     if name is not None and len(sources) > 1:
         raise entry.error("name", f"one name cannot stand for the {len(sources)} files that the path matches")
-    reading, attributes = (_options(group, entry.over(document)) for group in INPUT_GROUPS)
+    options = entry.over(document)
+    if options.get("attributes") is None and "attributes_key" not in entry:
+        options.pop("attributes_key", None)  # the job's key is for those inputs that have a table
+    reading, attributes = (_options(group, options) for group in INPUT_GROUPS)
     return [Input(source, reading, attributes, name or default) for source, default in sources.items()]
 
 
@@ -165,17 +176,16 @@ def _pattern(entry: Section) -> Path:
 def _matches(entry: Section, output: Path) -> dict[Path, str]:
     """The files that an entry's glob matches, each named by its path below the glob's fixed folder."""
     folder, pattern = entry.place_of("path").folder, user_path(entry["path"])
-    wild = next((at for at, part in enumerate(pattern.parts) if glob.escape(part) != part), None)
     if (folder / pattern).is_dir():
-        wild, pattern = len(pattern.parts), pattern / "*"
-    if wild is None:
+        base, matched = matching(Path("*"), folder / pattern)
+    elif not glob.has_magic(str(pattern)):
         return {folder / pattern: _stem(pattern)}
-    base = folder.joinpath(*pattern.parts[:wild])
-    if any("**" in part and part != "**" for part in pattern.parts[wild:]):
+    elif any("**" in part and part != "**" for part in pattern.parts):
         raise entry.error("path", f"in {pattern}, ** must stand alone between slashes")
-    matched = sorted(base.glob(str(Path(*pattern.parts[wild:]))))
+    else:
+        base, matched = matching(pattern, folder)
     results = {path for path in results_in(output) if not base.resolve().is_relative_to(path)}
-    found = [path for path in matched if not _is_among(path.resolve(), results, output)]
+    found = [path for path in sorted(matched) if not _is_among(path.resolve(), results, output)]
     graphs = [path for path in found if path.name[0] != "." and path.suffix not in _CONFIGS]
     named = {path: [*path.relative_to(base).parts[:-1], _stem(path)] for path in graphs}
     if not named:

@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.arrays import bytes_of, text_array
+from ...core.cells import ROWS_AT_ONCE, as_text, is_number, joined
 from ...core.errors import InputError
 from ...core.messages import progress
 from ..saved import SavedResult
-from .cells import ROWS_AT_ONCE, as_text, is_number, joined
 
 OPENING = '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
 ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}

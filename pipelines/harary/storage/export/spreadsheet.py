@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv as csv
 
 from ...core.arrays import text_array
-from .cells import ROWS_AT_ONCE, as_text, is_number
+from ...core.cells import ROWS_AT_ONCE, as_text, is_number
 
 FULL_WIDTH_SIGNS = "\uff1d\uff0b\uff0d\uff20"
 FORMULA_START = rf"""(^|[;\t\r\n])('*[\p{{Z}}\f\v"]*[-=+@{FULL_WIDTH_SIGNS}])"""

@@ -3,10 +3,11 @@
 import networkx as nx
 import numpy as np
 
-from graphs import make_graph
+from graphs import analyse, make_graph
+from harary import Result
 from harary.analyses.balance import compute as balance
-from harary.analyses.balance.spec import RANDOM_SAMPLERS, BalanceOptions
-from harary.core.result import Context
+from harary.analyses.balance.spec import RANDOM_SAMPLERS, BalanceOptions, columns
+from harary.core.columns import described, to_arrow
 from harary_kernels.runtime.device import CPU, to_host
 
 SAMPLERS = ("bfs", *RANDOM_SAMPLERS, "exhaustive")
@@ -14,7 +15,14 @@ MAJORITIES = ("largest-component", "larger-side")
 
 
 def run(rows, device=CPU, context=None, **options):
-    return balance.run(make_graph(rows, device=device), BalanceOptions.parse(options), context or Context())
+    graph = make_graph(rows, device=device)
+    if context is None:
+        return analyse("balance", graph, **options)
+    found = balance.run(graph, BalanceOptions.parse(options), context)
+    nodes, edges, trees = (
+        described(found.tables[name], columns[name]) for name in ("nodes", "edges", "trees")
+    )
+    return Result(graph, found.headline, found.summary, nodes, edges, {"trees": to_arrow(trees)})
 
 
 def signed_rows(graph, seed=0):

@@ -8,9 +8,9 @@ import pytest
 
 from analyses.balance.samplers.helpers import SAMPLERS, run, same_tables, signed_rows
 from harary.analyses.balance import engine
+from harary.core.analysis import Context
 from harary.core.errors import UsageError
 from harary.core.options.running import RunOptions
-from harary.core.result import Context
 from harary.execution.checkpoint import Checkpoint
 
 ROWS = signed_rows(nx.disjoint_union_all([nx.petersen_graph(), nx.wheel_graph(6), nx.cycle_graph(4)]), seed=1)

@@ -10,50 +10,57 @@ import pyarrow as pa
 from harary_kernels.graph.pairs import first_rows
 
 from ...core.arrays import numbers_of
-from ...core.errors import InputError
+from ...core.errors import InputError, UsageError
 from ...core.graph import Rows, SignedGraph
-from ...core.options.reading import ReadOptions
 from ...io.cleaning import RepeatedPairError, merge_rows
 from .batch import Member
-from .inputs import Input
-from .options import IsomorphicOptions
+from .spec import IsomorphicOptions
 
 LABEL = "label"
 
 
-def members_of(inputs: Sequence[Input], options: IsomorphicOptions) -> list[Member]:
-    labels: Sequence[Any] = _label_numbers(inputs, options.labels) if options.labels else [0] * len(inputs)
+def members_of(graphs: Sequence[SignedGraph], options: IsomorphicOptions) -> list[Member]:
+    if options.labels and len(options.labels) != len(graphs):
+        raise UsageError(
+            f"labels needs a table for each of the {len(graphs)} inputs, not {len(options.labels)}"
+        )
+    labels: Sequence[Any] = _label_numbers(graphs, options.labels) if options.labels else [0] * len(graphs)
     return [
-        Member(each.sizes, 2 * label + _part(each.graph), _rows(each, options.directed))
-        for each, label in zip(inputs, labels, strict=True)
+        Member(sizes_in(graph), 2 * label + _part(graph), _rows(graph, options.directed))
+        for graph, label in zip(graphs, labels, strict=True)
     ]
+
+
+def sizes_in(graph: SignedGraph) -> np.ndarray:
+    """The vertices of each graph that one input holds."""
+    return np.array([graph.node_count]) if graph.origin.sizes is None else graph.origin.sizes
 
 
 def _part(graph: SignedGraph) -> np.ndarray:
     return np.zeros(graph.node_count, np.int32) if graph.part is None else graph.part.astype(np.int32)
 
 
-def _rows(given: Input, directed: bool) -> Rows:
+def _rows(graph: SignedGraph, directed: bool) -> Rows:
     """All rows that have a sign, loops and conflicts included, unless `duplicates` says to merge them."""
-    xp, rows = given.graph.device.xp, given.graph.rows
+    xp, rows = graph.device.xp, graph.rows
     if not rows.sign.all():
         rows = Rows(*(column[rows.sign != 0] for column in rows))
-    has_directions = directed and given.graph.origin.detected.get("directed", True)
-    if given.reading.duplicates is not None and len(rows.sign):
-        rows = _merged(rows, given.graph, given.reading, has_directions)
+    has_directions = directed and graph.origin.detected.get("directed", True)
+    if graph.options.duplicates is not None and len(rows.sign):
+        rows = _merged(rows, graph, has_directions)
     if directed and not has_directions:
         back = rows._replace(source=rows.target, target=rows.source)
         rows = Rows(*(xp.concatenate(both) for both in zip(rows, back, strict=True)))
     return rows
 
 
-def _merged(rows: Rows, graph: SignedGraph, reading: ReadOptions, directed: bool) -> Rows:
+def _merged(rows: Rows, graph: SignedGraph, directed: bool) -> Rows:
     """One row for each pair. Unlike in cleaning, loops stay, and with `directed` a pair is ordered."""
     xp, vertices = graph.device.xp, graph.node_count
     source, target = rows[:2] if directed else (xp.minimum(*rows[:2]), xp.maximum(*rows[:2]))
     first = first_rows(2 * vertices, source, target + vertices)
     try:
-        edges, _ = merge_rows(rows, xp.ones(len(first), bool), first, reading)
+        edges, _ = merge_rows(rows, xp.ones(len(first), bool), first, graph.options)
     except RepeatedPairError as error:
         ends = " and ".join(repr(graph.ids[int(end[error.args[0]])].as_py()) for end in rows[:2])
         raise InputError(
@@ -62,25 +69,23 @@ def _merged(rows: Rows, graph: SignedGraph, reading: ReadOptions, directed: bool
     return Rows(*edges[:4])
 
 
-def _label_numbers(inputs: Sequence[Input], paths: Sequence[Path]) -> list[np.ndarray]:
+def _label_numbers(graphs: Sequence[SignedGraph], paths: Sequence[Path]) -> list[np.ndarray]:
     """A number for each vertex of each input, equal where their labels are. No label is a label too."""
-    labels = [_labels(each, path) for each, path in zip(inputs, paths, strict=True)]
+    labels = [_labels(each, path) for each, path in zip(graphs, paths, strict=True)]
     numbers = numbers_of(pa.concat_arrays(labels).dictionary_encode(null_encoding="encode").indices)
     return np.split(numbers, np.cumsum([len(each) for each in labels[:-1]], dtype=np.int64))
 
 
-def _labels(given: Input, path: Path) -> pa.Array:
-    from ...io.attributes import join_attributes, read_attributes
+def _labels(graph: SignedGraph, path: Path) -> pa.Array:
+    from ...io.attributes import read_attributes, rows_by_vertex
 
-    if len(given.sizes) > 1:
-        raise InputError(given.name, "holds several graphs, and a table of labels is for one")
-    joined = join_attributes(given.graph, read_attributes(path))
-    columns = joined.node_columns
-    assert columns is not None
+    if len(sizes_in(graph)) > 1:
+        raise InputError(graph.origin.name, "holds several graphs, and a table of labels is for one")
+    columns, matched = rows_by_vertex(graph, read_attributes(path), path)
     if LABEL not in columns.column_names and columns.num_columns > 1:
         raise InputError(path, f"has several columns beside the ids, and none is named {LABEL!r}")
-    if joined.summary["matched"] == 0:
-        raise InputError(path, f"labels no vertex of {given.name}")
+    if matched == 0:
+        raise InputError(path, f"labels no vertex of {graph.origin.name}")
     column = columns[LABEL if LABEL in columns.column_names else 0]
     try:
         return column.cast(pa.large_string()).combine_chunks()

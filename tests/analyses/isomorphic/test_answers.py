@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from analyses.isomorphism.cases import (
+from analyses.isomorphic.cases import (
     ROOK,
     SHRIKHANDE,
     assert_maps,
@@ -20,8 +20,8 @@ from analyses.isomorphism.cases import (
     vf2_of_some_switching,
 )
 from graphs import make_graph
-from harary.analyses.isomorphism import UndecidedError
-from harary.analyses.isomorphism.options import IsomorphicOptions
+from harary.analyses.isomorphic.comparison import UndecidedError
+from harary.analyses.isomorphic.spec import IsomorphicOptions
 from harary.core.deadline import Deadline
 from harary.core.errors import UsageError
 from harary_kernels.isomorphism import search
@@ -180,7 +180,7 @@ def test_the_time_limit_stops_a_search_that_has_begun(monkeypatch):
 
     search.load()
     monkeypatch.setattr(search, "match_pieces", search_until_stopped)
-    monkeypatch.setattr("harary.analyses.isomorphism.compile_kernels", lambda device: None)
+    monkeypatch.setattr("harary.analyses.isomorphic.comparing.compile_kernels", lambda device: None)
     petersen = from_networkx(nx.petersen_graph())
     assert compare(petersen, petersen, time_limit=1000).answer == "undecided"
 

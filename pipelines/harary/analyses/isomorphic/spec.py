@@ -1,4 +1,4 @@
-"""Options of `isomorphic` and `classes`: what a mapping must preserve, and how long to search."""
+"""The options and columns of `isomorphic`."""
 
 from pathlib import Path
 from typing import Self
@@ -9,6 +9,8 @@ from ...core.options.base import Options
 
 
 class IsomorphicOptions(Options):
+    format_1_keys = "switching signs weights directed labels time_limit"
+
     switching: bool = Field(False, description="Also allow flipping all signs at some vertices.")
     signs: bool = Field(True, description="Preserve the signs of edges.")
     weights: bool = Field(False, description="Preserve the absolute weights of edges, exactly.")
@@ -25,5 +27,13 @@ class IsomorphicOptions(Options):
         return self
 
 
-class ClassesOptions(IsomorphicOptions):
-    """Two graphs share a class exactly when `isomorphic` says yes under the same options."""
+options = IsomorphicOptions
+inputs = "pair"
+columns = {
+    "mapping": {
+        "a": "A vertex of the first graph",
+        "b": "Its image in the second",
+        "part": "0 for two source ids, 1 for two target ids",
+        "flipped": "Whether all signs at the vertex are flipped",
+    }
+}

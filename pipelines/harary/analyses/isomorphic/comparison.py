@@ -1,6 +1,6 @@
 """What `isomorphic` and `classes` return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import pyarrow as pa
@@ -31,6 +31,7 @@ class Comparison:
     timings: dict[str, float]  # seconds
     device: Device
     exit_code: int
+    config: dict[str, Any] = field(default_factory=dict)  # the job that gave it, as summary.json has it
 
     def __bool__(self) -> bool:
         if self.exit_code == EXIT_CODES["undecided"]:

@@ -6,9 +6,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from analyses.isomorphism.cases import ROOK, SHRIKHANDE, compare, from_networkx, relabelled, sort_out, vf2
+from analyses.isomorphic.cases import ROOK, SHRIKHANDE, compare, from_networkx, relabelled, sort_out, vf2
 from graphs import make_graph
-from harary.analyses.isomorphism import classification, naming, searching, walking
+from harary.analyses.isomorphic import classification, naming, searching, walking
 from harary.core.errors import RunError
 
 

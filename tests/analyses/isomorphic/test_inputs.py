@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy.io import mmwrite
 
-from analyses.isomorphism.cases import compare, sort_out
+from analyses.isomorphic.cases import compare, sort_out
 from harary.core.errors import HararyWarning, InputError, UsageError
 from harary.core.options.reading import ReadOptions
 from harary.io import read

@@ -2,23 +2,26 @@
 
 import itertools
 from collections import defaultdict
+from dataclasses import replace
 
 import networkx as nx
 import numpy as np
 
+import harary
 from graphs import make_graph
-from harary.analyses.isomorphism import classes, isomorphic
-from harary.analyses.isomorphism.options import ClassesOptions, IsomorphicOptions
 from harary.core.options.reading import ReadOptions
 from harary_kernels.runtime.device import CPU
 
 
 def compare(a, b, device=CPU, reading=None, **options):
-    return isomorphic([a, b], ReadOptions(**reading or {}), IsomorphicOptions(**options), device.name)
+    """Graphs that are already read take on the options in `reading`."""
+    if reading and isinstance(a, harary.SignedGraph):
+        a, b = (replace(graph, options=ReadOptions(**reading)) for graph in (a, b))
+    return harary.isomorphic(a, b, device=device.name, **reading or {}, **options)
 
 
 def sort_out(sources, device=CPU, **options):
-    return classes(sources, ReadOptions(), ClassesOptions(**options), device.name)
+    return harary.classes(sources, device=device.name, **options)
 
 
 def from_networkx(graph, signs=1):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from analyses.isomorphism.cases import assert_maps, compare, relabelled, rows_of, sort_out
+from analyses.isomorphic.cases import assert_maps, compare, relabelled, rows_of, sort_out
 from graphs import make_graph
 from harary.core.options.reading import ReadOptions
 from harary.io import read

@@ -5,8 +5,7 @@ import json
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.arrays import text_array
-from ...io.ids import TEXT
+from .arrays import TEXT, text_array
 
 ROWS_AT_ONCE = 1 << 16
 

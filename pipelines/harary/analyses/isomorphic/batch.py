@@ -11,7 +11,7 @@ from ...core.errors import UsageError
 from ...core.graph import Rows
 from ...io.limits import MAX_ROWS, MAX_VERTICES
 from .grouping import group_of_each, offsets_of, paired, ranks, run_starts
-from .options import IsomorphicOptions
+from .spec import IsomorphicOptions
 
 NEGATIVE = 1
 """The bit of a link's kind that holds its sign."""

@@ -1,0 +1,1 @@
+help = "Sort graphs into isomorphism classes."

@@ -1,0 +1,34 @@
+"""Checks each graph against the first of its class, and those firsts against each other."""
+
+from itertools import chain, combinations
+from typing import Any
+
+import numpy as np
+
+from ...core.analysis import Findings
+from ...core.arrays import NO_VALUE
+from ...core.graph import SignedGraph
+from ..checks import column, expect
+from ..isomorphic.plain_search import Plain, PlainSearch
+from ..isomorphic.spec import IsomorphicOptions
+from ..isomorphic.verify import searched
+
+
+def verify(graphs: list[SignedGraph], findings: Findings, options: IsomorphicOptions) -> dict[str, Any]:
+    search, number = PlainSearch(Plain.of(graphs, options)), column(findings, "classes", "class")
+    invariant, decided = search.invariants(), np.flatnonzero(number != NO_VALUE)
+    _, first, own = np.unique(number[decided], return_index=True, return_inverse=True)
+    firsts, models = decided[first], decided[first[own]]
+    expect("the number of classes", findings.summary["classes"], len(firsts))
+    expect("the graphs of a class", invariant[decided], invariant[models])
+
+    firsts = firsts[np.argsort(invariant[firsts])]
+    alike = np.split(firsts, np.flatnonzero(np.diff(invariant[firsts])) + 1)
+    unconfirmed = len(decided) - len(firsts) + sum(len(each) * (len(each) - 1) // 2 for each in alike)
+    members = ((a, b) for a, b in zip(models, decided, strict=True) if a != b)
+    for a, b in chain(members, *(combinations(each, 2) for each in alike if len(each) > 1)):
+        if (found := search.isomorphic(int(a), int(b))) is None:
+            break
+        expect(f"the classes of graphs {a} and {b}", number[a] == number[b], found)
+        unconfirmed -= 1
+    return searched(unconfirmed)

@@ -1,0 +1,59 @@
+"""Checks the clusters with sparse matrix products: their counts, and that no single step improves them."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, triu
+
+from harary_kernels.clustering import WEIGHT_BITS
+
+from ...core.analysis import Findings
+from ...core.graph import Edges, SignedGraph
+from ..checks import SciPy, column, covered, expect, smallest_member
+from .spec import ClusteringOptions
+
+ROUNDING = 1e-9
+
+
+def verify(graph: SignedGraph, findings: Findings, options: ClusteringOptions) -> dict[str, Any]:
+    vertices, inside, edges = covered(graph, options.components)
+    summary, weight = findings.summary, edges.weight if options.weighted else edges.sign.astype(float)
+    cluster = column(findings, "nodes", "cluster", vertices)
+    ends = cluster[edges.source], cluster[edges.target]
+    together, positive = ends[0] == ends[1], edges.sign > 0
+    disagrees = together != positive
+    expect("the disagreeing edges", column(findings, "edges", "disagrees", inside)[inside], disagrees)
+    expect("their number", summary["disagreeing_edges"], disagrees.sum())
+    expect("their weight", summary["disagreements"], np.abs(weight[disagrees]).sum(), ROUNDING)
+
+    sizes = np.bincount(cluster[vertices])
+    expect("the number of clusters", summary["clusters"], len(sizes))
+    expect("their sizes", column(findings, "clusters", "size"), sizes)
+    for sign, signed in (("positive", positive), ("negative", ~positive)):
+        within = np.bincount(ends[0][signed & together], minlength=len(sizes))
+        between = np.bincount(np.concatenate([end[signed & ~together] for end in ends]), minlength=len(sizes))
+        expect(f"{sign}_inside", column(findings, "clusters", f"{sign}_inside"), within)
+        expect(f"{sign}_outside", column(findings, "clusters", f"{sign}_outside"), between)
+    friends = SciPy().components(
+        graph.node_count, edges.source[together & positive], edges.target[together & positive]
+    )
+    expect(
+        "the clusters' connectedness", smallest_member(cluster[vertices]), smallest_member(friends[vertices])
+    )
+
+    if summary["time_limit_reached"]:
+        return {"method": "the disagreements and the table of clusters recounted"}
+    if len(weight):
+        _check_local_optimum(np.where(vertices, cluster, len(sizes)), edges, weight, options.weighted)
+    return {"method": "the disagreements recounted, and no move of a vertex or merger of two clusters gains"}
+
+
+def _check_local_optimum(cluster: np.ndarray, edges: Edges, weight: np.ndarray, weighted: bool) -> None:
+    """The search rounds each weight, by at most `slack`."""
+    vertex, slack = np.arange(len(cluster)), weighted * np.abs(weight).sum() * 2.0 ** (3 - WEIGHT_BITS)
+    tails, heads = np.r_[edges.source, edges.target], np.r_[edges.target, edges.source]
+    member = csr_array((np.ones(len(cluster)), (vertex, cluster)))
+    pull = csr_array((np.tile(weight - slack, 2), (tails, heads)), (len(vertex), len(vertex))) @ member
+    gain = pull.max(axis=1).toarray().clip(0) - pull.multiply(member).sum(axis=1)
+    expect("the gain of moving one vertex", gain <= 2 * slack * np.bincount(tails, minlength=len(vertex)))
+    expect("the gain of merging two clusters", triu(member.T @ pull, 1).data <= 0)

@@ -1,0 +1,52 @@
+"""`Analysis`: all that commands, configs, the runner and the report know of an analysis."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from .options.base import Options
+from .options.running import ClusterOptions, RunOptions
+
+
+@dataclass(frozen=True)
+class Context:
+    """The surroundings of one analysis. Its device is the graph's."""
+
+    running: RunOptions = field(default_factory=RunOptions)
+    client: Any = None  # a Dask client, if samples are to be spread
+    checkpoint: Any = None  # where progress is saved, if there is an output folder
+    cluster: ClusterOptions = field(default_factory=ClusterOptions)
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What an analysis found. `nodes` and `edges` have a row for each of the graph's, in its order."""
+
+    headline: str  # the answer in a sentence or two
+    summary: dict[str, Any]  # the analysis's section of summary.json
+    tables: dict[str, dict[str, Any]]  # by table and name: an array on either device, or a `Column`
+    timings: dict[str, float] = field(default_factory=dict)  # seconds
+    exit_code: int = 0
+
+
+class Analysis(Protocol):
+    """Its `subject` is a `SignedGraph` if `inputs` is "one", and otherwise a list of them."""
+
+    name: str
+    help: str
+    options: type[Options]
+    columns: Mapping[str, Mapping[str, str]]  # by table and name: the description of all that it may give
+    inputs: Literal["one", "pair", "many"] = "one"
+    distributed: bool = False  # it spreads ranges of samples over a cluster, and saves checkpoints
+    slowed_by_depth: bool = False  # on the CPU, a mesh takes far longer than its size suggests
+
+    def cpu_seconds(self, edges: int, options: Any) -> float:
+        """About how long this host's cores would take, which decides whether a GPU pays."""
+
+    def run(self, subject: Any, options: Any, context: Context) -> Findings: ...
+
+    def verify(self, subject: Any, findings: Findings, options: Any) -> dict[str, Any]:
+        """Check `findings` by another `method`, and say which. Raises `RunError` at a difference."""
+
+    def sections(self, contents: Any) -> Iterable[Any]:
+        """Its `Section`s of the report, from the `Contents` of a folder that holds it."""

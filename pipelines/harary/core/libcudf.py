@@ -1,0 +1,30 @@
+"""Hands columns to libcudf. Those that are on the GPU never leave it."""
+
+import pyarrow as pa
+import pylibcudf as plc
+
+from harary_kernels.runtime.device import GPU
+
+from .arrays import whole
+from .columns import Column
+
+
+class Uploader:
+    """Makes libcudf columns, which may share memory with Harary's. It sends a graph's ids only once."""
+
+    def __init__(self) -> None:
+        self._ids: dict[int, plc.Table] = {}
+
+    def __call__(self, column: Column) -> plc.Column:
+        if isinstance(column.values, pa.Array | pa.ChunkedArray) or not len(column):
+            return plc.Column.from_arrow(whole(column.to_arrow()))
+        made = plc.Column.from_cuda_array_interface(GPU.put(column.numbers()))
+        if column.ids is not None:
+            if id(column.ids) not in self._ids:
+                self._ids[id(column.ids)] = plc.Table([plc.Column.from_arrow(column.ids)])
+            unchecked = plc.copying.OutOfBoundsPolicy.DONT_CHECK
+            (made,) = plc.copying.gather(self._ids[id(column.ids)], made, unchecked).columns()
+        if column.valid is None:
+            return made
+        valid = plc.Column.from_cuda_array_interface(GPU.put(column.valid))
+        return made.with_mask(*plc.transform.bools_to_mask(valid))

@@ -1,0 +1,166 @@
+"""`Source`: one input, which is opened once for its size, its format, its rows and its checksum."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any, Self, TypeVar
+
+import pyarrow as pa
+
+from harary_kernels.runtime.device import CPU, GPU, Device, to_host
+
+from ..core.devices import INSTALL_HINT, import_problem
+from ..core.errors import UsageError
+from ..core.graph import SignedGraph
+from ..core.messages import warn
+from ..core.options.reading import ReadOptions
+from .building import build_graph
+from .exchange.importing import count_rows, kind_of, read_object
+from .files import find_files, natural_order
+from .formats import check_file, parquet, read_file
+from .joining import join_files
+from .limits import MAX_ROWS
+from .streams import InputFile, StoredFile
+from .text.reader import arrow_threads
+from .unpacking import unpacked
+
+# Arrow parses about this many rows, on each of its threads, in the time that cuDF needs to start and do so.
+ROWS_PER_THREAD_FOR_CUDF = 7_000_000
+SAMPLED = 8  # files of an input, or inputs of a comparison, that stand for all
+SAMPLED_BYTES = 1 << 20
+
+Item = TypeVar("Item")
+
+
+class Source:
+    """A path, a glob, a folder, an object in memory, or a graph that is already read. It is read once."""
+
+    def __init__(self, given: Any, name: str | None = None) -> None:
+        self._given, self._name, self._hasher = given, name, ThreadPoolExecutor(1)
+        self._rows: int | None = None
+        paths = find_files(given) if isinstance(given, str | os.PathLike) else []
+        self.files = [StoredFile(path, self._hasher) for path in paths]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for file in self.files:
+            file.close()
+        self._hasher.shutdown(cancel_futures=True)
+
+    @property
+    def is_on_gpu(self) -> bool:
+        if isinstance(self._given, SignedGraph):
+            return self._given.device == GPU
+        return not self.files and kind_of(self._given) in ("cuDF frame", "cuGraph graph")
+
+    def estimate_rows(self) -> int:
+        """About how many rows there are, judging by the starts of a few files."""
+        if not self.files:
+            return self._given.edge_count if isinstance(self._given, SignedGraph) else count_rows(self._given)
+        if self._rows is None:
+            sampled = sample_of(self.files)
+            all_bytes, sampled_bytes = (sum(file.size for file in each) for each in (self.files, sampled))
+            self._rows = sum(map(_estimate_rows_of, sampled)) * all_bytes // max(sampled_bytes, 1)
+        return self._rows
+
+    def check(self, options: ReadOptions) -> dict[str, Any]:
+        """What the start shows, without reading the rest."""
+        return (
+            check_file(next(unpacked(self.files[0])), options)
+            if self.files
+            else {"format": kind_of(self._given)}
+        )
+
+    def checksum(self) -> str:
+        """The SHA-256 of one file, or of several files' digests in their order."""
+        digests = [file.digest.result() for file in self.files]
+        return (
+            "sha256:"
+            + (digests[0] if len(digests) == 1 else hashlib.sha256(b"".join(digests)).digest()).hex()
+        )
+
+    def each(self, read: Callable[[InputFile], Item]) -> list[tuple[str, Item]]:
+        """The name of each file and archive member, in natural order, and what `read` makes of it."""
+        items = []
+        for stored in self.files:
+            found = {file.name: read(file) for file in unpacked(stored)}
+            items += [(name, found[name]) for name in sorted(found, key=natural_order)]
+            stored.digest  # noqa: B018  # goes on in the background
+        return items
+
+    def read(self, options: ReadOptions, device: Device) -> SignedGraph:
+        """The cleaned graph of all rows."""
+        if isinstance(self._given, SignedGraph):
+            return self._given.to(device)
+        chosen = self._with_reader(options, device)
+        if self.files:
+            name, listed = os.fspath(self._given), join_files(self.each(lambda file: read_file(file, chosen)))
+        else:
+            name, listed = self._name or kind_of(self._given), read_object(self._given, chosen)
+        graph = build_graph(name, listed, chosen, GPU if self.is_on_gpu else device)
+        return self._finished([graph.to(device)], options)[0]
+
+    def read_apart(self, options: ReadOptions, device: Device) -> list[SignedGraph]:
+        """A graph for each file and archive member. That of a collection holds its graphs side by side."""
+        if not self.files:
+            return [self.read(options, device)]
+        graphs = self.each(
+            lambda file: build_graph(file.name, read_file(file, options, several=True), options, device)
+        )
+        return self._finished([graph for _, graph in graphs], options)
+
+    def _finished(self, graphs: list[SignedGraph], options: ReadOptions) -> list[SignedGraph]:
+        pa.default_memory_pool().release_unused()
+        for message in (message for graph in graphs for message in graph.origin.warnings):
+            warn(message)
+        checksum = self.checksum() if self.files else None
+        return [
+            replace(each, origin=replace(each.origin, checksum=checksum), options=options) for each in graphs
+        ]
+
+    def _with_reader(self, options: ReadOptions, device: Device) -> ReadOptions:
+        reader = "cudf" if self.is_on_gpu else options.reader
+        if reader == "cudf" and not self.is_on_gpu:
+            if device == CPU:
+                raise UsageError("reader cudf needs a GPU: give --device gpu, or --reader arrow")
+            if problem := import_problem("cudf"):
+                raise UsageError(f"reader cudf was asked for, but {problem}. {INSTALL_HINT}")
+        if reader == "auto":
+            reader = "cudf" if device == GPU and self._cudf_pays() and not import_problem("cudf") else "arrow"
+        return options.model_copy(update={"reader": reader})
+
+    def _cudf_pays(self) -> bool:
+        least = ROWS_PER_THREAD_FOR_CUDF * arrow_threads()
+        return "cudf" in sys.modules or (bool(self.files) and least < self.estimate_rows() < MAX_ROWS // 2)
+
+
+def sample_of(items: Sequence[Item]) -> Sequence[Item]:
+    return items[:: -(-len(items) // SAMPLED)]
+
+
+def checksum_of(graph: SignedGraph) -> str:
+    """The checksum of the graph's files, or for one that came from memory, of its ids and rows."""
+    if graph.origin.checksum is not None:
+        return graph.origin.checksum
+    digest = hashlib.sha256(pa.record_batch([pa.concat_arrays([graph.ids])], ["id"]).serialize())
+    for column in graph.rows:
+        digest.update(to_host(column).data)
+    return f"rows:{digest.hexdigest()}"
+
+
+def _estimate_rows_of(stored: StoredFile) -> int:
+    rows = seen = 0
+    for file in unpacked(stored):
+        if parquet.is_parquet(file):
+            rows, seen = rows + parquet.count_rows(file), SAMPLED_BYTES
+        else:
+            start = file.read_at(0, SAMPLED_BYTES)
+            rows, seen = rows + max(start.count(b"\n"), start.count(b"\r"), 1), seen + len(start)
+        if seen >= SAMPLED_BYTES:
+            return rows * stored.size // stored.position
+    return rows

@@ -1,0 +1,114 @@
+"""What stands behind the typed Python calls: their keywords, their job, and the result that they return."""
+
+import functools
+import inspect
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from ..analyses.isomorphic.comparison import Comparison
+from ..core.columns import side_by_side, to_arrow
+from ..core.errors import UsageError
+from ..core.options.base import Options, reject_unknown
+from ..core.paths import user_path
+from ..core.result import Result
+from ..storage.results import SHARED
+from ..storage.saved import SavedResult, UnsavedResult, load
+from ..storage.summary import base_summary, graph_summary
+from .extras import make_extra
+from .job import Job
+from .partition import PartitionRun
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
+Compared = TypeVar("Compared", bound=Comparison)
+
+
+def with_options(
+    *groups: type[Options],
+) -> Callable[[Callable[Arguments, Returned]], Callable[Arguments, Returned]]:
+    """Describe a call's options from their declarations, and answer a misspelt one as a config would."""
+
+    def decorate(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+        names = inspect.signature(function).parameters
+
+        @functools.wraps(function)
+        def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned:
+            reject_unknown(keywords, names)
+            return function(*arguments, **keywords)
+
+        fields = {name: field for group in groups for name, field in group.model_fields.items()}
+        lines = [f"    {name}: {fields[name].description}" for name in names if name in fields]
+        call.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Args:", *lines])
+        return call
+
+    return decorate
+
+
+def analyse(name: str, graph: Any, keywords: Mapping[str, Any]) -> Result:
+    """Run an analysis of one graph. `keywords` has its options, and may have `output` and `client`."""
+    run = _run(name, [graph], keywords)
+    own = run.found[name]
+    nodes, edges = (
+        side_by_side(*(each.tables.get(table, {}) for each in run.found.values())) for table in SHARED
+    )
+    tables = {table: to_arrow(columns) for table, columns in own.tables.items() if table not in SHARED}
+    return Result(
+        run.graphs[0], own.headline, own.summary, nodes, edges, tables, run.timings, run.partition.config
+    )
+
+
+def compare(name: str, graphs: Sequence[Any], keywords: Mapping[str, Any], kind: type[Compared]) -> Compared:
+    """Run an analysis of several graphs."""
+    if not graphs:
+        raise UsageError("give at least one graph")
+    run = _run(name, graphs, keywords)
+    own = run.found[name]
+    tables = {table: to_arrow(columns) for table, columns in own.tables.items()}
+    return kind(
+        own.headline,
+        own.summary,
+        tables,
+        run.timings,
+        run.graphs[0].device,
+        own.exit_code,
+        run.partition.config,
+    )
+
+
+def write_extra(kind: str, results: Any, output: Any, overwrite: bool) -> list[Path]:
+    """Without `output`, the files go into the results' own folder, or else the working directory."""
+    elsewhere = None if output is None else user_path(output)
+    if isinstance(results, Result | Comparison):
+        if elsewhere is None and results.config.get("output"):
+            return make_extra(kind, load(results.config["output"]), None, overwrite)
+        return make_extra(kind, _unsaved(results), elsewhere or Path(), overwrite)
+    if not isinstance(results, str | os.PathLike | SavedResult):
+        raise UsageError(f"results must be a result or an output folder, not {type(results).__name__}")
+    return make_extra(
+        kind, results if isinstance(results, SavedResult) else load(results), elsewhere, overwrite
+    )
+
+
+def _run(name: str, graphs: Sequence[Any], keywords: Mapping[str, Any]) -> PartitionRun:
+    job = Job.single(name, graphs, keywords.get("output"), keywords)
+    run = PartitionRun(job, job.partitions()[0], keywords.get("client"))
+    run.hold()
+    return run
+
+
+def _unsaved(result: Result | Comparison) -> UnsavedResult:
+    """What the result's folder would hold."""
+    config: dict[str, Any] = {"analyses": {}} | result.config
+    tables = dict(result.tables)
+    if isinstance(result, Result):
+        summary = base_summary({"input": dict(result.graph.options)} | config, result.graph.device.name)
+        summary |= graph_summary(result.graph, result.graph.origin.checksum)
+        tables = {"nodes": result.nodes, "edges": result.edges} | tables
+    else:
+        summary = base_summary(config, result.device.name)
+    summary |= dict.fromkeys(config["analyses"], result.summary)
+    return UnsavedResult(
+        summary | {"analyses": {name: {"headline": result.headline} for name in config["analyses"]}}, tables
+    )
