@@ -1,0 +1,38 @@
+"""The benchmarks run from this repository alone. Their figures are not tested."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import harary
+
+FOLDER = Path(__file__).parents[1] / "benchmarks"
+
+
+def run(script, *arguments):
+    command = [sys.executable, FOLDER / script, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.mark.filterwarnings("ignore::harary.HararyWarning")
+def test_the_generated_graphs_have_their_sizes_and_shapes(tmp_path):
+    run("make_graphs.py", tmp_path, "social-1m", "grid-500")
+    social, grid = (harary.read(tmp_path / f"{name}.csv") for name in ("social-1m", "grid-500"))
+    assert (grid.node_count, grid.edge_count, grid.degree.max()) == (250_000, 499_000, 4)
+    assert social.origin.counts["rows"] == 10**6 and social.node_count == pytest.approx(170_000, rel=0.01)
+    assert social.degree.max() == pytest.approx(3_500, rel=0.1)
+    across = 2 * 0.08 * 0.92
+    assert social.negative_edge_count / social.edge_count == pytest.approx(
+        across * 0.93 + (1 - across) * 0.07, rel=0.1
+    )
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["balance --device cpu", "clustering --no-rivals", "frustration", "matching", "samplers --trees 8"],
+)
+def test_a_benchmark_prints_its_table(command, tmp_path):
+    (file, _), (script, *flags) = harary.generate(nodes=30).write(tmp_path / "tiny.csv"), command.split()
+    assert "| tiny.csv |" in run(f"{script}.py", file, *flags)
