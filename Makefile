@@ -4,6 +4,7 @@
 # make memcheck   run those under compute-sanitizer, to find invalid accesses to GPU memory
 # make racecheck  likewise, to find races in the kernels that use shared memory
 # make lint       run ruff, mypy and the check of the layers
+# make docs       write docs/api.md and configs/schema.json from the code
 #
 # VENV= (empty) uses $(PYTHON) as it is and installs nothing, for a host without a package registry.
 
@@ -31,7 +32,7 @@ SHARED_MEMORY_TESTS ?= tests/analyses/balance tests/analyses/match tests/kernels
 	tests/kernels/frustration \
 	-k 'not (large_tree or 2200000 or reference_checksums)'
 
-.PHONY: run test test-gpu memcheck racecheck lint
+.PHONY: run test test-gpu memcheck racecheck lint docs
 
 run: $(INSTALLED)
 	$(RUN) -m harary run configs/demo.yaml
@@ -53,6 +54,10 @@ lint: $(INSTALLED_DEV)
 	$(RUN) -m ruff format --check .
 	$(RUN) -m mypy
 	$(if $(VENV),$(VENV)/bin/)lint-imports --no-cache
+
+docs: $(INSTALLED_DEV)
+	$(RUN) docs/make_api.py > docs/api.md
+	$(RUN) -m harary schema > configs/schema.json
 
 ifneq ($(VENV),)
 $(VENV)/bin/pip:

@@ -5,6 +5,7 @@ run, unless the comment `<!-- not run: WHY -->` stands above it.
 """
 
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -49,3 +50,8 @@ def test_examples_run_and_links_lead_somewhere(page, workplace):
             Path(named[1]).write_text(code)
         for command in re.findall(r"^harary (.+)", code.replace("\\\n", ""), re.MULTILINE):
             harary(*shlex.split(command, comments=True))
+
+
+def test_the_api_reference_is_that_of_the_code():
+    written = "\n".join(runpy.run_path(str(ROOT / "docs" / "make_api.py"))["parts"]())
+    assert (ROOT / "docs" / "api.md").read_text() == written, "run `make docs`"

@@ -90,22 +90,27 @@ class SignedGraph:
 
     @property
     def device(self) -> Device:
+        """Where the rows and edges are."""
         return device_of(self.edges.source)
 
     @property
     def node_count(self) -> int:
+        """The vertices, isolated ones included."""
         return len(self.ids)
 
     @property
     def edge_count(self) -> int:
+        """The edges after cleaning."""
         return len(self.edges.source)
 
     @cached_property
     def negative_edge_count(self) -> int:
+        """Those of them that are negative."""
         return count_true(self.edges.sign < 0)
 
     @cached_property
     def csr(self) -> Csr:
+        """The adjacency lists, built at first use."""
         return build_csr(self.node_count, self.edges.source, self.edges.target)
 
     @cached_property

@@ -28,6 +28,7 @@ class SavedResult:
 
     @property
     def table_names(self) -> list[str]:
+        """Its Parquet files, less their suffix."""
         return list(self.summary["tables"])
 
     @property

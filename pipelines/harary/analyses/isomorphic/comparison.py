@@ -47,10 +47,12 @@ class Verdict(Comparison):
 
     @property
     def answer(self) -> Answer:
+        """One of "yes", "no" and "undecided"."""
         return self.summary["answer"]
 
     @property
     def reason(self) -> Reason:
+        """What settled the answer."""
         return self.summary["reason"]
 
     @property
@@ -64,4 +66,5 @@ class Classes(Comparison):
 
     @property
     def classes(self) -> pa.Table:
+        """A row for each graph, with its class."""
         return self.tables["classes"]
