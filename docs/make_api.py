@@ -12,6 +12,7 @@ from harary.analyses.isomorphic.comparison import Classes, Verdict
 from harary.core.graph import GRAPH_COLUMNS
 from harary.core.options.base import Options
 from harary.core.options.generate import GenerateOptions
+from harary.core.options.reading import ReadOptions
 from harary.jobs.job import option_groups
 from harary.jobs.registry import ANALYSES
 from harary.jobs.runner import JobOutcome
@@ -22,10 +23,11 @@ OPENING = """# API reference
 
 <!-- Written by `make docs`. Edit the code, not this page. -->
 
-What this page lists is public, and keeps working in every later release. All else is internal, `harary_kernels`
-included. Each option is a keyword, a config key and, with hyphens for underscores, a flag. A graph that is already
-read keeps the reading options that it was read with.
+What this page lists is public, and keeps working in every later release. All else is internal,
+`harary_kernels` included. Each option is a keyword, a config key and, with hyphens for underscores, a flag. A
+graph that is already read keeps the reading options that it was read with.
 """
+INTERNAL = ("node_columns", "edge_columns")  # of a graph
 RETURNED = (harary.SignedGraph, harary.Result, Verdict, Classes, SavedResult, JobOutcome, Generated)
 
 
@@ -41,8 +43,9 @@ def first_line(thing: Any) -> str:
 def groups_of(name: str) -> dict[str, type[Options]]:
     if name in ANALYSES:
         return option_groups(name)
-    reading = {"Reading": option_groups("balance")["Reading"]}
-    return {"read": reading, "generate": {"Analysis": GenerateOptions}}.get(name, {})
+    if name == "read":
+        return {"Reading": ReadOptions}
+    return {"Analysis": GenerateOptions} if name == "generate" else {}
 
 
 def options_table(group: type[Options]) -> str:
@@ -88,7 +91,9 @@ def class_part(kind: type) -> Iterator[str]:
             first_line(member) if member.__doc__ else "",
         )
         for name, member in vars(kind).items()
-        if name[0] != "_" and (inspect.isfunction(member) or isinstance(member, property | cached_property))
+        if name[0] != "_"
+        and name not in INTERNAL
+        and (inspect.isfunction(member) or isinstance(member, property | cached_property))
     ]
     if rows:
         yield table("Member | Meaning", rows)

@@ -24,6 +24,7 @@ NOT_OPTIONS = {"source", "graph", "graphs", "a", "b", "output", "client"}
 # These keywords take more than their option holds, and are converted.
 WIDER = {
     "trees": int | None,
+    "relation": str | int | None,
     "sign_map": str | Mapping[typing.Any, typing.Any] | None,
     "columns": str | Sequence[str | int] | None,
 }

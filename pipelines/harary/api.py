@@ -50,12 +50,13 @@ def read(
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     text_ids: bool = False,
+    relation: str | int | None = None,
     reader: Literal["auto", "arrow", "cudf"] = "auto",
 ) -> SignedGraph:
     """Read and clean a signed graph.
 
-    `source` is a file, folder or glob; a pandas, Polars, Arrow or cuDF frame; a SciPy matrix; or a NetworkX
-    or cuGraph graph.
+    `source` is a file, folder or glob; a pandas, Polars, Arrow or cuDF frame; a SciPy matrix; or a NetworkX,
+    igraph or cuGraph graph.
     """
     partition = Partition(ONLY_INPUT, (input_of(source, locals()),), {}, None, {})
     return read_graphs(partition, RunOptions.parse({"device": device}).device)[0][0]
@@ -104,6 +105,7 @@ def balance(
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     text_ids: bool = False,
+    relation: str | int | None = None,
     reader: Literal["auto", "arrow", "cudf"] = "auto",
 ) -> Result:
     """Who stands with the majority, and which ties are contested: `nodes`, `edges` and `trees`.
@@ -146,6 +148,7 @@ def frustration(
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     text_ids: bool = False,
+    relation: str | int | None = None,
     reader: Literal["auto", "arrow", "cudf"] = "auto",
 ) -> Result:
     """Proved bounds on the fewest signs whose change balances the graph: `nodes`, `edges` and `cycles`.
@@ -187,6 +190,7 @@ def match(
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     text_ids: bool = False,
+    relation: str | int | None = None,
     reader: Literal["auto", "arrow", "cudf"] = "auto",
 ) -> Result:
     """Pairs of vertices along heavy positive edges: `nodes` and `edges`.
@@ -228,6 +232,7 @@ def cluster(
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     text_ids: bool = False,
+    relation: str | int | None = None,
     reader: Literal["auto", "arrow", "cudf"] = "auto",
 ) -> Result:
     """Factions, their number not given in advance: `nodes`, `edges` and `clusters`.
@@ -270,6 +275,7 @@ def isomorphic(
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     text_ids: bool = False,
+    relation: str | int | None = None,
     reader: Literal["auto", "arrow", "cudf"] = "auto",
 ) -> Verdict:
     """Whether two graphs are the same up to relabelling: `answer`, `reason`, and for a yes, `mapping`.
@@ -311,6 +317,7 @@ def classes(
     decimal: Literal["point", "comma"] | None = None,
     encoding: str | None = None,
     text_ids: bool = False,
+    relation: str | int | None = None,
     reader: Literal["auto", "arrow", "cudf"] = "auto",
 ) -> Classes:
     """Sort graphs, or files of many graphs, into isomorphism classes: `classes`.

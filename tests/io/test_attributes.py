@@ -81,7 +81,7 @@ def test_a_column_becomes_numbers_only_if_that_loses_nothing(read):
         ("id name\n1 Ann\n", "only one column"),
         ("id,name\n", "no rows"),
         ("", "empty"),
-        (b"PAR1 cut short", "cannot be read"),
+        (b"PAR1 cut short", "not a whole Parquet file"),
         ({"id": [1.0, 2.0], "x": [1, 2]}, "must be integers or text"),
         ({"id": [1, None], "x": [1, 2]}, "row 2: the id .* is empty"),
         ({"id": [4, 5, 4], "x": [1, 2, 3]}, "row 3: the id '4' is also in row 1"),

@@ -155,7 +155,7 @@ REFUSED = [
     (graphml('<edge source="a" target="b"/>'), "line 2: the sign is empty"),
     (graphml("<hyperedge/>"), "hyperedge"),
     (graphml('<edge source="a"'), "not well-formed"),
-    ('<?xml version="1.0"?><gexf/>', "'gexf' rather than GraphML"),
+    ('<?xml version="1.0"?><svg/>', "'svg' rather than GraphML"),
     (b"PAR1\x15\0cut short", "not a whole Parquet file"),
 ]
 

@@ -12,7 +12,13 @@ from harary.io import Source
 from harary.io.graphbplus import read_graphbplus
 from views import edges_of, sizes_of
 
-CASES = [json.loads(line) for line in Path(__file__).with_name("input_cases.jsonl").read_text().splitlines()]
+CASES = [
+    json.loads(line)
+    for name in ("input_cases.jsonl", "reported_cases.jsonl")
+    for line in Path(__file__).with_name(name).read_text().splitlines()
+]
+# Of the cases that allow an error, those that get one.
+AMBIGUOUS = {"signal.tsv"}
 
 
 def keywords(flags):
@@ -24,8 +30,8 @@ def keywords(flags):
 def test_case(read, tmp_path, case):
     path = tmp_path / case["file"]
     path.write_bytes(case["text"].encode(case.get("encoding", "utf-8")))
-    if "error" in case:
-        with pytest.raises(InputError, match=case["error"]):
+    if "error" in case or case["file"] in AMBIGUOUS:
+        with pytest.raises(InputError, match=case.get("error") or case["or_error"]):
             read(path)
     else:
         graph = read(path, **keywords(case.get("options", "")))

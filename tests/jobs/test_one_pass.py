@@ -34,5 +34,6 @@ def test_a_job_reads_its_input_once(pack, tmp_path):
     (tmp_path / "edges").write_bytes(data)
     command = [sys.executable, "-c", COUNTING, tmp_path / "edges", tmp_path / "out"]
     opens, bytes_read = np.int64(subprocess.run(command, capture_output=True, check=True).stdout.split())
+    bytes_read -= sum(file.stat().st_size for file in (tmp_path / "out").glob("*.parquet"))  # their checksums
     assert opens == 1 and len(data) <= bytes_read < 1.1 * len(data)
     assert summary_of(tmp_path / "out")["input"]["checksum"] == f"sha256:{hashlib.sha256(data).hexdigest()}"

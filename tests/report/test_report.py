@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 
@@ -10,6 +11,7 @@ from harary.jobs import registry
 from harary.report import write_report
 from harary.report.wording import brief, percent
 from harary.storage import parquet
+from harary.storage.checksums import checksum_of_file, seal_of
 from report.pages import ANALYSES, Report, analyse
 
 
@@ -98,8 +100,12 @@ def test_the_matrices_agree_with_pandas(large, large_folder):
 def test_the_page_does_not_depend_on_how_the_edges_are_batched(large, large_folder, tmp_path, monkeypatch):
     shutil.copytree(large_folder, tmp_path / "out")
     monkeypatch.setattr(parquet, "ROW_GROUP", 700)
+    summary = harary.load(large_folder).summary
     for name in ("edges", "trees"):
-        parquet.write_parquet(harary.load(large_folder).table(name), tmp_path / "out" / f"{name}.parquet")
+        file = tmp_path / "out" / f"{name}.parquet"
+        parquet.write_parquet(harary.load(large_folder).table(name), file)
+        summary["tables"][name] |= {"bytes": file.stat().st_size, "checksum": checksum_of_file(file)}
+    (tmp_path / "out" / "summary.json").write_text(json.dumps(summary | {"checksum": seal_of(summary)}))
     report = Report(tmp_path / "out")
     assert (report.tables, report.charts) == (large.tables, large.charts)
 

@@ -67,6 +67,12 @@ class Checkpoint:
         self.path.unlink(missing_ok=True)
         self._partial.unlink(missing_ok=True)
 
+    def remove_own(self) -> None:
+        """Remove it unless it is that of another run."""
+        with suppress(UsageError, DamagedError):
+            if self._own_header() or not self.path.exists():
+                self.remove()
+
     def _own_header(self) -> dict[str, Any] | None:
         """The header of this job's checkpoint, or None if there is none or one that may be overwritten."""
         try:

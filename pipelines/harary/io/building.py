@@ -21,7 +21,7 @@ from .cleaning import RepeatedPairError, apply_sign_map, merge_rows, weigh_rows
 from .edge_list import BadRow, EdgeList
 from .limits import MAX_ID_BYTES, MAX_ROWS, MAX_VERTICES
 from .numbering import Numbered, Ranker, number_vertices, rank_ids, with_text_ids
-from .warnings import about_kinds, about_rows, about_signs, about_text_ids
+from .warnings import about_few_ids, about_kinds, about_rows, about_signs, about_text_ids
 
 
 class Engine(NamedTuple):
@@ -59,6 +59,7 @@ def build_graph(name: str, listed: EdgeList, options: ReadOptions, device: Devic
         *about_rows(listed.bad_rows, counts, unmapped, options),
         *(about_signs(rows, options) if signed else ()),
         *about_kinds(detected),
+        *about_few_ids(ids, len(listed), detected, options),
         *(about_text_ids(ids) if detected["ids"] == "text" and part is None and not options.text_ids else ()),
     ]
     origin = Origin(

@@ -16,26 +16,25 @@ END_PAIRS = [
 
 # Names of the sign column. One of an earlier group is preferred.
 SIGN_NAMES = [
-    {"sign", "signs", "polarity", "valence"},
-    {"weight", "weights"},
-    {
-        "value",
-        "rating",
-        "ratings",
-        "score",
-        "vote",
-        "sentiment",
-        "trust",
-        "stars",
-        "correlation",
-        "cost",
-        "w",
-    },
+    set(group.split())
+    for group in (
+        "sign signs polarity valence",
+        "weight weights",
+        "value rating ratings score vote sentiment trust stars correlation cost w",
+    )
 ]
+
+# Names that may stand above signs, or above something else.
+LIKELY_SIGNS = set(
+    """cor corr pcor r rho tau pearson spearman kendall coef coefficient beta effect mor mode interaction
+    regulation""".split()  # noqa: SIM905
+)
 
 # Names of columns that are neither an end nor the sign.
 INDEXES = {"", "unnamed", "index", "idx", "id", "key"}
 TIMES = {"time", "timestamp", "timeset", "ts", "date", "datetime", "year"}
+
+_SIGNIFICANCE = re.compile(r"(.* )?([pq] ?(val|value|values|adj|adjusted)|fdr)( .*)?|(adj |adjusted )?p")
 
 _FILLER = {"id", "ids", "node", "nodeid", "vertex", "edge"}
 
@@ -73,12 +72,25 @@ def numbered_ends(names: Sequence[str]) -> tuple[int, int] | None:
 
 def named_signs(names: Sequence[str]) -> list[list[int]]:
     """For each group of `SIGN_NAMES`, the columns that bear one of its names."""
-    words = [words_of(name) for name in names]
+    words = [[] if is_significance(name) else words_of(name) for name in names]
     return [_matching(words, group, exact=False) for group in SIGN_NAMES]
 
 
 def is_sign_name(name: str) -> bool:
     return any(named_signs([name]))
+
+
+def is_likely_sign(name: str) -> bool:
+    return not is_significance(name) and bool(_matching([words_of(name)], LIKELY_SIGNS, exact=False))
+
+
+def is_significance(name: str) -> bool:
+    """Whether `name` is that of a p-value or the like, which is never a sign."""
+    return bool(_SIGNIFICANCE.fullmatch(" ".join(words_of(name))))
+
+
+def is_coordinate(name: str) -> bool:
+    return bool(_matching([words_of(name)], {"lat", "latitude", "lon", "lng", "longitude", "x", "y"}, False))
 
 
 def names_an_item(name: str) -> bool:

@@ -1,43 +1,26 @@
 """Chooses the source, target and sign columns of a table, from their names and a sample of their values."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 from ..core.errors import InputError
 from ..core.options.reading import ReadOptions
-from .column_names import is_bystander, is_sign_name, is_time, named_ends, named_signs, numbered_ends
-from .edge_list import excerpt
+from .column_names import (
+    is_bystander,
+    is_likely_sign,
+    is_sign_name,
+    is_significance,
+    is_time,
+    named_ends,
+    named_signs,
+    numbered_ends,
+)
+from .edge_list import ROLES, Columns, excerpt
+from .plausibility import plausible
 from .values import ValueReader
 
-ROLES = ("source", "target", "sign")
 EDGE_TYPES = {"directed", "undirected", "mixed"}  # Gephi's Type column
-
-
-class Columns(NamedTuple):
-    """Positions from 0."""
-
-    source: int
-    target: int
-    sign: int | None
-    unused_weight: int | None = None  # a weight column that was passed over for the sign column
-
-    @property
-    def used(self) -> tuple[int, ...]:
-        return (self.source, self.target) if self.sign is None else (self.source, self.target, self.sign)
-
-    def described(self, names: Sequence[str] | None) -> dict[str, str | int]:
-        """Each used column's name, or its number from 1."""
-        roles = zip(ROLES, self.used, strict=False)
-        return {role: names[index] if names else index + 1 for role, index in roles}
-
-    def warnings(self, names: Sequence[str] | None) -> list[str]:
-        if not names or self.sign is None or self.unused_weight is None:
-            return []
-        sign, weight = excerpt(names[self.sign]), excerpt(names[self.unused_weight])
-        return [
-            f"The values come from the column {sign}, and {weight} is not used; --columns chooses otherwise."
-        ]
 
 
 def choose_columns(
@@ -50,8 +33,7 @@ def choose_columns(
     if len(sample) < 2:
         raise InputError(name, "has one column, and an edge needs a source and a target")
     columns = table.by_name(header) if header else table.by_position()
-    table.check_no_better_sign(columns)
-    return columns
+    return plausible(name, header, sample, columns, options)
 
 
 def counts_rows(values: Sequence[str]) -> bool:
@@ -102,16 +84,6 @@ class _Table:
         weights = [index for index in groups[1] if index not in (source, target, signs[0])]
         return Columns(source, target, signs[0], weights[0] if weights else None)
 
-    def check_no_better_sign(self, columns: Columns) -> None:
-        """Stop if the sign column has no negative value, while another looks like nothing but signs."""
-        if columns.sign is None or any(number < 0 for number in self._numbers(columns.sign)):
-            return
-        if self.header and columns.sign in named_signs(self.header)[0]:
-            return
-        for index in range(len(self.sample)):
-            if index not in columns.used and {-1} <= set(self._numbers(index)) <= {-1, 0, 1}:
-                self._stop(f"both {self._shown(columns.sign)} and {self._shown(index)} may hold the signs")
-
     def _named_ends(self, header: Sequence[str]) -> tuple[int, int] | None:
         ends = named_ends(header)
         if ends is None:
@@ -138,10 +110,16 @@ class _Table:
         others = [
             index
             for index, values in enumerate(self.sample)
-            if index not in ends and not is_bystander(header[index])
+            if index not in ends and not is_bystander(header[index]) and not is_significance(header[index])
             if not values or not {value.casefold() for value in values} <= EDGE_TYPES
         ]
         readable = [index for index in others if self._holds_values(index)]
+        likely = [index for index in readable if is_likely_sign(header[index])]
+        signed = [
+            index for index in readable if any(self.values.read_one(each) < 0 for each in self.sample[index])
+        ]
+        if len(signed) == 1 and signed[0] in likely:
+            return signed[0]
         if len(readable) > 1 and readable[0] != max(ends) + 1:
             self._stop(f"both {self._shown(readable[0])} and {self._shown(readable[1])} may hold the signs")
         if readable and others[0] == max(ends) + 1 != readable[0] and any(self.sample[others[0]]):
@@ -154,9 +132,6 @@ class _Table:
             if names.count(key) == 1:
                 return names.index(key)
         return None
-
-    def _numbers(self, index: int) -> list[float]:
-        return [self.values.read_one(value) for value in self.sample[index]]
 
     def _holds_values(self, index: int) -> bool:
         return 2 * sum(map(self.values.is_value, self.sample[index])) > len(self.sample[index])
@@ -176,16 +151,25 @@ class _Table:
 
 
 def choose_attribute(
-    name: str, attributes: Sequence[str], options: ReadOptions
+    name: str, sample: Mapping[str, Sequence[str]], options: ReadOptions
 ) -> tuple[str | None, list[str]]:
-    """Which of the edges' `attributes` holds the signs, in an input whose edges have ends of their own."""
-    header = ["source", "target", *dict.fromkeys(filter(None, attributes))]
+    """Which of the edges' attributes holds the signs. `sample` has the first values of each, as text."""
+    header, values = ["source", "target", *sample], ValueReader(options)
     columns = choose_columns(name, header, [[] for _ in header], options)
     if columns.used[:2] != (0, 1):
         raise InputError(name, "--columns must be source,target and then the attribute that holds the signs")
-    if columns.sign is None or options.columns or is_sign_name(header[columns.sign]):
-        return None if columns.sign is None else header[columns.sign], columns.warnings(header)
-    listing = ", ".join(map(excerpt, header[2:14]))
-    return None, [
-        f"No edge attribute ({listing}) is named like a sign; --columns source,target,NAME chooses one."
-    ]
+    if not options.columns and not (columns.sign and is_sign_name(header[columns.sign])):
+        likely = [
+            key
+            for key, own in sample.items()
+            if is_likely_sign(key) and own and all(map(values.is_value, own))
+        ]
+        if len(likely) != 1:
+            listing = ", ".join(map(excerpt, header[2:14]))
+            hint = "--columns source,target,NAME chooses one"
+            warning = f"No edge attribute ({listing}) is named like a sign; {hint}."
+            return None, [warning] if columns.sign else []
+        columns = Columns(0, 1, header.index(likely[0], 2))
+    if not options.columns:
+        plausible(name, header, [[], [], *sample.values()], columns, options)
+    return None if columns.sign is None else header[columns.sign], columns.warnings(header)

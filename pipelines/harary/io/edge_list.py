@@ -1,7 +1,7 @@
 """`EdgeList`: what every format and object is read into, before vertices are numbered and rows cleaned."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
@@ -12,6 +12,7 @@ from harary_kernels.runtime.device import Array
 from ..core.errors import InputError
 
 EXCERPT_LENGTH = 60
+ROLES = ("source", "target", "sign")
 
 Ids: TypeAlias = Any
 """Integer or text ids without nulls: an Arrow array, chunked or not, or a cuDF series."""
@@ -34,6 +35,32 @@ class Place(NamedTuple):
 def excerpt(text: str) -> str:
     """The start of `text` in quotes, fit for a message."""
     return repr(text[:EXCERPT_LENGTH]) + "..." * (len(text) > EXCERPT_LENGTH)
+
+
+class Columns(NamedTuple):
+    """Positions from 0."""
+
+    source: int
+    target: int
+    sign: int | None
+    unused_weight: int | None = None  # a weight column that was passed over for the sign column
+
+    @property
+    def used(self) -> tuple[int, ...]:
+        return (self.source, self.target) if self.sign is None else (self.source, self.target, self.sign)
+
+    def described(self, names: Sequence[str] | None) -> dict[str, str | int]:
+        """Each used column's name, or its number from 1."""
+        roles = zip(ROLES, self.used, strict=False)
+        return {role: names[index] if names else index + 1 for role, index in roles}
+
+    def warnings(self, names: Sequence[str] | None) -> list[str]:
+        if not names or self.sign is None or self.unused_weight is None:
+            return []
+        sign, weight = excerpt(names[self.sign]), excerpt(names[self.unused_weight])
+        return [
+            f"The values come from the column {sign}, and {weight} is not used; --columns chooses otherwise."
+        ]
 
 
 class BadRow(NamedTuple):

@@ -67,12 +67,17 @@ def holds_data(member: PurePath) -> bool:
     return not is_note and not any(map(_is_marker, member.parts))
 
 
+def holds_results(path: Path) -> bool:
+    """Whether `path` is an output folder, which as an input stands for its edges."""
+    return all(os.path.isfile(path / name) for name in ("summary.json", "edges.parquet"))  # noqa: PTH113
+
+
 def _files_at(path: Path) -> list[Path]:
     if path.is_file():
         return [path]
     if not path.is_dir():
         raise InputError(path, "is a pipe or a device, which can be read only once: save it as a file first")
-    if (path / "summary.json").is_file() and (path / "edges.parquet").is_file():
+    if holds_results(path):
         return [path / "edges.parquet"]
     inside = (Path(file).relative_to(path.resolve()) for file in FILES.find(str(path.resolve())))
     return [path / file for file in inside if holds_data(file) and (path / file).is_file()]

@@ -18,8 +18,7 @@ from ..core.graph import SignedGraph
 from ..core.messages import warn
 from ..core.options.reading import ReadOptions
 from .building import build_graph
-from .columns import Columns
-from .edge_list import EdgeList, excerpt
+from .edge_list import Columns, EdgeList, excerpt
 from .source import Source
 from .text.blocks import TextFile
 from .text.dialect import Dialect

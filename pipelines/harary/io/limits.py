@@ -10,14 +10,16 @@ MAX_ROWS = 2**31 - 1  # rows and edges have 32-bit indices
 MAX_BAD_ROWS = 1_000_000
 
 # An isolated vertex that a header declares takes no room in the file, so the file's size cannot bound these.
+# The limit is for all files of one input together.
 MAX_DECLARED_ISOLATED_VERTICES = 10_000_000
 
 # Edge lists shrink 3 to 30 times, and mostly empty matrices some hundred times.
 MAX_DECOMPRESSION_RATIO = 500
 RATIO_APPLIES_FROM_BYTES = 64 << 20
 MAX_NESTED_COMPRESSION = 3
+MAX_TAR_HEADER_BYTES = 256 << 10  # a long name, or extended attributes
 
 
-def expands_too_much(produced: int, stored: int) -> bool:
-    """Whether `produced` bytes are too many to have come from `stored` bytes."""
-    return produced > max(RATIO_APPLIES_FROM_BYTES, MAX_DECOMPRESSION_RATIO * stored)
+def most_bytes_from(stored: int) -> int:
+    """What `stored` bytes may expand to."""
+    return max(RATIO_APPLIES_FROM_BYTES, MAX_DECOMPRESSION_RATIO * stored)

@@ -16,6 +16,7 @@ from .limits import MAX_DECLARED_ISOLATED_VERTICES, MAX_VERTICES
 # A table that is this wide, and holds only numbers, is hardly an edge list.
 WIDER_THAN_EDGE_LISTS = 9
 LIKE_AN_ID_OR_A_TIME = 100
+ALIKE_WITHIN = 3  # times, for the largest values of two columns
 
 MATRIX_OR_EDGES = "may be a matrix or an edge list; give --format matrix or --format edges"
 
@@ -24,7 +25,7 @@ def square_is_matrix(name: str, cells: np.ndarray) -> bool:
     """Whether `cells`, the first rows of a square table of numbers, are a matrix rather than an edge list."""
     height, width = cells.shape
     if width <= 3:
-        return False
+        return height == width > 1 and _tiny_is_matrix(name, cells)
     corner, largest = cells[:, :height], np.abs(cells).max()
     is_like_adjacency = not corner.diagonal().any() or (corner == corner.T).all() or largest <= 1
     if is_like_adjacency or width >= WIDER_THAN_EDGE_LISTS or (cells[:, :2] % 1).any():
@@ -32,6 +33,38 @@ def square_is_matrix(name: str, cells: np.ndarray) -> bool:
     if largest < LIKE_AN_ID_OR_A_TIME:
         raise InputError(name, MATRIX_OR_EDGES)
     return False
+
+
+def _tiny_is_matrix(name: str, cells: np.ndarray) -> bool:
+    """Two or three edges look much the same, so this asks for more."""
+    is_symmetric, has_fractions = (cells == cells.T).all(), (cells[:, :2] % 1).any()
+    is_small = np.abs(cells).max() <= 1
+    is_level = not cells.diagonal().any() or ((cells.diagonal() == 1).all() and is_small)
+    if len(cells) == 2:
+        return bool(is_symmetric and is_level and (has_fractions or cells.min() < 0))
+    if (is_symmetric and is_level) or (has_fractions and (is_symmetric or is_level)):
+        return bool(cells.any())
+    is_half = not np.tril(cells, -1).any() or not np.triu(cells, 1).any()
+    if is_level and is_small and (is_half or cells[:, :2].min() < 0 or cells[:, 2].min() >= 0):
+        raise InputError(name, MATRIX_OR_EDGES)
+    return False
+
+
+def is_wide_matrix(cells: np.ndarray) -> bool:
+    """Whether, in a table of numbers, the column that would be the targets is just like all that follow."""
+    height, width = cells.shape
+    if width < 4 or height < 2:
+        return False
+    rest, is_signed, has_fractions = cells[:, 1:], cells.min(axis=0) < 0, (cells % 1).max(axis=0) > 0
+    if np.isin(rest, (-1, 0, 1)).all():
+        return bool(is_signed[1] or (height > 2 and (width > 4 or np.isin(cells[:, 0], (-1, 0, 1)).all())))
+    if any(trait[2] and trait.sum() == 1 for trait in (is_signed, has_fractions)):
+        return False  # the third column stands out, as signs do
+    if has_fractions[1] != (has_fractions[2:].mean() > 0.5) or width < 5 or height < 3:
+        return False
+    largest = np.abs(rest).max(axis=0)
+    is_alike = (largest <= ALIKE_WITHIN * largest[0]) & (largest[0] <= ALIKE_WITHIN * largest)
+    return bool(is_alike.all() or (width >= WIDER_THAN_EDGE_LISTS and is_alike.mean() > 0.8))
 
 
 def check_declared_vertices(name: str, vertices: int, rows: int, line: int | None = None) -> None:

@@ -13,16 +13,17 @@ import pyarrow as pa
 from harary_kernels.runtime.device import CPU, GPU, Device, to_host
 
 from ..core.devices import INSTALL_HINT, import_problem
-from ..core.errors import UsageError
+from ..core.errors import InputError, UsageError
 from ..core.graph import SignedGraph
 from ..core.messages import warn
 from ..core.options.reading import ReadOptions
 from .building import build_graph
+from .edge_list import EdgeList
 from .exchange.importing import count_rows, kind_of, read_object
 from .files import find_files, natural_order
 from .formats import check_file, parquet, read_file
 from .joining import join_files
-from .limits import MAX_ROWS
+from .limits import MAX_DECLARED_ISOLATED_VERTICES, MAX_ROWS
 from .streams import InputFile, StoredFile
 from .text.reader import arrow_threads
 from .unpacking import unpacked
@@ -41,6 +42,7 @@ class Source:
     def __init__(self, given: Any, name: str | None = None) -> None:
         self._given, self._name, self._hasher = given, name, ThreadPoolExecutor(1)
         self._rows: int | None = None
+        self._isolated = 0
         paths = find_files(given) if isinstance(given, str | os.PathLike) else []
         self.files = [StoredFile(path, self._hasher) for path in paths]
 
@@ -99,7 +101,10 @@ class Source:
             return self._given.to(device)
         chosen = self._with_reader(options, device)
         if self.files:
-            name, listed = os.fspath(self._given), join_files(self.each(lambda file: read_file(file, chosen)))
+            name, listed = (
+                os.fspath(self._given),
+                join_files(self.each(lambda file: self._read_file(file, chosen))),
+            )
         else:
             name, listed = self._name or kind_of(self._given), read_object(self._given, chosen)
         graph = build_graph(name, listed, chosen, GPU if self.is_on_gpu else device)
@@ -110,9 +115,22 @@ class Source:
         if not self.files:
             return [self.read(options, device)]
         graphs = self.each(
-            lambda file: build_graph(file.name, read_file(file, options, several=True), options, device)
+            lambda file: build_graph(file.name, self._read_file(file, options, several=True), options, device)
         )
         return self._finished([graph for _, graph in graphs], options)
+
+    def _read_file(self, file: InputFile, options: ReadOptions, several: bool = False) -> EdgeList:
+        listed = read_file(file, options, several)
+        declared = max(
+            len(each) for each in (listed.vertices, listed.target_vertices, ()) if each is not None
+        )
+        self._isolated += max(declared - 2 * len(listed), 0)
+        if self._isolated > MAX_DECLARED_ISOLATED_VERTICES and self._isolated > sum(
+            each.size for each in self.files
+        ):
+            cause = f"declares more isolated vertices than the limit of {MAX_DECLARED_ISOLATED_VERTICES:,}"
+            raise InputError(file.name, f"with the files before it, {cause}")
+        return listed
 
     def _finished(self, graphs: list[SignedGraph], options: ReadOptions) -> list[SignedGraph]:
         pa.default_memory_pool().release_unused()

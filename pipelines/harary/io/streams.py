@@ -6,6 +6,7 @@ Its start is kept, so each detector can begin there again. The checksum is taken
 import hashlib
 import io
 import lzma
+import os
 import tarfile
 import threading
 import zipfile
@@ -22,7 +23,7 @@ import pyarrow as pa
 
 from ..core.errors import InputError
 from .files import FILES, unreadable
-from .limits import MAX_DECOMPRESSION_RATIO, expands_too_much
+from .limits import MAX_DECOMPRESSION_RATIO, most_bytes_from
 
 HEAD_BYTES = 64 << 10
 FIRST_CHUNK_BYTES = 64 << 10
@@ -90,14 +91,14 @@ class InputFile:
         return io.BytesIO(b"".join(self.chunks(BYTES_AT_ONCE))) if self.compression else _Cursor(self)
 
     def check_expansion(self, produced: int, stored: int) -> None:
-        if expands_too_much(produced, stored):
+        if produced > most_bytes_from(stored):
             cause = f"expands more than the limit of {MAX_DECOMPRESSION_RATIO} times"
             raise InputError(self.name, f"{cause}; if you trust it, decompress it first")
 
     def check_could_hold(self, count: int, things: str, line: int) -> None:
         """Refuse a header that declares more `things`, of two bytes each, than the file has room for."""
         stored = self.stored.size
-        if expands_too_much(2 * count, stored) if self.compression else 2 * count > stored:
+        if 2 * count > (most_bytes_from(stored) if self.compression else stored):
             raise InputError(self.name, f"declares {count:,} {things}, more than the file could hold", line)
 
     @contextmanager
@@ -128,12 +129,15 @@ class StoredFile(InputFile):
         super().__init__(str(path), partial(FILES.open, str(path.absolute())), self)
         self.path, self._hasher = path, hasher
         self._digest, self._hashed, self._abandoned = hashlib.sha256(), 0, False
+        self._opened_as: tuple[int, int] | None = None
         self._unhashed: deque[Future[None]] = deque()
 
     @cached_property
     def size(self) -> int:
         with self.explaining():
-            return int(FILES.size(str(self.path.absolute())))
+            return (
+                int(FILES.size(str(self.path.absolute()))) if self._opened_as is None else self._opened_as[0]
+            )
 
     @cached_property
     def digest(self) -> Future[bytes]:
@@ -149,7 +153,12 @@ class StoredFile(InputFile):
     def _seek(self, offset: int) -> None:
         if self._stream is None:
             self._stream = self._open_stream()
+            self._opened_as = self._state()
         self.position = self._stream.seek(offset)
+
+    def _state(self) -> tuple[int, int]:
+        found = os.fstat(self._stream.fileno())
+        return found.st_size, found.st_mtime_ns
 
     def _passing(self, data: bytes) -> None:
         start, self.position = self.position, self.position + len(data)
@@ -169,6 +178,10 @@ class StoredFile(InputFile):
             self._digest.update(data)
             self._hashed += len(data)
             if not data:
+                if self._state() != self._opened_as or self.size != self._hashed:
+                    raise InputError(
+                        self.name, "changed while it was read. Run the job again once it is whole"
+                    )
                 self.close()
         return self._digest.digest()
 

@@ -17,6 +17,7 @@ COUNTS = {
     "conflicting_pairs": ("pair with both signs", "pairs with both signs"),
     "dropped_pairs": ("pair dropped", "pairs dropped"),
     "zero_entries": ("stored zero taken as no edge", "stored zeros taken as no edge"),
+    "rows_of_other_relations": ("row of another relation skipped", "rows of other relations skipped"),
     "title_lines": ("title line skipped", "title lines skipped"),
     "repeated_headers": ("repeated header skipped", "repeated headers skipped"),
     "multiline_rows": ("row of several lines", "rows of several lines"),

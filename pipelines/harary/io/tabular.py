@@ -15,8 +15,7 @@ from ..core.arrays import TEXT, arrow, chunks_of, flags_of, numbers_of, text_arr
 from ..core.errors import InputError
 from ..core.options.reading import ReadOptions
 from .collecting import Collector, RowBatch, without_rows
-from .columns import Columns
-from .edge_list import EdgeList, excerpt
+from .edge_list import Columns, EdgeList, excerpt
 from .values import ValueReader, Values
 
 SAMPLE_ROWS = 200

@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from ..core.errors import InputError
 from .files import holds_data
-from .limits import MAX_NESTED_COMPRESSION
+from .limits import MAX_NESTED_COMPRESSION, MAX_TAR_HEADER_BYTES
 from .streams import InputFile
 
 COMPRESSIONS: dict[str, tuple[bytes, Callable[[Any], Any]]] = {
@@ -40,7 +40,11 @@ def unpacked(file: InputFile) -> Iterator[InputFile]:
         decompress = COMPRESSIONS[packing][1]
         members: Members = iter([("", lambda: decompress(file.forwards()))])
     elif file.head.startswith((b"PK\3\4", b"PK\5\6")):
-        packing, members = "zip", _zip_members(file)
+        zipped = list(_zip_members(file))
+        if zipped and all(name.endswith(".npy") for name, _ in zipped):  # NumPy's .npz, which is one input
+            yield file
+            return
+        packing, members = "zip", iter(zipped)
     elif file.head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in file.head[:257]:
         packing, members = "tar", _tar_members(file)
     else:
@@ -62,14 +66,25 @@ def _zip_members(file: InputFile) -> Members:
         archive = zipfile.ZipFile(file.anywhere())
     members = [member for member in archive.infolist() if not member.filename.endswith("/")]
     if any(member.filename in ("[Content_Types].xml", "content.xml") for member in members):
-        raise InputError(file.name, "is a spreadsheet or another office document: save the sheet as CSV")
+        raise InputError(
+            file.name, "is a spreadsheet (XLSX or ODS) or another office document: save the sheet as CSV"
+        )
     file.check_expansion(sum(member.file_size for member in members), file.stored.size)
     for member in members:
         yield member.filename, partial(archive.open, member)
 
 
 def _tar_members(file: InputFile) -> Members:
-    with file.explaining(), tarfile.open(fileobj=file.forwards(), mode="r:") as archive:
+    class Member(tarfile.TarInfo):
+        def _proc_member(self, archive: tarfile.TarFile) -> Any:  # tarfile's hook for subclasses
+            if self.type in b"LKxgX" and self.size > MAX_TAR_HEADER_BYTES:
+                raise InputError(
+                    file.name,
+                    f"has a header that is longer than the limit of {MAX_TAR_HEADER_BYTES >> 10} KiB",
+                )
+            return super()._proc_member(archive)  # type: ignore[misc]
+
+    with file.explaining(), tarfile.open(fileobj=file.forwards(), mode="r:", tarinfo=Member) as archive:
         for member in archive:
             file.check_expansion(member.offset_data + member.size, file.stored.size)
             if member.isfile():

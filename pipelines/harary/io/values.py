@@ -17,14 +17,21 @@ from ..core.options.reading import ReadOptions, parse_sign_map
 from .edge_list import Place, excerpt
 
 # Words that name a side. Yes, no, true and false do not: the column may ask "hostile?".
-_POSITIVE = "+ positive pos plus trust friend ally alliance like agree support for activation activates"
-_NEGATIVE = (
-    "- negative neg minus distrust foe enemy enmity dislike disagree oppose against inhibition inhibits"
-)
+_POSITIVE = """+ -> --> positive pos plus trust trusts friend friends friendship friendly ally allies alliance
+like likes agree agrees agreement support supports for pro yea aye favor favour approve approves upvote
+cooperation activation activates activate activated activating activator stimulation stimulates stimulate
+stimulating stimulatory stimulator induction induces induce inducer promotes promotion enhances increases
+excitation excites excitatory agonist up upregulation upregulates up-regulation up-regulates upregulated"""
+_NEGATIVE = """- -| --| negative neg minus distrust distrusts foe foes enemy enemies enmity hostile hostility
+rival rivalry dislike dislikes disagree disagrees disagreement oppose opposes opposed opposition against con
+contra nay disapprove disapproves downvote conflict inhibition inhibits inhibit inhibited inhibiting inhibitor
+inhibitory repression represses repress repressed repressing repressor suppression suppresses suppress
+suppressor decreases antagonist down downregulation downregulates down-regulation down-regulates
+downregulated"""
 WORDS = {
     **dict.fromkeys(_POSITIVE.split(), 1.0),
-    **dict.fromkeys([*_NEGATIVE.split(), "repression", "represses"], -1.0),
-    "neutral": 0.0,
+    **dict.fromkeys(_NEGATIVE.split(), -1.0),
+    **dict.fromkeys(["neutral", "abstain", "abstention"], 0.0),
 }
 
 _DASHES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\ufe63\uff0d", "-"))
@@ -113,6 +120,11 @@ class ValueReader:
 def is_number(text: str) -> bool:
     """Whether `text` is a number with either decimal mark."""
     return bool(_NUMBER.fullmatch(text.translate(_DASHES).casefold().replace(",", ".")))
+
+
+def is_sign_word(text: str) -> bool:
+    """Whether `text` spells a sign in letters."""
+    return text[:1].isalpha() and text.casefold() in WORDS
 
 
 def settle_decimal(marks: Mapping[str, Mark], locate: Callable[[int], Place], semicolons: bool) -> str | None:

@@ -45,6 +45,14 @@ def about_kinds(detected: Mapping[str, Any]) -> Iterator[str]:
         yield f"A source and a {excerpt(target)} with the same number are one vertex; --bipartite parts them."
 
 
+def about_few_ids(
+    ids: pa.Array, rows: int, detected: Mapping[str, Any], options: ReadOptions
+) -> Iterator[str]:
+    is_square = detected.get("format") == "edges" and rows == 3 and detected["signed"]
+    if is_square and options.format is None and not options.columns and set(ids.to_pylist()) <= {0, 1}:
+        yield "The input is read as 3 edges. If it is a matrix, give --format matrix."
+
+
 def about_text_ids(ids: pa.Array) -> Iterator[str]:
     """Of distinct `ids`: numbers that a spreadsheet has respelt, and names that are spelt in two ways."""
     odd = np.flatnonzero(~flags_of(pc.match_substring_regex(ids, r"^-?[0-9]+$")))

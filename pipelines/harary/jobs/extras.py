@@ -1,30 +1,65 @@
 """The report and the exports: files made from the finished tables, and made again when those change."""
 
+import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from ..core.errors import UsageError
+from ..core.graph import GRAPH_COLUMNS
+from ..storage.checksums import checksum_of_file
 from ..storage.files import replacing
-from ..storage.folder import OutputFolder, files_of, open_folder
-from ..storage.saved import SavedResult
+from ..storage.folder import OutputFolder, open_folder
+from ..storage.parquet import written_by_harary
+from ..storage.results import SHARED
+from ..storage.saved import EXTRAS, SavedResult
 from .registry import ANALYSES
 
 
-def add_extras(folder: OutputFolder, kinds: Iterable[str]) -> None:
-    """Write those files of `kinds` ("report", "csv", "graphml") that the folder lacks."""
-    saved = folder.saved
+def add_extras(folder: OutputFolder, kinds: Iterable[str], repair: bool) -> None:
+    """Write those files of `kinds` that the folder lacks, and with `repair` those that have changed."""
     for kind in sorted(kinds):
-        writers = _writers(kind, saved)
+        writers, summary = _writers(kind, folder.saved), folder.saved.summary
         folder.claim(writers)
-        own = files_of(folder.summary)
-        if not own >= writers.keys():
-            summary = folder.saved.summary
+        if not folder.own >= writers.keys():
             folder.publish(summary | {"extras": summary.get("extras", {}) | {kind: list(writers)}})
+        stored = summary.get("extra_checksums", {})
+        checksums = dict(stored)
         for name, write in writers.items():
-            if not (folder.path / name).exists():
-                with replacing(folder.path / name) as draft:
+            file = folder.path / name
+            if not file.exists() or (repair and name in stored and checksum_of_file(file) != stored[name]):
+                with replacing(file) as draft:
                     write(draft)
+                    checksums[name] = checksum_of_file(draft)
+        if checksums != stored:
+            folder.publish(folder.saved.summary | {"extra_checksums": checksums})
+
+
+def orphans_in(folder: Path) -> dict[str, list[str]]:
+    """By kind, the tables and extras that no summary may account for. They are known by how they start."""
+    declared = {
+        table: columns for each in ANALYSES.values() for table, columns in each.columns.items()
+    } | GRAPH_COLUMNS
+    tables = [table for table in declared if written_by_harary(folder / f"{table}.parquet")]
+    optional = ("part", "parts", "root_part", "flipped")
+    starts = {
+        f"{table}.csv": "".join(f"(?:,?{name}){'?' * (name in optional)}" for name in columns) + "\\b"
+        for table, columns in declared.items()
+        if table in tables or table in SHARED
+    }
+    starts |= {
+        "report.html": r"(?s).*<title>[^<]*Harary",
+        "graph.graphml": r'(?s).*<key id="label".*"signed_weight"',
+    }
+
+    def is_own(name: str) -> bool:
+        with suppress(OSError, KeyError), (folder / name).open(errors="replace") as file:
+            return bool(re.match(starts[name], file.read(1 << 16)))
+        return False
+
+    found = {kind: list(filter(is_own, file_names(kind, declared))) for kind in EXTRAS}
+    return {"parquet": [f"{table}.parquet" for table in tables]} | found if tables else {}
 
 
 def make_extra(kind: str, saved: SavedResult, elsewhere: Path | None, overwrite: bool) -> list[Path]:
@@ -34,7 +69,7 @@ def make_extra(kind: str, saved: SavedResult, elsewhere: Path | None, overwrite:
         raise UsageError(f"{saved.path} holds no table to export")
     if elsewhere is None or elsewhere.resolve() == saved.path.resolve():
         with open_folder(saved.path) as folder:
-            add_extras(folder, [kind])
+            add_extras(folder, [kind], overwrite)
         return [saved.path / name for name in writers]
     for name in writers:
         if (elsewhere / name).exists() and not overwrite:

@@ -1,5 +1,6 @@
 """`harary graphbplus`: graphB+'s input rules and output file, for scripts that were written against it."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -32,8 +33,8 @@ EDGE_HEADER = (
 
 def run_graphbplus(source: Path, trees: int, target: Path, running: RunOptions) -> None:
     options = BalanceOptions.parse({"trees": trees})
-    if target.exists() and not running.overwrite:
-        raise UsageError(f"{target} exists. Use --overwrite to replace it.")
+    if target.exists() and not running.overwrite and not _is_an_output(target):
+        raise UsageError(f"{target} exists, and is not an output of graphB+. Use --overwrite to replace it.")
     if target.exists() and source.exists() and target.samefile(source):
         raise UsageError(f"{target} is the input. Choose another output file.")
     check_writable(target)
@@ -58,6 +59,14 @@ def run_graphbplus(source: Path, trees: int, target: Path, running: RunOptions) 
     with replacing(target) as draft, draft.open("wb") as file:
         _write_rows(file, NODE_HEADER, [ids, _percentages(counts["majority"], trees)])
         _write_rows(file, EDGE_HEADER, [ids.take(arrow(low[edges])), ids.take(arrow(high[edges])), *shares])
+
+
+def _is_an_output(path: Path) -> bool:
+    """Whether `path` is graphB+'s or this command's output, or is empty, as `mktemp` leaves a file."""
+    if path.is_file():
+        with suppress(OSError), path.open("rb") as file:
+            return file.read(len(NODE_HEADER) - 1) in (b"", NODE_HEADER[:-1])
+    return False
 
 
 def _percentages(counts: np.ndarray, trees: int) -> pa.Array:

@@ -1,5 +1,6 @@
 """Gives whole pieces of work to single workers of a cluster: one analysis, or one small partition."""
 
+import os
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -43,7 +44,10 @@ def run_side_by_side(
     """
     assert job.output is not None
     files = [path for each in partitions for path in _paths(each.inputs[0]).values() if path.exists()]
-    with NamedTemporaryFile(dir=job.output, prefix=".") as probe, reaching_scheduler():
+    with (
+        NamedTemporaryFile(dir=job.output, prefix=".probe.", suffix=f".{os.getpid()}.draft") as probe,
+        reaching_scheduler(),
+    ):
         sizes = {path: path.stat().st_size for path in map(Path.absolute, [Path(probe.name), *files])}
         answers = client.run(_sees, sizes, callback_timeout=job.cluster.cluster_timeout)
     if not all(answers.values()):

@@ -17,10 +17,10 @@ from ..execution.cluster import open_cluster
 from ..io.source import checksum_of
 from ..storage.fingerprint import CHECKSUM
 from ..storage.folder import OutputFolder, open_folder
-from ..storage.results import stored_findings, write_results
+from ..storage.results import staged_results, stored_findings
 from ..storage.saved import SavedResult
 from ..storage.summary import base_summary, graph_summary
-from .extras import add_extras
+from .extras import add_extras, file_names
 from .job import Job, Partition
 from .registry import ANALYSES
 from .rerun import ATTRIBUTES, Plan, Rerun, steps_of
@@ -59,7 +59,8 @@ class PartitionRun:
             rerun = Rerun(self.job, self.partition, folder)
             if (not hold and rerun.is_complete()) or self._update(folder, rerun).is_empty:
                 note(f"{folder.path} is complete and up to date, so nothing is computed.")
-            add_extras(folder, rerun.extras)
+            rerun.remove_checkpoints()
+            add_extras(folder, rerun.extras, self.job.running.overwrite)
             for step in steps_of(self.partition).keys() - self.found.keys() if hold else ():
                 self.found[step] = stored_findings(folder.saved, step)
             return folder.saved
@@ -77,12 +78,13 @@ class PartitionRun:
         for step, check in checks.items():
             (records if step in records else plan.kept["analyses"])[step]["verified"] = check
         if plan.rewrite:
-            self._write(folder, plan, records)
+            rerun.check_unchanged()
+            self._write(folder, plan, records, rerun.extras)
         elif plan.verify:
             folder.publish(plan.kept | {"timings": plan.kept["timings"] | {"verify": self.timings["verify"]}})
         return plan
 
-    def _write(self, folder: OutputFolder, plan: Plan, records: dict[str, Any]) -> None:
+    def _write(self, folder: OutputFolder, plan: Plan, records: dict[str, Any], extras: set[str]) -> None:
         checksum, graph, base = plan.identity[CHECKSUM], self.graphs[0], {}
         summary = base_summary(self.partition.config, self._device_name) | {"input": {"checksum": checksum}}
         if self.partition.takes == "one":
@@ -91,7 +93,9 @@ class PartitionRun:
             if graph.origin.bad_rows is not None:
                 base["bad_rows"] = from_arrow(graph.origin.bad_rows)
         summary |= {"identity": plan.identity, "timings": self.timings, "analyses": records}
-        write_results(folder, base, self.found, summary, plan.kept)
+        merged = staged_results(folder, base, self.found, summary, plan.kept)
+        listed = {kind: file_names(kind, merged["tables"]) for kind in sorted(extras)}
+        folder.publish(merged | ({"extras": listed} if listed else {}))
         for checkpoint in plan.checkpoints.values():
             checkpoint.remove()
 

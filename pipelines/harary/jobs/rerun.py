@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..core.errors import UsageError
+from ..core.errors import RunError, UsageError
 from ..core.graph import GRAPH_COLUMNS
 from ..core.messages import warn
 from ..core.options.base import Options
@@ -13,9 +13,10 @@ from ..execution.checkpoint import Checkpoint
 from ..io import Source
 from ..io.files import find_files, holds_data
 from ..storage.fingerprint import CHECKSUM, NAMES, Identity, differences, fingerprint
-from ..storage.folder import OutputFolder, Summary, files_of
+from ..storage.folder import OutputFolder, Summary
 from ..storage.results import SHARED
-from .extras import file_names
+from ..storage.saved import EXTRAS
+from .extras import file_names, orphans_in
 from .job import Job, Partition
 from .registry import ANALYSES
 
@@ -51,6 +52,10 @@ class Rerun:
         self._summary = folder.summary or {}
         self._settings = {name: _settings(options) for name, options in steps_of(partition).items()}
         self.extras = job.writing.extras.union(self._summary.get("extras", ()))
+        if not self._summary and job.running.overwrite:
+            orphans = orphans_in(folder.path)
+            folder.own.update(*orphans.values())
+            self.extras |= {kind for kind in EXTRAS if orphans.get(kind)}
         tables = {table for name in partition.analyses for table in ANALYSES[name].columns}
         if partition.takes != "one":
             self.extras.discard("graphml")
@@ -91,12 +96,7 @@ class Rerun:
             name for name in self._partition.analyses if name in staying and not _is_verified(staying[name])
         ]
         checkpoints = {
-            name: Checkpoint(
-                self._folder.path,
-                {**identity, **self._settings[name]},
-                self._job.cluster.checkpoint_every,
-                running.overwrite,
-            )
+            name: self._checkpoint(name, identity)
             for name in compute
             if name != ATTRIBUTES and ANALYSES[name].distributed
         }
@@ -105,6 +105,24 @@ class Rerun:
         kept = self._summary | {"analyses": staying} if stored else {}
         rewrite = bool(compute) or staying != stored
         return Plan(identity, compute, unchecked if running.verify else [], kept, rewrite, checkpoints)
+
+    def check_unchanged(self) -> None:
+        """Refuse to store what came from a table of attributes or labels that was replaced meanwhile."""
+        for step, options in steps_of(self._partition).items():
+            for cause in differences(self._settings[step], _settings(options)):
+                raise RunError(
+                    f"a file changed while it was read: {cause}. Run the job again once it is whole."
+                )
+
+    def remove_checkpoints(self) -> None:
+        """Remove those of the steps that the folder now holds, also if a job was killed before it could."""
+        for name in self._partition.analyses:
+            if ANALYSES[name].distributed:
+                self._checkpoint(name, self._folder.saved.summary["identity"]).remove_own()
+
+    def _checkpoint(self, name: str, identity: Identity) -> Checkpoint:
+        every, overwrite = self._job.cluster.checkpoint_every, self._job.running.overwrite
+        return Checkpoint(self._folder.path, {**identity, **self._settings[name]}, every, overwrite)
 
     def record(self, step: str, identity: Identity) -> dict[str, Any]:
         """What a summary keeps of a step, so that a later job can recognise it."""
@@ -152,7 +170,7 @@ class Rerun:
     def _check_no_overlap(self) -> None:
         """Refuse a job whose results would replace its input, or be read as part of it the next time."""
         output = self._folder.path.resolve()
-        results = {output / name for name in files_of(self._folder.summary)}
+        results = {output / name for name in self._folder.own}
         for entry in self._partition.inputs:
             files = [] if entry.attributes.attributes is None else [entry.attributes.attributes]
             if entry.is_path:

@@ -17,8 +17,12 @@ from ..core.messages import note
 from ..core.options.base import Options
 from ..core.options.generate import GenerateOptions
 from ..core.options.reading import ReadOptions
+from ..core.paths import user_path
 from ..io import Source, cleaning_line
+from ..io.files import holds_results
 from ..io.source import sample_of
+from ..storage.parquet import written_by_harary
+from ..storage.saved import load
 from .job import Input, Partition
 from .registry import ANALYSES
 
@@ -49,6 +53,12 @@ def read_graphs(
 
 
 def _opened(entry: Input) -> Source:
+    if (
+        entry.is_path
+        and holds_results(folder := user_path(entry.source))
+        and written_by_harary(folder / "nodes.parquet")
+    ):
+        load(folder).check("edges")
     if not isinstance(entry.source, GenerateOptions):
         return Source(entry.source)
     from .synthetic import generate

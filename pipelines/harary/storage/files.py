@@ -1,12 +1,16 @@
 """Writes a file so that it is either whole or as it was, and explains a failure to write."""
 
+import glob
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..core.errors import RunError, UsageError
+
+_DRAFT = re.compile(r"\..*\.([0-9]+)\.draft(\.\w+)?")
 
 
 @contextmanager
@@ -24,12 +28,26 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{path.stem}.{os.getpid()}.draft{path.suffix}")
     try:
         with writing(path):
+            remove_drafts(path.parent, path.stem)
             yield draft
             flush_to_disk(draft)
             draft.replace(path)
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def remove_drafts(folder: Path, stem: str | None = None) -> None:
+    """Remove what killed jobs left: a locked folder's drafts, or one file's whose writer is gone."""
+    for file in folder.glob(f".{'*' if stem is None else glob.escape(stem)}.*.draft*"):
+        if (found := _DRAFT.fullmatch(file.name)) and (stem is None or not _is_running(int(found[1]))):
+            file.unlink(missing_ok=True)
+
+
+def _is_running(process: int) -> bool:
+    import psutil
+
+    return psutil.pid_exists(process)
 
 
 def check_writable(path: Path) -> None:

@@ -2,6 +2,7 @@
 
 New files are staged in a hidden folder, and `summary.json` is staged last. From that moment the change counts
 as made: if the job dies while the files move into place, the next one to open the folder finishes the move.
+The names of the files that must go are staged too, so none is ever forgotten.
 """
 
 import json
@@ -17,12 +18,14 @@ from filelock import FileLock, Timeout
 
 from ..core.columns import Columns, row_count
 from ..core.errors import InputError, UsageError
-from .files import flush_to_disk, replacing, writing
+from .checksums import checksum_of_file, seal_of
+from .files import flush_to_disk, remove_drafts, replacing, writing
 from .parquet import write_parquet, written_by_harary
 from .saved import OVERVIEW, SUMMARY, SavedResult, read_summary
 
 LOCK = ".harary.lock"
 STAGE = ".harary-staged"
+REPLACED = "replaced.json"  # in the stage: the names of the old result's files
 
 Summary = dict[str, Any]
 
@@ -36,32 +39,35 @@ class OutputFolder:
         if locked:
             with writing(path):
                 self._finish_move()
+                remove_drafts(path)
         self.summary = self._stored_summary()
+        self._saved: SavedResult | None = None
+        self.own = files_of(self.summary)  # the files that may be replaced
 
     @property
     def saved(self) -> SavedResult:
         assert self.summary is not None
-        return SavedResult(self.path, self.summary)
+        if self._saved is None or self._saved.summary is not self.summary:
+            self._saved = SavedResult(self.path, self.summary)
+        return self._saved
 
     def damage(self) -> list[str]:
         """A phrase for each table that is no longer the one that the summary describes."""
-        tables = {
-            self.path / f"{name}.parquet": table
-            for name, table in (self.summary or {}).get("tables", {}).items()
-        }
-        return [
-            f"{file.name} is {'changed' if file.exists() else 'missing'}"
-            for file, table in tables.items()
-            if not file.is_file() or file.stat().st_size != table["bytes"]
-        ]
+        found = []
+        for name in (self.summary or {}).get("tables", ()):
+            try:
+                self.saved.check(name)
+            except InputError:
+                file = self.path / f"{name}.parquet"
+                found.append(f"{file.name} is {'changed' if file.exists() else 'missing'}")
+        return found
 
     def claim(self, names: Iterable[str], replaceable: bool = False) -> None:
         """Refuse if writing these files would replace one that no complete result accounts for.
 
         `overwrite`, or `replaceable`, allows that for a table that Harary wrote.
         """
-        own = files_of(self.summary)
-        for file in (self.path / name for name in names if name not in own):
+        for file in (self.path / name for name in names if name not in self.own):
             if file.exists() and not written_by_harary(file):
                 raise UsageError(
                     f"{file} was not written by Harary, so it stays. Choose another output folder."
@@ -71,7 +77,7 @@ class OutputFolder:
                     f"{file} is from a result that has lost its summary. Use --overwrite to replace it."
                 )
 
-    def stage(self, tables: dict[str, Columns]) -> dict[str, dict[str, int]]:
+    def stage(self, tables: dict[str, Columns]) -> dict[str, dict[str, Any]]:
         """Write `tables` out of sight, and return their entries for the summary."""
         self.claim(f"{name}.parquet" for name in tables)
         entries = {}
@@ -81,17 +87,28 @@ class OutputFolder:
                 file = self._stage / f"{name}.parquet"
                 write_parquet(table, file)
                 flush_to_disk(file)
-                entries[name] = {"rows": row_count(table), "bytes": file.stat().st_size}
+                entries[name] = {
+                    "rows": row_count(table),
+                    "bytes": file.stat().st_size,
+                    "checksum": checksum_of_file(file),
+                }
         return entries
 
     def publish(self, summary: Summary) -> None:
-        """Move the staged tables into place, remove files that `summary` no longer lists, and write it."""
+        """Move the staged tables into place and write `summary`. With new tables, all old extras go."""
+        summary = summary | {"checksum": seal_of(summary)}
         with writing(self.path):
             self._stage.mkdir(exist_ok=True)
-            with replacing(self._stage / SUMMARY) as draft:
-                draft.write_text(json.dumps(summary, indent=2) + "\n", encoding="utf-8")
+            stay = (
+                {f"{name}.parquet" for name in summary["tables"]}
+                if any(self._stage.glob("*.parquet"))
+                else files_of(summary)
+            )
+            for name, contents in ((REPLACED, sorted(self.own - stay)), (SUMMARY, summary)):
+                with replacing(self._stage / name) as draft:
+                    draft.write_text(json.dumps(contents, indent=2) + "\n", encoding="utf-8")
             self._finish_move()
-        self.summary = summary
+        self.summary, self.own = summary, files_of(summary)
 
     def discard_staged(self) -> None:
         if not (self._stage / SUMMARY).exists():
@@ -99,16 +116,23 @@ class OutputFolder:
 
     def _finish_move(self) -> None:
         if (self._stage / SUMMARY).exists():
-            with suppress(InputError):
-                stale = files_of(read_summary(self.path / SUMMARY)) - files_of(
-                    read_summary(self._stage / SUMMARY)
-                )
-                (self.path / SUMMARY).unlink()
-                for name in stale:
-                    (self.path / name).unlink(missing_ok=True)
+            stale = self._stale_files()
+            if stale or any(self._stage.glob("*.parquet")):
+                (self.path / SUMMARY).unlink(missing_ok=True)
+            for name in stale:
+                (self.path / Path(name).name).unlink(missing_ok=True)
             for file in [*self._stage.glob("*.parquet"), self._stage / SUMMARY]:
                 file.replace(self.path / file.name)
         self.discard_staged()
+
+    def _stale_files(self) -> list[str]:
+        with suppress(FileNotFoundError):
+            return list(json.loads((self._stage / REPLACED).read_bytes()))
+        with suppress(InputError):  # release 0.1 staged no list
+            return list(
+                files_of(read_summary(self.path / SUMMARY)) - files_of(read_summary(self._stage / SUMMARY))
+            )
+        return []
 
     def _stored_summary(self) -> Summary | None:
         if not (self.path / SUMMARY).exists():
@@ -116,11 +140,20 @@ class OutputFolder:
         try:
             return read_summary(self.path / SUMMARY)
         except InputError as error:
-            if not any(map(written_by_harary, self.path.glob("*.parquet"))):
+            if not (
+                _resembles_a_summary(self.path / SUMMARY)
+                or any(map(written_by_harary, self.path.glob("*.parquet")))
+            ):
                 raise UsageError(f"{error}. It stays, so choose another output folder.") from None
             if not self._overwrite:
                 raise UsageError(f"{error}. Use --overwrite to replace the results here.") from None
             return None
+
+
+def _resembles_a_summary(file: Path) -> bool:
+    with suppress(OSError):
+        return all(mark in file.read_bytes() for mark in (b'"harary"', b'"fingerprint"'))
+    return False
 
 
 def files_of(summary: Summary | None) -> set[str]:

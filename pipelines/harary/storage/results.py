@@ -1,4 +1,4 @@
-"""Merges new findings with those that a folder keeps, and writes them."""
+"""Merges new findings with those that a folder keeps, and stages them."""
 
 import time
 from collections.abc import Mapping
@@ -11,14 +11,14 @@ from .saved import SavedResult
 SHARED = ("nodes", "edges")  # the tables to which every analysis of one graph adds columns
 
 
-def write_results(
+def staged_results(
     folder: OutputFolder,
     base: dict[str, Columns],
     found: Mapping[str, Findings],
     summary: Summary,
     kept: Summary,
-) -> None:
-    """Write the graph's `base` tables and what was `found`, beside the steps in the summary `kept`."""
+) -> Summary:
+    """Stage the graph's `base` tables and what was `found`, beside the steps `kept`. Gives the summary."""
     start, staying = time.perf_counter(), kept.get("analyses", {})
     tables = dict(base)
     for name in base.keys() & SHARED:
@@ -42,11 +42,11 @@ def write_results(
     merged["analyses"] = staying | summary["analyses"]
     merged["tables"] = folder.stage(tables) | old_tables
     merged["timings"] = kept.get("timings", {}) | summary["timings"] | {"write": time.perf_counter() - start}
-    folder.publish(merged)
+    return merged
 
 
 def stored_findings(saved: SavedResult, step: str) -> Findings:
-    """What `write_results` was given for one step."""
+    """What `staged_results` was given for one step."""
     record = saved.summary["analyses"][step]
     wanted = {name: columns for name, columns in record.get("columns", {}).items() if columns}
     tables = {name: from_arrow(saved.table(name, wanted.get(name))) for name in [*wanted, *record["tables"]]}

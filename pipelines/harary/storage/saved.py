@@ -13,18 +13,31 @@ import pyarrow.parquet as pq
 
 from ..core.errors import InputError
 from ..core.paths import user_path
+from .checksums import checksum_of_open, seal_of
 
 FORMAT_VERSION = 1
 SUMMARY = "summary.json"
 OVERVIEW = "overview.parquet"
+EXTRAS = ("report", "csv", "graphml")
+
+# The keys that Harary relies on. A dot leads into a mapping, and a star stands for each of its keys.
+_KEYS = """versions.harary device config.analyses input.checksum identity timings tables.*.rows tables.*.bytes
+    analyses.*.settings analyses.*.fingerprint analyses.*.headline analyses.*.tables"""
+_KEYS_OF_A_GRAPH = """tables.nodes tables.edges config.input.attributes input.path input.detected input.counts
+    input.warnings graph.nodes graph.edges graph.negative_edges graph.components analyses.*.columns.nodes
+    analyses.*.columns.edges"""
 
 
 class SavedResult:
-    """The results in an output folder. Each table is an attribute, such as `nodes`, read at its first use."""
+    """The results in an output folder. Each table is an attribute, such as `nodes`, read at its first use.
+
+    A table is checked before it is read. One that is damaged, or was replaced since, raises `InputError`.
+    """
 
     def __init__(self, path: Path, summary: dict[str, Any]) -> None:
         self.path, self.summary = path, summary
         self._tables: dict[str, pa.Table] = {}
+        self._checked: set[tuple[str, int, int]] = set()  # name, inode and time of change
 
     @property
     def table_names(self) -> list[str]:
@@ -54,14 +67,36 @@ class SavedResult:
             for group in range(parquet.num_row_groups):  # reading all at once would buffer the whole file
                 yield from parquet.iter_batches(rows, [group], columns)
 
+    def check(self, name: str) -> None:
+        """Raise `InputError` unless the table `name` is the one that the summary describes."""
+        with self._opened(name):
+            pass
+
     @contextmanager
     def _opened(self, name: str) -> Iterator[pq.ParquetFile]:
         file = self.path / f"{name}.parquet"
         try:
-            with pa.OSFile(os.fsencode(file)) as stream, pq.ParquetFile(stream) as parquet:
-                yield parquet
+            with pa.OSFile(os.fsencode(file)) as stream:
+                self._check_open(name, stream.fileno())
+                with pq.ParquetFile(stream) as parquet:
+                    yield parquet
         except (OSError, pa.ArrowException) as error:
             raise InputError(file, f"this table is missing or damaged ({error})") from None
+
+    def _check_open(self, name: str, descriptor: int) -> None:
+        found, entry = os.fstat(descriptor), self.summary["tables"].get(name, {})
+        if (state := (name, found.st_ino, found.st_ctime_ns)) in self._checked:
+            return
+        is_intact = found.st_size == entry.get("bytes")
+        if is_intact and "checksum" in entry:
+            is_intact = checksum_of_open(descriptor) == entry["checksum"]
+        if not (is_intact and "checksum" in entry):  # release 0.1 stored none
+            if load(self.path).summary["timings"] != self.summary["timings"]:
+                raise InputError(self.path, "was written again after it was loaded. Load it again")
+            if not is_intact:
+                cause = "this table is damaged, or was changed. Run its job again with --overwrite"
+                raise InputError(self.path / f"{name}.parquet", cause)
+        self._checked.add(state)
 
     def __getattr__(self, name: str) -> pa.Table:
         if name not in self.__dict__.get("summary", {}).get("tables", ()):
@@ -134,4 +169,28 @@ def read_summary(file: Path) -> dict[str, Any]:
         raise InputError(file, "this is not a summary that Harary wrote")
     if not all(name.isidentifier() for name in summary["tables"]):
         raise InputError(file, "a table's name is not one that Harary writes")
+    keys = _KEYS.split() + _KEYS_OF_A_GRAPH.split() * ("graph" in summary or "nodes" in summary["tables"])
+    keys += summary["analyses"]
+    for key in (key for key in keys if not _has(summary, key.split("."))):
+        raise InputError(file, f"this summary is damaged: it lacks {key}")
+    extras = summary.get("extras", {})
+    if not isinstance(extras, dict) or not all(
+        kind in EXTRAS and isinstance(extras[kind], list) for kind in extras
+    ):
+        raise InputError(file, "this summary is damaged: its extras are not those that Harary writes")
+    owned = [table for record in summary["analyses"].values() for table in record["tables"]]
+    if (
+        summary.get("checksum", seal_of(summary)) != seal_of(summary)
+        or not summary["analyses"]
+        or set(owned) - summary["tables"].keys()
+    ):
+        raise InputError(file, "this summary is damaged, or was changed")
     return dict(summary)
+
+
+def _has(value: Any, keys: list[str]) -> bool:
+    if not keys or not isinstance(value, dict):
+        return not keys
+    if keys[0] == "*":
+        return all(_has(each, keys[1:]) for each in value.values())
+    return keys[0] in value and _has(value[keys[0]], keys[1:])

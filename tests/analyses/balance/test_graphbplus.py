@@ -76,6 +76,15 @@ def test_no_file_is_replaced_unasked(tmp_path):
     assert target.read_text().startswith("original node ID")
 
 
+def test_an_earlier_output_and_an_empty_file_are_replaced(tmp_path):
+    source, target = next(TINY.glob("*.csv")), tmp_path / "out.csv"
+    for before in (b"", source.with_suffix(".100.out").read_bytes()[:-9]):
+        target.write_bytes(before)
+        harary("graphbplus", source, 3, target)
+        harary("graphbplus", source, 100, target)
+        assert sorted_lines(target) == sorted_lines(source.with_suffix(".100.out"))
+
+
 def test_an_unreadable_row_is_not_the_end_of_the_file(tmp_path):
     (tmp_path / "in.csv").write_text("a,b,sign\n1,2,1\n2,three,-1\n3,4,1\n")
     assert "line 3" in harary("graphbplus", tmp_path / "in.csv", 4, tmp_path / "out.csv", code=2).stderr

@@ -90,10 +90,10 @@ def test_all_formats_give_one_graph(saved, device):
 
 
 def test_a_matrix_that_could_be_an_edge_list_names_the_flag(saved):
-    path, triangle = saved("0 1 1\n1 0 -1\n1 -1 0\n"), saved("a,b,1\nb,c,-1\nc,a,1\n")
+    path, triangle = saved("0 1 1\n1 0 -1\n1 1 0\n"), saved("a,b,1\nb,c,-1\nc,a,1\n")
     with pytest.warns(HararyWarning, match="read as 3 edges.*--format matrix"):
         assert not compare(path, triangle)
-    assert compare(read(path, ReadOptions(format="matrix"), CPU), triangle)
+    assert compare(saved("0 1 1\n1 0 -1\n1 -1 0\n"), triangle)
 
 
 @pytest.mark.filterwarnings("error::harary.errors.HararyWarning")

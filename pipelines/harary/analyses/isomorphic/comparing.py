@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ...core.deadline import Deadline
 from ...core.graph import SignedGraph
-from ...core.messages import warn
 from .batch import GraphBatch, gather
 from .classification import Classification, classify, compile_kernels
 from .members import members_of
@@ -15,8 +14,6 @@ def compare(
     graphs: Sequence[SignedGraph], options: IsomorphicOptions
 ) -> tuple[GraphBatch, Classification, float]:
     """The graphs as one batch, its classes, and the seconds that count against the time limit."""
-    for graph in graphs:
-        _warn_of_tiny_matrix(graph)
     members, device = members_of(graphs, options), graphs[0].device
     if options.time_limit is not None:
         compile_kernels(device)
@@ -31,11 +28,3 @@ def equivalence(options: IsomorphicOptions) -> str:
     preserved += ["direction"] if options.directed else []
     kept = ", ".join(preserved).replace("signs", "signs up to switching" if options.switching else "signs")
     return f" (keeping {kept})" if kept else " (ignoring signs)"
-
-
-def _warn_of_tiny_matrix(graph: SignedGraph) -> None:
-    """Two or three columns are read as an edge list, even where they are square and hold only signs."""
-    detected, rows = graph.origin.detected, len(graph.rows.sign)
-    is_square = detected.get("format") == "edges" and rows == 2 + detected["signed"]
-    if is_square and graph.options.format is None and set(graph.ids.to_pylist()) <= {-1, 0, 1}:
-        warn(f"{graph.origin.name} is read as {rows} edges. If it is a matrix, give --format matrix.")

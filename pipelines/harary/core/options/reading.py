@@ -49,6 +49,10 @@ class ReadOptions(Options):
     decimal: Literal["point", "comma"] | None = Field(None, description="The decimal mark.")
     encoding: str | None = Field(None, description="A text file's encoding, such as utf-8 or shift-jis.")
     text_ids: bool = Field(False, description="Keep ids as text even if all are integers.")
+    relation: str | None = Field(
+        None,
+        description="Which of several relations or matrices to read, by name or number; or all.",
+    )
     reader: Annotated[Literal["auto", "arrow", "cudf"], NoEffectOnResult] = Field(
         "auto", description="The library that parses. auto takes cuDF on a GPU where its import pays."
     )
@@ -70,6 +74,11 @@ class ReadOptions(Options):
         if isinstance(given, str) and len(given.split(",")) not in (2, 3):
             raise ValueError("must name two or three columns, as in from,to,vote or 2,3,1")
         return given
+
+    @field_validator("relation", mode="before")
+    @classmethod
+    def _check_relation(cls, given: Any) -> Any:
+        return str(given) if isinstance(given, int) else given
 
     @field_validator("separator")
     @classmethod

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from ...core.arrays import TEXT, text_array
 from ...core.errors import InputError
 from ...core.options.base import reject_unknown
-from ..files import unreadable
+from ..formats.parquet import whole_table
 from ..ids import as_integers
 from ..source import Source
 from ..streams import InputFile
@@ -44,12 +43,7 @@ def read_attributes(path: str | os.PathLike[str], key: str | None = None) -> pa.
 
 
 def _read_file(file: InputFile) -> tuple[pa.Table, Sequence[int] | None]:
-    if not file.head.startswith(b"PAR1"):
-        return read_table(file)
-    try:
-        return pq.ParquetFile(file.anywhere()).read(), None
-    except (OSError, pa.ArrowException) as error:
-        raise unreadable(file.name, error) from None
+    return (whole_table(file), None) if file.head.startswith(b"PAR1") else read_table(file)
 
 
 def _named(table: pa.Table, file: str) -> pa.Table:

@@ -15,8 +15,9 @@ from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
 from ..columns import choose_columns
 from ..edge_list import EdgeList
+from ..matrix_names import name_key
 from ..tabular import SAMPLE_ROWS, read_columns, sample_of
-from .matrices import is_matrix, read_dense, read_labelled_matrix
+from .matrices import is_matrix, read_dense, read_labelled_matrix, read_table_matrix
 from .python_values import arrow_column
 
 
@@ -41,7 +42,7 @@ def read_arrow(name: str, source: Any, options: ReadOptions) -> EdgeList:
     except (pa.ArrowException, TypeError, ValueError) as error:
         raise InputError(name, f"is not a table: {error}") from None
     if options.format == "matrix":
-        return read_pandas(name, table.to_pandas(), options)
+        return read_table_matrix(name, table, options)
     return read_table(
         name, table.column_names, table.num_columns, lambda index, rows: table[index][:rows], options
     )
@@ -54,11 +55,19 @@ def read_polars(name: str, frame: Any, options: ReadOptions) -> EdgeList:
 def read_pandas(name: str, frame: Any, options: ReadOptions) -> EdgeList:
     is_numbered = list(frame.columns) == list(range(frame.shape[1]))
     is_square = frame.shape[0] == frame.shape[1] > 0 and set(frame.index) == set(frame.columns)
+    has_own_index = not frame.index.equals(type(frame)(index=range(len(frame))).index)
+    if frame.shape[0] == frame.shape[1] > 1 and has_own_index:
+        is_square |= {name_key(str(each)) for each in frame.index} == {
+            name_key(str(each)) for each in frame.columns
+        }
     may_be_matrix = is_square and options.format is None and not options.columns
     if options.format == "matrix" or (
         may_be_matrix and (not is_numbered or is_matrix(name, frame.to_numpy(), options))
     ):
-        return read_labelled_matrix(name, frame, options)
+        rows = list(frame.index) if has_own_index else None
+        return read_labelled_matrix(
+            name, frame.to_numpy(object if rows is None else None), rows, list(frame.columns), options
+        )
     if frame.index.nlevels > 1:
         frame, is_numbered = frame.reset_index(allow_duplicates=True), False
     header = None if is_numbered else [str(label) for label in frame.columns]

@@ -13,7 +13,7 @@ from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList
 from .frames import read_array, read_arrow, read_list, read_pandas, read_polars
 from .matrices import read_sparse
-from .networks import read_networkx
+from .networks import read_igraph, read_networkx
 
 
 def kind_of(source: Any) -> str:
@@ -25,6 +25,7 @@ def kind_of(source: Any) -> str:
         ("polars", ["DataFrame", "LazyFrame"], "Polars frame"),
         ("scipy.sparse", ["sparray", "spmatrix"], "SciPy matrix"),
         ("networkx", ["Graph"], "NetworkX graph"),
+        ("igraph", ["Graph"], "igraph graph"),
     ):
         # An object of a library that nobody has imported cannot exist.
         if module in sys.modules and isinstance(
@@ -39,7 +40,7 @@ def kind_of(source: Any) -> str:
         return "list of edges"
     raise UsageError(
         f"cannot read a {type(source).__name__}. Give a path, a pandas, Polars, Arrow or cuDF frame, a NumPy "
-        "or SciPy matrix, a NetworkX or cuGraph graph, or a list of (source, target, sign)."
+        "or SciPy matrix, a NetworkX, igraph or cuGraph graph, or a list of (source, target, sign)."
     )
 
 
@@ -47,18 +48,23 @@ def count_rows(source: Any) -> int:
     match kind_of(source):
         case "cuGraph graph" | "NetworkX graph":
             return int(source.number_of_edges())
+        case "igraph graph":
+            return int(source.ecount())
         case "SciPy matrix":
             return int(source.nnz)
     sized = next(iter(source.values()), ()) if isinstance(source, dict) else source
     return len(sized) if hasattr(sized, "__len__") and getattr(sized, "shape", None) != () else 0
 
 
-def read_object(source: Any, options: ReadOptions) -> EdgeList:
-    name = kind_of(source)
+def read_object(source: Any, options: ReadOptions, name: str | None = None) -> EdgeList:
+    kind = kind_of(source)
+    name = name or kind
+    if options.relation is not None:
+        raise InputError(name, "an object has no relations for relation to choose from")
     if options.format not in (None, "edges", "matrix"):
         raise InputError(name, "the format of an object is edges or matrix")
-    listed = _READERS[name](name, source, options)
-    listed.detected = {"format": name} | listed.detected
+    listed = _READERS[kind](name, source, options)
+    listed.detected = {"format": kind} | listed.detected
     return listed
 
 
@@ -83,5 +89,6 @@ _READERS: dict[str, Callable[[str, Any, ReadOptions], EdgeList]] = {
     "list of edges": read_list,
     "SciPy matrix": read_sparse,
     "NetworkX graph": read_networkx,
+    "igraph graph": read_igraph,
     "cuGraph graph": _read_cugraph,
 }

@@ -1,17 +1,17 @@
 """GraphML. A document type is refused before any of it is read, so no entity is ever expanded or fetched."""
 
 import re
+from collections.abc import Iterator
 from xml.parsers import expat
 
 from ...core.arrays import text_array
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ..collecting import Collector
-from ..columns import choose_attribute
 from ..edge_list import EdgeList, excerpt
 from ..ids import ids_from_text
 from ..limits import MAX_LINE_BYTES
 from ..text.blocks import TextFile
+from .attributed import Edge, read_edges
 
 CHUNK_BYTES = 1 << 20
 
@@ -23,7 +23,16 @@ def recognises(text: TextFile, options: ReadOptions) -> bool:
 
 
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
-    document = _Document(text.name, options)
+    document = _Document(text.name)
+    listed = read_edges(text.name, _edges(text, document), options, document.edge_attributes)
+    if document.directed is None:
+        raise InputError(text.name, "has no edges: it holds no graph element")
+    listed.vertices = ids_from_text(text_array(document.nodes))
+    listed.detected["directed"] = document.directed
+    return listed
+
+
+def _edges(text: TextFile, document: "_Document") -> Iterator[Edge]:
     fed = 0
     try:
         for chunk in text.file.chunks(CHUNK_BYTES):
@@ -31,48 +40,37 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
             fed += len(chunk)
             if fed - document.last_tag_byte > MAX_LINE_BYTES:
                 raise document.error(f"an element is longer than the limit of {MAX_LINE_BYTES >> 20} MiB")
+            yield from document.edges
+            document.edges.clear()
         document.parser.Parse(b"", True)
     except InputError:
         raise
     except (expat.ExpatError, LookupError, ValueError) as error:
         raise document.error(f"is not well-formed XML: {str(error).partition(': line')[0]}") from None
-    return document.finish()
+    yield from document.edges
 
 
 class _Document:
-    def __init__(self, name: str, options: ReadOptions) -> None:
+    def __init__(self, name: str) -> None:
         self.parser = expat.ParserCreate()
         self.parser.StartDoctypeDeclHandler = self._refuse_doctype
         self.parser.StartElementHandler = self._start
         self.parser.EndElementHandler = self._end
         self.parser.CharacterDataHandler = self._characters
         self.last_tag_byte = 0
-        self._name, self._options = name, options
+        self.nodes: list[str] = []
+        self.edges: list[Edge] = []  # those that are not yet handed on
+        self.edge_attributes: list[str] = []  # as declared. Cytoscape declares them for the nodes
+        self.directed: bool | None = None
+        self._name, self._edge = name, Edge(0, "", "", {})
         self._open: list[str] = []
-        self._key_names: dict[str, str] = {}  # of the edges' attributes, by the key's id
+        self._key_names: dict[str, str] = {}
         self._defaults: dict[str, str] = {}
-        self._key = ""  # the one being declared
-        self._sign_key: str | None = None
-        self._collector: Collector | None = None
-        self._nodes: list[str] = []
-        self._edge: dict[str, str] = {}
-        self._edge_line = 0
-        self._value: str | None = None
+        self._attribute = ""  # whose default or value is being read
         self._text: list[str] | None = None  # None while text is of no interest
-        self._warnings: list[str] = []
-        self._directed = True
 
     def error(self, cause: str) -> InputError:
         return InputError(self._name, cause, self.parser.CurrentLineNumber)
-
-    def finish(self) -> EdgeList:
-        if self._collector is None:
-            raise InputError(self._name, "has no edges: it holds no graph element")
-        listed = self._collector.finish(sign_attribute=self._key_names.get(self._sign_key or ""))
-        listed.vertices = ids_from_text(text_array(self._nodes))
-        listed.warnings += self._warnings
-        listed.detected["directed"] = self._directed
-        return listed
 
     def _refuse_doctype(self, name: str, *_: object) -> None:
         raise self.error(f"declares the document type {excerpt(name)}; GraphML needs none, and none is read")
@@ -86,26 +84,25 @@ class _Document:
                 raise self.error(f"is XML, but {excerpt(tag)} rather than GraphML")
             case "graphml", "key":
                 self._declare_key(attributes)
-            case "key", "default":
+            case "key", "default" if self._attribute:
                 self._text = []
+            case "graphml", "graph" if self.directed is not None:
+                raise self.error("a second graph starts here; save each in a file of its own")
             case "graphml", "graph":
-                self._start_graph()
-                self._directed = attributes.get("edgedefault") != "undirected"
+                self.directed = attributes.get("edgedefault") != "undirected"
             case "graph", "node":
                 if not attributes.get("id"):
                     raise self.error("a node has no id")
-                self._nodes.append(attributes["id"])
+                self.nodes.append(attributes["id"])
             case "graph", "edge":
-                self._edge, self._edge_line = attributes, self.parser.CurrentLineNumber
-                self._value = self._defaults.get(self._sign_key or "")
+                ends = attributes.get("source", ""), attributes.get("target", "")
+                self._edge = Edge(self.parser.CurrentLineNumber, *ends, dict(self._defaults))
             case "graph", "hyperedge":
                 raise self.error("a hyperedge has no meaning in a signed graph")
             case "edge", "data" if attributes.get("key") not in self._key_names:
                 raise self.error(f"no key declares the edges' attribute {excerpt(attributes.get('key', ''))}")
-            case "edge", "data" if self._key_names[attributes["key"]] == self._key_names.get(
-                self._sign_key or ""
-            ):
-                self._text = []
+            case "edge", "data" if self._key_names[attributes["key"]]:
+                self._attribute, self._text = self._key_names[attributes["key"]], []
 
     def _characters(self, text: str) -> None:
         if self._text is not None:
@@ -114,26 +111,14 @@ class _Document:
     def _end(self, _: str) -> None:
         tag = self._open.pop()
         if self._text is not None and tag in ("default", "data"):
-            text, self._text = "".join(self._text), None
-            if tag == "data":
-                self._value = text
-            else:
-                self._defaults[self._key] = text
-        elif tag == "edge" and self._open[-1] == "graph" and self._collector:
-            source, target = self._edge.get("source", ""), self._edge.get("target", "")
-            self._collector.add_row(self._edge_line, source, target, self._value or "", f"{source} {target}")
+            values = self._edge.attributes if tag == "data" else self._defaults
+            values[self._attribute], self._text = "".join(self._text), None
+        elif tag == "edge" and self._open[-1] == "graph":
+            self.edges.append(self._edge)
 
     def _declare_key(self, attributes: dict[str, str]) -> None:
-        self._key = attributes.get("id", "")
-        if attributes.get("for", "all") in ("edge", "all"):
-            # yEd's keys for drawing have no name, and are nobody's sign.
-            self._key_names[self._key] = attributes.get(
-                "attr.name", "" if "yfiles.type" in attributes else self._key
-            )
-
-    def _start_graph(self) -> None:
-        if self._collector is not None:
-            raise self.error("a second graph starts here; save each in a file of its own")
-        sign, self._warnings = choose_attribute(self._name, list(self._key_names.values()), self._options)
-        self._sign_key = next((key for key, name in self._key_names.items() if name == sign), None)
-        self._collector = Collector(self._name, self._options, signed=sign is not None)
+        key = attributes.get("id", "")
+        # yEd's keys for drawing have no name, and are nobody's sign.
+        self._key_names[key] = attributes.get("attr.name", "" if "yfiles.type" in attributes else key)
+        self._attribute = self._key_names[key] if attributes.get("for", "all") in ("edge", "all") else ""
+        self.edge_attributes.append(self._attribute)

@@ -10,8 +10,8 @@ from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
 from ..collecting import Collector
 from ..column_names import is_sign_name
-from ..columns import ROLES, Columns, choose_columns
-from ..edge_list import EdgeList, excerpt
+from ..columns import choose_columns
+from ..edge_list import ROLES, Columns, EdgeList, excerpt
 from ..text.blocks import TextFile
 from ..text.records import text_problem
 from ..text.sample import SAMPLE_LINES
@@ -87,7 +87,7 @@ def _choose_columns(text: TextFile, options: ReadOptions) -> tuple[list[str] | N
 
 def _as_text(value: Any) -> str | None:
     if isinstance(value, str):
-        return None if text_problem(value) else value
+        return None if text_problem(value) else value.strip()
     return json.dumps(value) if isinstance(value, bool) else None
 
 

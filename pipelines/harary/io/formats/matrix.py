@@ -1,20 +1,23 @@
 """A dense adjacency matrix as delimited text, with or without names for its rows and columns."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 
 from ...core.arrays import integer_range, text_array
 from ...core.errors import InputError
-from ...core.options.reading import BLANKS, ReadOptions
+from ...core.options.reading import BLANKS, ReadOptions, parse_sign_map
 from ..collecting import Collector
 from ..edge_list import EdgeList, excerpt
 from ..ids import ids_from_text
 from ..matrices import check_shape, from_entries, positions_in
+from ..matrix_names import is_like_adjacency, one_kind
 from ..text.blocks import TextFile
-from ..text.matrix_layout import NO_EDGE, Layout, find_layout, is_matrix, is_no_edge
+from ..text.matrix_layout import DASHES, NO_EDGE, Layout, find_layout, has_diagonal, is_matrix, is_no_edge
 from ..text.records import Record, all_records
 from ..text.sample import Sample, take_sample
 
@@ -28,17 +31,30 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
     if not sample.rows:
         raise InputError(text.name, "has no edges")
     layout = find_layout(sample, options)
-    collector, row_names = Collector(text.name, options), []
-    collector.counts["title_lines"] = sum(row.line < layout.first_line for row in sample.rows)
+    cells, row_names = _Cells(text.name, _settled(text.name, layout, sample), sample, options), []
     records = _records(text.after(layout.first_line - 1), sample)
     for record in islice(records, bool(layout.column_names), None):
         row_names.append(record.fields[0] if layout.has_row_names else "")
-        _add_cells(text.name, record, len(row_names), layout, sample, collector)
-    check_shape(text.name, (len(row_names), layout.width), len(row_names) * layout.width, options)
-    entries = collector.finish(encoding=text.encoding or "utf-8", separator=sample.syntax.separator_name)
-    row = positions_in(entries, entries.source, len(row_names))
-    column = positions_in(entries, entries.target, layout.width)
-    return from_entries(entries, row, column, *_vertex_ids(text.name, row_names, layout, options))
+        cells.add_row(record, len(row_names))
+    height, width = len(row_names), cells.width
+    if not layout.growth and not _is_shifted(row_names, layout.column_names):
+        check_shape(text.name, (height, width), height * width, options)
+    entries = cells.collector.finish(
+        encoding=text.encoding or "utf-8", separator=sample.syntax.separator_name
+    )
+    row, column = positions_in(entries, entries.source, height), positions_in(entries, entries.target, width)
+    assert entries.value is not None
+    cells.settle_dashes(row, column, entries.value)
+
+    rows, columns = row_names if layout.has_row_names else [], layout.column_names
+    if layout.growth:
+        rows, columns = _triangle_names(text.name, rows, columns, height, width, layout)
+    elif not options.bipartite and not _is_shifted(rows, columns):
+        differ = rows and columns and rows != columns
+        rows, columns = one_kind(
+            text.name, rows, columns, bool(differ) and is_like_adjacency(row, column, entries.value, height)
+        )
+    return from_entries(entries, row, column, _ids(text.name, rows, height), _ids(text.name, columns, width))
 
 
 def _records(text: TextFile, sample: Sample) -> Iterator[Record]:
@@ -49,34 +65,85 @@ def _records(text: TextFile, sample: Sample) -> Iterator[Record]:
             yield record
 
 
-def _add_cells(
-    name: str, record: Record, row: int, layout: Layout, sample: Sample, collector: Collector
-) -> None:
-    cells = record.fields[layout.has_row_names :]
-    separator = sample.syntax.separator
-    with_empty = (
-        len(cells) if separator == BLANKS else record.text.count(separator) + 1 - layout.has_row_names
+class _Cells:
+    def __init__(self, name: str, layout: Layout, sample: Sample, options: ReadOptions) -> None:
+        self.collector, self.width = Collector(name, options), layout.width
+        self.collector.counts["title_lines"] = sum(row.line < layout.first_line for row in sample.rows)
+        self._name, self._layout, self._separator = name, layout, sample.syntax.separator
+        self._dash_is_mapped = "-" in parse_sign_map(options.sign_map) if options.sign_map else False
+        self._dashes, self._first_dash_line, self._has_plus = array("q"), 0, False
+
+    def add_row(self, record: Record, row: int) -> None:
+        layout, cells = self._layout, record.fields[self._layout.has_row_names :]
+        wanted = layout.first_width + layout.growth * (row - 1) if layout.growth else layout.width
+        padded = record.text.count(self._separator) + 1 - layout.has_row_names
+        found, shape = (
+            len(cells) if self._separator == BLANKS else padded,
+            "triangle" if layout.growth else "matrix",
+        )
+        if not len(cells) <= wanted <= found:
+            cause = f"this row of the {shape} has {found:,} entries, not {wanted:,}"
+            raise InputError(
+                self._name, f"{cause}; if the file is an edge list, give --format edges", record.line
+            )
+        self.width, source = max(self.width, wanted, row * bool(layout.growth)), str(row)
+        self._has_plus |= "+" in cells
+        for column, cell in enumerate(cells, 1 + (layout.width - wanted) * (layout.growth < 0)):
+            if cell not in NO_EDGE and not is_no_edge(cell, row == column):
+                self.collector.add_row(record.line, source, str(column), cell, f"column {column}: {cell}")
+                if cell in DASHES:
+                    self._dashes.append(row - 1 << 32 | column - 1)
+                    self._first_dash_line = self._first_dash_line or record.line
+
+    def settle_dashes(self, row: np.ndarray, column: np.ndarray, value: np.ndarray) -> None:
+        """A dash is a negative tie beside `+` or alone, and no tie beside numbers."""
+        if not self._dashes or self._has_plus or self._dash_is_mapped:
+            return
+        is_dash = np.isin(row << 32 | column, self._dashes)
+        others, is_upper = value[~is_dash & (row != column) & (value != 0)], (row < column)[is_dash]
+        fill_a_half = (
+            len(self._dashes) == self.width * (self.width - 1) // 2 and is_upper.all() == is_upper.any()
+        )
+        if len(others) and (others == 1).all() and not fill_a_half:
+            cause = "a dash may be a negative tie or none; say which with --sign-map=-=-1 or --sign-map=-=0"
+            raise InputError(self._name, cause, self._first_dash_line)
+        if len(others):
+            value[is_dash] = 0
+
+
+def _settled(name: str, layout: Layout, sample: Sample) -> Layout:
+    """Without names, only its cells can show that a triangle has its diagonal."""
+    rows = [row.fields for row in sample.rows if row.line >= layout.first_line]
+    if not layout.growth or layout.column_names:
+        return layout
+    if layout.has_row_names and min(map(len, rows)) == 1:
+        return layout._replace(width=len(rows))
+    if not layout.has_row_names and not has_diagonal(rows, layout):
+        cause = "is a triangle of a matrix that may or may not have its diagonal"
+        raise InputError(name, f"{cause}; put the vertices' names above it, or fill it to a square")
+    return layout
+
+
+def _is_shifted(rows: list[str], columns: list[str]) -> bool:
+    """Whether these are the names of a triangle that leaves out its empty first row or column."""
+    return (
+        len(rows) == len(columns) > 2
+        and rows != columns
+        and (rows[:-1] == columns[1:] or rows[1:] == columns[:-1])
     )
-    if not len(cells) <= layout.width <= with_empty:
-        cause = f"this row of the matrix has {with_empty:,} entries, not {layout.width:,}"
-        raise InputError(name, f"{cause}; if the file is an edge list, give --format edges", record.line)
-    source = str(row)
-    for column, cell in enumerate(cells, 1):
-        if cell not in NO_EDGE and not is_no_edge(cell, row == column):
-            collector.add_row(record.line, source, str(column), cell, f"column {column}: {cell}")
 
 
-def _vertex_ids(
-    name: str, row_names: list[str], layout: Layout, options: ReadOptions
-) -> tuple[pa.Array, pa.Array]:
-    """The ids of the rows and of the columns: their names, or else their positions from 0."""
-    rows, columns = row_names if layout.has_row_names else [], layout.column_names
-    if not options.bipartite:
-        rows, columns = rows or columns, columns or rows
-        if rows and columns and (odd := set(rows) ^ set(columns)):
-            cause = f"{excerpt(min(odd))} does not name both a row and a column"
-            raise InputError(name, f"{cause}; if they are separate kinds of vertex, give --bipartite")
-    return _ids(name, rows, len(row_names)), _ids(name, columns, layout.width)
+def _triangle_names(
+    name: str, rows: list[str], columns: list[str], height: int, width: int, layout: Layout
+) -> tuple[list[str], list[str]]:
+    own = columns[1:] if layout.growth > 0 else columns[:-1]  # the rows of a triangle without its diagonal
+    if height == width - 1 == len(own) and rows in ([], own):
+        return own, columns
+    if height != width or len(columns) not in (0, width):
+        raise InputError(
+            name, f"is a triangle of {height:,} rows, and its columns call for {len(columns) or width:,}"
+        )
+    return (rows, columns) if _is_shifted(rows, columns) else one_kind(name, rows, columns, True)
 
 
 def _ids(name: str, names: list[str], count: int) -> pa.Array:

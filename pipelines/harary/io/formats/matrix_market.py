@@ -7,8 +7,7 @@ from ...core.arrays import integer_range
 from ...core.errors import InputError
 from ...core.options.reading import BLANKS, ReadOptions
 from ..collecting import Collector
-from ..columns import Columns
-from ..edge_list import EdgeList
+from ..edge_list import Columns, EdgeList
 from ..matrices import check_shape, from_entries, positions_in
 from ..text.blocks import TextFile
 from ..text.dialect import Dialect

@@ -2,8 +2,7 @@
 
 from ...core.errors import InputError
 from ...core.options.reading import BLANKS, ReadOptions
-from ..columns import Columns
-from ..edge_list import EdgeList
+from ..edge_list import Columns, EdgeList
 from ..text.blocks import TextFile
 from ..text.dialect import Dialect
 from ..text.reader import read_delimited

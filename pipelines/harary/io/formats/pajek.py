@@ -18,30 +18,16 @@ from ..ids import ids_from_text
 from ..matrices import check_declared_vertices, positions_in
 from ..text.blocks import TextFile
 from ..text.records import text_problem
+from .relations import Relations
 
 _VERTICES = re.compile(r"(?i)\*vertices\s+([0-9]{1,18})(?:\s+([0-9]{1,18}))?")
 _LABEL = re.compile(r'([0-9]{1,18})(?:\s+(?:"([^"]*)"|([^"\s]\S*))(?:\s.*)?)?')
 _NUMBER = re.compile(r"[0-9]{1,18}")
 
 # Words that say how to draw an edge, and may stand where its value is left out.
-_DRAWING_KEYS = {
-    "c",
-    "w",
-    "p",
-    "l",
-    "s",
-    "a",
-    "ap",
-    "lp",
-    "lr",
-    "lphi",
-    "lc",
-    "la",
-    "fos",
-    "font",
-    "h1",
-    "h2",
-}
+_DRAWING_KEY = re.compile(r"(?i)[cwplsa]|ap|l[prca]|lphi|fos|font|[hak][12]|\[.*")
+_RELATION = re.compile(r'\*\w+\s*:\s*([0-9]+)\s*"?([^"]*)"?.*')
+_OWN_RELATION = re.compile(r"([0-9]+)\s*:\s*(.*)")
 _NOT_THE_NETWORK = {"*network", "*partition", "*vector", "*permutation", "*cluster", "*hierarchy"}
 
 
@@ -51,11 +37,17 @@ def recognises(text: TextFile, options: ReadOptions) -> bool:
 
 
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
-    network = _Network(text, Collector(text.name, options))
+    network = _Network(text, Collector(text.name, options), options)
     for number, line in text.lines():
         if line.strip()[:1] not in "%":
             network.read_line(number, line.strip())
-    entries = network.collector.finish(encoding=text.encoding or "utf-8", directed=network.has_arcs)
+    entries = network.collector.finish(
+        encoding=text.encoding or "utf-8", directed=network.has_arcs, **network.relations.finish()
+    )
+    if network.has_negative_entries:
+        entries.warnings.append(
+            f"In the lists of {text.name}, an entry such as -3 is read as a negative tie to 3."
+        )
     check_declared_vertices(text.name, network.size, len(entries) + len(network.labels))
     ids = network.ids(entries.warnings)
     source, target = (positions_in(entries, end, network.size) for end in (entries.source, entries.target))
@@ -72,20 +64,20 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
         entries,
         source=ids.take(arrow(source)),
         target=ids.take(arrow(target)),
-        value=entries.value if network.has_values else None,
+        value=entries.value if network.has_values or network.relations.gave_signs else None,
         vertices=ids[:first_mode],
         target_vertices=ids[first_mode:],
     )
 
 
 class _Network:
-    def __init__(self, text: TextFile, collector: Collector) -> None:
-        self.collector = collector
+    def __init__(self, text: TextFile, collector: Collector, options: ReadOptions) -> None:
+        self.collector, self.relations = collector, Relations(text.name, collector, options)
         self.size = 0
         self.first_mode = 0  # the vertices of the first kind, in a two-mode network
         self.labels: dict[int, str] = {}
-        self.has_values = self.has_arcs = False
-        self._name, self._section, self._matrix_cells = text.name, "", 0
+        self.has_values = self.has_arcs = self.has_negative_entries = False
+        self._name, self._section, self._matrix_cells, self._relation = text.name, "", 0, ""
 
     def read_line(self, number: int, line: str) -> None:
         if problem := text_problem(line):
@@ -99,7 +91,8 @@ class _Network:
         elif self._section in ("*edgeslist", "*arcslist"):
             source, *targets = line.split()
             for target in targets:
-                self._add(number, source, target, None, line)
+                self.has_negative_entries |= target.startswith("-")
+                self._add(number, source, target.removeprefix("-"), "-1" if target[0] == "-" else None, line)
         elif self._section == "*matrix":
             self._read_cells(number, line)
         elif self._section != "other":
@@ -116,7 +109,7 @@ class _Network:
         return integer_range(1, self.size + 1)
 
     def _start_section(self, number: int, line: str) -> None:
-        keyword = line.split()[0].casefold()
+        keyword = line.split()[0].partition(":")[0].casefold()
         if self._section == "*matrix":
             self._check_matrix_is_whole(number)
         if keyword == "*network" and self.size:
@@ -132,6 +125,8 @@ class _Network:
             and self.size > self.first_mode
         ):
             self._section, self._matrix_cells = keyword, 0
+            self._relation, label = found.groups() if (found := _RELATION.fullmatch(line)) else ("", "")
+            self.relations.start(self._relation, label.strip())
         else:
             raise InputError(self._name, f"{excerpt(line)} is not a section that may stand here", number)
 
@@ -142,8 +137,10 @@ class _Network:
         self.labels[int(found[1])] = found[2] or found[3] or ""
 
     def _read_edge(self, number: int, line: str) -> None:
-        source, target, value = [*line.split(maxsplit=3), "", ""][:3]
-        has_value = value and value.casefold() not in _DRAWING_KEYS and not value.startswith("[")
+        own = _OWN_RELATION.fullmatch(line)
+        self.relations.start(own[1] if own else self._relation)
+        source, target, value = [*(own[2] if own else line).split(maxsplit=3), "", "", ""][:3]
+        has_value = value and not _DRAWING_KEY.fullmatch(value)
         self._add(number, source, target, value if has_value else None, line)
 
     def _read_cells(self, number: int, line: str) -> None:
@@ -164,7 +161,7 @@ class _Network:
         if all(_NUMBER.fullmatch(end) and 1 <= int(end) <= self.size for end in (source, target)):
             self.has_values |= value is not None
             self.has_arcs |= not self._section.startswith("*edges")
-            self.collector.add_row(number, source, target, value or "1", line)
+            self.relations.add_row(number, source, target, value or "1", line)
         else:
             self.collector.reject(
                 number, f"{excerpt(line)} does not join two of the vertices 1 to {self.size:,}", line

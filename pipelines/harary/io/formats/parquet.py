@@ -1,21 +1,23 @@
 """Parquet: only the columns in use are read. Folders such as `sign=-1/` add a column, as in Hive."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ...core.arrays import text_array
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
 from ..column_names import SOURCES, TARGETS, is_sign_name
-from ..columns import Columns, choose_columns
-from ..edge_list import EdgeList
+from ..columns import choose_columns
+from ..edge_list import Columns, EdgeList
+from ..exchange.matrices import read_table_matrix
 from ..ids import ids_from_text
-from ..limits import MAX_ROWS
+from ..limits import MAX_ROWS, most_bytes_from
 from ..streams import InputFile
 from ..tabular import SAMPLE_ROWS, read_columns, sample_of
 from ..text.blocks import TextFile
@@ -30,11 +32,29 @@ class _Table(NamedTuple):
 
 
 def recognises(text: TextFile, options: ReadOptions) -> bool:
-    return is_parquet(text.file)
+    return is_parquet(text.file) or (text.file.head.startswith(b"PAR1") and b"\0" in text.file.head)
 
 
 def is_parquet(file: InputFile) -> bool:
     return file.head.startswith((b"PAR1\x15", b"PARE"))
+
+
+@contextmanager
+def explaining_damage(file: InputFile, options: ReadOptions) -> Iterator[None]:
+    """A file that is named like Parquet may be text. If it is not that either, no flag for text will help."""
+    try:
+        yield
+    except InputError:
+        if options.format or is_parquet(file) or not file.name.lower().endswith(".parquet"):
+            raise
+        raise InputError(
+            file.name, "is not a whole Parquet file: its first bytes are damaged or missing"
+        ) from None
+
+
+def whole_table(file: InputFile) -> pa.Table:
+    with _opened(file) as parquet:
+        return _read_within_limit(file, parquet, parquet.schema_arrow.names)
 
 
 def count_rows(file: InputFile) -> int:
@@ -49,17 +69,20 @@ def detect(text: TextFile, options: ReadOptions) -> dict[str, Any]:
 
 
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
+    if options.format == "matrix":
+        return read_table_matrix(text.name, whole_table(text.file), options)
     with _opened(text.file) as parquet:
         table = _survey(text.file, parquet, options)
         wanted = [index for index in table.columns if index is not None]
         names = [table.header[index] for index in wanted if table.header[index] not in table.partition]
-        if options.reader == "cudf" and not text.file.compression and not table.partition:
+        are_numbers = all(pa.types.is_primitive(parquet.schema_arrow.field(name).type) for name in names)
+        if options.reader == "cudf" and are_numbers and not text.file.compression and not table.partition:
             from ..rapids.frames import read_parquet
 
             listed = read_parquet(text.file, table.header, table.columns, options)
             if listed is not None:
                 return listed
-        stored = parquet.read(names)
+        stored = _read_within_limit(text.file, parquet, names)
 
     @cache
     def column_at(index: int) -> pa.ChunkedArray:
@@ -86,11 +109,48 @@ def _survey(file: InputFile, parquet: Any, options: ReadOptions) -> _Table:
     file.check_expansion(rows * SHORTEST_TEXT_ROW, file.stored.size)
     if len(set(header)) < len(header):
         raise InputError(file.name, "has two columns with one name")
-    head = next(parquet.iter_batches(SAMPLE_ROWS, use_threads=False), None)
-    sample = [sample_of(column) for column in head.columns] if head else [[] for _ in header]
+    flat = [field.name for field in parquet.schema_arrow if not pa.types.is_nested(field.type)]
+    head = _read_within_limit(file, parquet, flat, SAMPLE_ROWS)
+    sample = [sample_of(head[name]) if name in flat else ["list"] * min(rows, SAMPLE_ROWS) for name in header]
     partition = {key: value for key, value in _partition(file, options).items() if key not in header}
     header, sample = [*header, *partition], [*sample, *map(sample_of, partition.values())]
     return _Table(header, partition, choose_columns(file.name, header, sample, options))
+
+
+def _read_within_limit(
+    file: InputFile, parquet: Any, names: Sequence[str], rows: int | None = None
+) -> pa.Table:
+    """The first `rows` or all, in batches so short that none can pass the limit on expansion by itself.
+
+    A text is stored once however many rows repeat it, but is no longer than the chunk that holds it.
+    """
+    metadata, schema = parquet.metadata, pa.schema([parquet.schema_arrow.field(name) for name in names])
+    wanted, batches, size = rows or metadata.num_rows, [], 0
+    for index in range(metadata.num_row_groups if names else 0):
+        group = metadata.row_group(index)
+        chunks = [
+            each for each in map(group.column, range(group.num_columns)) if each.path_in_schema in names
+        ]
+        stored = sum(each.total_uncompressed_size for each in chunks)
+        file.check_expansion(stored, file.stored.size)
+        if rows is None and all(map(pa.types.is_primitive, schema.types)):
+            file.check_expansion(metadata.num_rows * len(names), file.stored.size)
+            return parquet.read(names)
+        longest = sum(each.total_uncompressed_size for each in chunks if "BYTE_ARRAY" in each.physical_type)
+        step = min(max(most_bytes_from(file.stored.size) // max(longest, 1), 1), wanted)
+        for batch in parquet.iter_batches(max(step, 1), [index], names, use_threads=rows is None):
+            size, wanted = size + sum(map(_text_bytes, batch.columns)), wanted - len(batch)
+            file.check_expansion(size, file.stored.size)
+            batches.append(batch)
+            if wanted <= 0:
+                return pa.Table.from_batches(batches)
+    return pa.Table.from_batches(batches) if batches else schema.empty_table()
+
+
+def _text_bytes(column: pa.Array) -> int:
+    if not pa.types.is_dictionary(column.type) or pa.types.is_primitive(column.type.value_type):
+        return 0 if pa.types.is_primitive(column.type) else int(column.nbytes)
+    return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
 
 
 def _partition(file: InputFile, options: ReadOptions) -> dict[str, pa.Array]:

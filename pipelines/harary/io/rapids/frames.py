@@ -12,8 +12,8 @@ from harary_kernels.runtime.histograms import count_true
 
 from ...core.options.reading import ReadOptions
 from ..collecting import Collector, RowBatch
-from ..columns import Columns, choose_columns
-from ..edge_list import EdgeList
+from ..columns import choose_columns
+from ..edge_list import Columns, EdgeList
 from ..exchange.frames import read_pandas
 from ..streams import InputFile
 from ..tabular import SAMPLE_ROWS, read_columns, sample_of, weights_agree

@@ -4,6 +4,7 @@ import codecs
 import copy
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -70,6 +71,14 @@ class TextFile:
                 yield self._in_utf8(block) if self._is_guessed and not block.data.isascii() else block
 
     @cached_property
+    def start(self) -> str:
+        """The first lines, even if one of them is too long to be a row."""
+        decoder = codecs.getincrementaldecoder(self.encoding or "utf-8")("replace")
+        with suppress(UnicodeError):
+            return decoder.decode(self.file.head).lstrip(BYTE_ORDER_MARK)
+        return ""
+
+    @cached_property
     def first_line(self) -> str:
         """The first line that is not blank, without the blanks around it."""
         return next((line.strip() for _, line in self.lines() if line.strip()), "")
@@ -106,7 +115,7 @@ class TextFile:
             from bs4 import UnicodeDammit
 
             first = next(line for line in block.data.split(b"\n") if not line.isascii())
-            self.encoding = UnicodeDammit(first, ["utf-8", "cp1252"]).original_encoding
+            self.encoding = UnicodeDammit(first, ["utf-8", "cp1252", "latin-1"]).original_encoding
         if self.encoding == "utf-8":
             return block
         if not _is_only_cp1252(block.data):

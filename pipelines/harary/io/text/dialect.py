@@ -1,11 +1,13 @@
 """`Dialect`: the description of a delimited file that detection yields and both readers follow."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from ...core.errors import InputError
 from ...core.options.reading import BLANKS, ReadOptions
-from ..columns import Columns, choose_columns
+from ..columns import choose_columns
+from ..edge_list import Columns
 from ..ids import is_integer
 from ..limits import MAX_COLUMNS
 from .blocks import TextFile
@@ -24,6 +26,7 @@ class Dialect:
     title_lines: frozenset[int] = frozenset()
     doubts_comments: bool = False  # a line that starts like a comment may be a row
     warnings: list[str] = field(default_factory=list)
+    counts: Sequence[Record] = ()  # see `count_line`
 
     @property
     def last_heading_line(self) -> int:
@@ -67,4 +70,5 @@ def detect_dialect(text: TextFile, options: ReadOptions) -> Dialect:
         frozenset([*hint_lines, *(title.line for title in heading.titles)]),
         doubts_comments=options.comments is None and (sample.syntax.separator != BLANKS or has_text_ids),
         warnings=[*filter(None, [heading.warning]), *columns.warnings(heading.names)],
+        counts=heading.counts,
     )

@@ -14,7 +14,8 @@ from ..column_names import is_sign_name, named_ends, numbered_ends, words_of
 from ..columns import counts_rows
 from ..edge_list import excerpt
 from ..ids import is_integer
-from ..values import ValueReader, is_number
+from ..values import ValueReader, is_number, is_sign_word
+from .count_line import count_lines, may_count_the_others
 from .records import PADDING, Record
 from .sample import Sample, usual_width
 
@@ -34,12 +35,15 @@ class Heading(NamedTuple):
     names: list[str] | None  # from the header, or from a comment that stands for one
     body: list[Record]
     warning: str | None = None
+    counts: Sequence[Record] = ()  # lines that count the vertices or the rows, if those turn out to agree
 
 
 def find_heading(name: str, sample: Sample, options: ReadOptions) -> Heading:
     rows, values = sample.rows, ValueReader(options)
     title_count = _count_titles(rows, values, options) if options.skip_lines is None else 0
-    titles, (first, *body) = rows[:title_count], rows[title_count:]
+    is_free = options.skip_lines is None and options.header is None
+    counts = count_lines(rows[title_count:]) if is_free else []
+    titles, (first, *body) = rows[: title_count + len(counts)], rows[title_count + len(counts) :]
     is_header, warning = options.header, None
     if is_header is None:
         _check_not_numbered_columns(name, first, body, values)
@@ -48,9 +52,11 @@ def find_heading(name: str, sample: Sample, options: ReadOptions) -> Heading:
             guess, flag = ("a header", "--no-header") if is_header else ("an edge", "--header")
             warning = f"Line {first.line} of {name}, {excerpt(first.text)}, is taken as {guess}; see {flag}."
     if is_header:
-        return Heading(titles, first, _with_row_names(first, body), body, warning)
+        return Heading(titles, first, _with_row_names(first, body), body, warning, counts)
     names = _names_in_comment(sample, values, options) if options.header is None and not titles else None
-    return Heading(titles, None, names, [first, *body], None if names else warning)
+    if is_free and not counts and may_count_the_others(first, body):
+        counts = [first]
+    return Heading(titles, None, names, [first, *body], None if names else warning, counts)
 
 
 def _names_ends(fields: Sequence[str], values: ValueReader, options: ReadOptions) -> bool:
@@ -92,7 +98,7 @@ def _is_like_data(row: Record, rows: list[Record], values: ValueReader) -> bool:
 
 
 def _is_title(row: Record, later: list[Record], width: int) -> bool:
-    if sum(map(bool, row.fields)) == 1:
+    if sum(map(bool, row.fields)) == 1 or (count_lines(later) and not any(map(is_number, row.fields[:1]))):
         return True
     if len(row.fields) > max(2, *(len(each.fields) for each in later)) and not is_number(row.fields[2]):
         return True
@@ -121,6 +127,12 @@ def _judge_first_row(
         index in numeric or (index > 1 and index in labels) for index in sign_names
     ):
         return True, True
+    if len(fields) > 2 and is_sign_word(fields[2]) and body and not any(map(is_sign_word, columns[2])):
+        is_apart = {*fields[:2]}.isdisjoint(columns[0] + columns[1]) and _mostly(
+            map(values.is_value, columns[2])
+        )
+        if is_apart:
+            return True, bool(named_ends(fields) or numbered_ends(fields)) or len(body) > FEW_ROWS
     if _is_like_data(first, [first, *body], values) or (len(fields) > 2 and 2 not in labels):
         return False, True
     if len(fields) > 2 and (not body or any(_mostly(map(values.is_value, columns[each])) for each in labels)):

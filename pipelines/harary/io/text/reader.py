@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from itertools import islice
 
 import pyarrow as pa
@@ -13,6 +14,7 @@ from ..collecting import Collector, RowBatch
 from ..edge_list import EdgeList
 from .block_parser import Parser, parse_with_arrow
 from .blocks import Block, TextFile
+from .count_line import with_counts
 from .dialect import Dialect
 from .records import Record, RecordSplitter
 from .row_parser import read_records
@@ -32,7 +34,12 @@ def read_delimited(text: TextFile, dialect: Dialect, options: ReadOptions) -> Ed
         reader.read_with_cudf()
     else:
         reader.read_blocks(parse_with_arrow, text.blocks(ARROW_BLOCK), arrow_threads())
-    return reader.finish()
+    if not dialect.counts:
+        return reader.finish()
+    listed = with_counts(
+        text.name, reader.finish(), dialect.counts, dialect.counts[0].line not in dialect.title_lines
+    )
+    return replace(listed, vertices=None) if options.bipartite else listed
 
 
 def arrow_threads() -> int:

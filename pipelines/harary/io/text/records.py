@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ...core.errors import InputError
 from ...core.options.reading import BLANKS, SEPARATORS
 from ..limits import MAX_LINE_BYTES, MAX_LINES_IN_ROW
 from .blocks import SMALL_BLOCK, TextFile
@@ -172,3 +173,11 @@ def text_problem(text: str) -> str | None:
     if found is None:
         return None
     return "the line holds a zero byte" if found[0] == "\0" else "the line is not UTF-8 text; see --encoding"
+
+
+def text_lines(text: TextFile) -> Iterator[tuple[int, str]]:
+    """Each line with its number, for formats in which no line can be passed over."""
+    for number, line in text.lines():
+        if problem := text_problem(line):
+            raise InputError(text.name, problem, number)
+        yield number, line

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from ...core.errors import InputError
 from ..collecting import Collector
 from ..column_names import named_ends
-from ..columns import ROLES
-from ..edge_list import excerpt
+from ..edge_list import ROLES, excerpt
 from ..ids import is_integer
 from .dialect import Dialect
 from .records import PADDING, Record

@@ -12,6 +12,7 @@ from ...core.errors import InputError, OptionError, UsageError
 
 MAX_BYTES = 4 * 2**20
 MAX_VALUES = 500_000
+MAX_MERGES = 20_000
 
 
 class Place(NamedTuple):
@@ -40,11 +41,13 @@ class Section(dict[Any, Any]):
 
     def over(self, other: "Section") -> "Section":
         """This section, with the keys of `other` that it lacks."""
-        merged = Section(self.place)
-        for section in (other, self):
-            for key, value in section.items():
-                merged.set(key, value, section.place_of(key))
-        return merged
+        return Section(self.place).take(other).take(self)
+
+    def take(self, other: "Section") -> "Section":
+        """Set every key of `other` here."""
+        for key, value in other.items():
+            self.set(key, value, other.place_of(key))
+        return self
 
     def section(self, key: Any) -> "Section":
         """The mapping under `key`, made empty if the key is absent or has no value."""
@@ -105,7 +108,7 @@ def parse_yaml(text: str | bytes, name: str, folder: Path) -> Any:
 
 class _Converter:
     def __init__(self, name: str, folder: Path) -> None:
-        self._name, self._folder, self._values = name, folder, 0
+        self._name, self._folder, self._values, self._merges = name, folder, 0, 0
 
     def convert(self, node: yaml.Node) -> Any:
         self._values += 1
@@ -124,13 +127,20 @@ class _Converter:
                 raise UsageError(f"{self._place(key).label}: a key must be a word")
             if key.value in section:
                 raise UsageError(f"{self._place(key).label}: {key.value} is given twice")
+            if key.value == "<<":
+                self._merges += len(value.value) if isinstance(value, yaml.SequenceNode) else 1
+            if self._merges > MAX_MERGES:
+                raise UsageError(
+                    f"{self._place(key).label}: the config has over {MAX_MERGES:,} merges with <<"
+                )
             section.set(key.value, self.convert(value), self._place(key))
-        merged = section.pop("<<", [])
-        for defaults in merged if isinstance(merged, list) else [merged]:
+        merged, whole = section.pop("<<", []), Section(section.place)
+        for defaults in reversed(merged if isinstance(merged, list) else [merged]):
             if not isinstance(defaults, Section):
                 raise section.error("<<", "only keys and values can be merged with <<")
-            section = section.over(defaults)
-        return section
+            self._values += len(defaults)
+            whole.take(defaults)
+        return whole.take(section)
 
     def _place(self, node: yaml.Node) -> Place:
         return Place(f"{self._name}, line {node.start_mark.line + 1}", self._folder)

@@ -64,7 +64,7 @@ def analyses_of(document: Section) -> Section:
         document["analyses"] = Section(place)
         for item in given if isinstance(given, list) else [given]:
             if isinstance(item, Section):
-                document["analyses"] = item.over(document["analyses"])
+                document["analyses"].take(item)
             elif item is not None:
                 document["analyses"].set(str(item), None, place)
     if not document["analyses"]:

@@ -1,0 +1,83 @@
+"""NumPy's `.npy` and `.npz`, SciPy's sparse `.npz`, and MATLAB's `.mat`. Nothing in them is unpickled."""
+
+import io
+import math
+from typing import Any
+
+import numpy as np
+
+from ...core.errors import InputError
+from ...core.options.reading import ReadOptions
+from ..edge_list import EdgeList, excerpt
+from ..exchange.importing import read_object
+from ..streams import BYTES_AT_ONCE
+from ..text.blocks import TextFile
+
+NPY, NPZ, MAT = b"\x93NUMPY", b"PK\3\4", b"MATLAB 5.0"
+
+
+def recognises(text: TextFile, options: ReadOptions) -> bool:
+    """The only zip that reaches a format is one of arrays."""
+    return text.file.head.startswith((NPY, NPZ, MAT))
+
+
+def read(text: TextFile, options: ReadOptions) -> EdgeList:
+    stream, is_matlab = io.BytesIO(b"".join(text.file.chunks(BYTES_AT_ONCE))), text.file.head.startswith(MAT)
+    try:
+        arrays = _load_matlab(text, stream) if is_matlab else _load_numpy(stream)
+        for array in arrays.values():
+            getattr(array, "check_format", lambda **_: None)(full_check=True)
+    except InputError:
+        raise
+    except Exception as error:  # a changed byte can make these readers raise nearly any type
+        kind = "MATLAB" if is_matlab else "NumPy"
+        raise InputError(text.name, f"is not a whole {kind} file of numbers or text: {error}") from None
+    key, chosen = _choose(text.name, arrays, options.relation)
+    plain = {"format": options.format if options.format in ("edges", "matrix") else None, "relation": None}
+    listed = read_object(chosen, options.model_copy(update=plain), text.name)
+    listed.detected |= {"format": "matlab" if is_matlab else "numpy"} | ({"relation": key} if key else {})
+    return listed
+
+
+def _load_numpy(stream: io.BytesIO) -> dict[str, Any]:
+    loaded = np.load(stream, allow_pickle=False)
+    if isinstance(loaded, np.ndarray):
+        return {name: loaded[name] for name in loaded.dtype.names} if loaded.dtype.names else {"": loaded}
+    if {"format", "shape", "data"} <= set(loaded):
+        from scipy.sparse import load_npz
+
+        return {"": load_npz(io.BytesIO(stream.getbuffer()))}
+    return dict(loaded)
+
+
+def _load_matlab(text: TextFile, stream: io.BytesIO) -> dict[str, Any]:
+    """The fields of a struct count as variables, as `Problem.A` of the SuiteSparse collection does."""
+    from scipy.io import loadmat, whosmat
+
+    cells = sum(shape[-1] if kind == "sparse" else math.prod(shape) for _, shape, kind in whosmat(stream))
+    text.file.check_expansion(cells, text.file.stored.size)
+    arrays: dict[str, Any] = {}
+    for name, value in loadmat(stream, simplify_cells=True).items():
+        arrays |= (
+            {f"{name}.{key}": each for key, each in value.items()}
+            if isinstance(value, dict)
+            else {name: value}
+        )
+    return {name: value for name, value in arrays.items() if hasattr(value, "shape")}
+
+
+def _choose(name: str, arrays: dict[str, Any], wanted: str | None) -> tuple[str, Any]:
+    """The array that is asked for; or the only matrix, or the only square one; or columns of one length."""
+    tables = [key for key, array in arrays.items() if array.ndim == 2]
+    squares = [key for key in tables if arrays[key].shape[0] == arrays[key].shape[1]]
+    fitting = [key for key in tables if key == wanted] if wanted else squares or tables
+    if len(fitting) == 1:
+        return fitting[0], arrays[fitting[0]]
+    columns = {key: array for key, array in arrays.items() if array.ndim == 1}
+    if not tables and not wanted and len(columns) > 1:
+        return "", columns
+    if not tables:
+        raise InputError(name, "holds neither a matrix nor the columns of an edge list")
+    raise InputError(
+        name, f"holds the arrays {', '.join(map(excerpt, tables[:12]))}; choose one with --relation"
+    )
