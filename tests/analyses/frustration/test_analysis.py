@@ -182,3 +182,10 @@ def test_too_many_vertices_are_refused(monkeypatch):
 def test_weights_that_cannot_be_added_up_are_refused():
     with pytest.raises(InputError, match="scale them down"):
         solve(make_graph(enemies(3, weight=1e308)), weighted=True)
+
+
+@pytest.mark.parametrize("scale", [1e-3, 1, 10, 100])
+def test_weights_of_many_digits_are_proved_without_waiting_for_the_limit(scale):
+    weights = scale * np.array([1234.567890124, 2345.678901234, -3456.789012345])
+    summary = solve(make_graph(np.c_[[0, 1, 2], [1, 2, 0], weights]), weighted=True, time_limit=20).summary
+    assert (summary["upper"], summary["optimal"], summary["time_limit_reached"]) == (weights[0], True, False)

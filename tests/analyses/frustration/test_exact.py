@@ -1,8 +1,12 @@
+import sys
+from contextlib import suppress
+
 import numpy as np
 import psutil
 import pytest
 
 from analyses.frustration.oracles import brute_force
+from execution.jobs import wait_until
 from harary.analyses.frustration import exact
 from harary.analyses.frustration.highs import Highs, Program
 from harary.analyses.frustration.problem import Problem
@@ -51,3 +55,31 @@ def test_a_solver_that_dies_proves_nothing(monkeypatch):
     monkeypatch.setenv("PYTHONHOME", "no such folder")
     with pytest.warns(HararyWarning, match="HiGHS"), Highs(Deadline(None)) as highs:
         assert [highs.solve(program(clique(5, seed))) for seed in range(2)] == [(None, 0)] * 2
+
+
+HARD_PROGRAM = """
+import numpy as np
+from harary.analyses.frustration.highs import Highs, Program
+from harary.core.deadline import Deadline
+source, target = np.triu_indices(60, 1)
+coupling = np.random.default_rng(0).choice([-1.0, 1.0], len(source))
+with Highs(Deadline(200)) as highs:
+    highs.solve(Program(60, source, target, coupling, 1e9, np.zeros(1, int), np.zeros(0, int)))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends a child with its parent")
+def test_highs_ends_when_its_parent_is_killed():
+    def is_gone():
+        return not solver.is_running() or solver.status() == psutil.STATUS_ZOMBIE
+
+    with psutil.Popen([sys.executable, "-c", HARD_PROGRAM]) as parent:
+        wait_until(parent.children)
+        (solver,) = parent.children()
+        wait_until(lambda: solver.cpu_times().user > 1.5)
+        parent.kill()
+    try:
+        wait_until(is_gone)
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            solver.kill()

@@ -1,5 +1,6 @@
 """Runs HiGHS in a child process, where it can be stopped at once and cannot write to the user's terminal."""
 
+import os
 import pickle
 import subprocess
 import sys
@@ -51,7 +52,12 @@ class Highs:
     def solve(self, program: Program) -> tuple[np.ndarray | None, float]:
         """A state, if one was found, and a lower bound: infinite if it or the known state is optimal."""
         if self._process is None:
-            command = [sys.executable, "-P", str(Path(__file__).with_name("integer_program.py"))]
+            command = [
+                sys.executable,
+                "-P",
+                str(Path(__file__).with_name("integer_program.py")),
+                str(os.getpid()),
+            ]
             self._process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
             )

@@ -1,11 +1,14 @@
 """The child process of `highs.py`: it answers each pickled request on standard input with a pickled reply.
+Its argument is the parent's process id.
 
 The program has a 0/1 camp for each vertex, and a frustration for each edge that its ends' camps force up to 1
 (Aref, Mason and Wilson, Networks 75, 2020). Each given negative cycle needs a frustrated edge.
 """
 
+import ctypes
 import os
 import pickle
+import signal
 import sys
 import time
 from types import SimpleNamespace
@@ -16,6 +19,7 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 
 # HiGHS has absolute tolerances of about a millionth, so costs that are not small integers get this total.
 TOTAL_COST = 1e7
+PR_SET_PDEATHSIG = 1
 OPTIMAL, OUT_OF_TIME, INFEASIBLE = range(3)
 
 
@@ -60,6 +64,10 @@ def _constraints(program: SimpleNamespace) -> LinearConstraint:
 
 
 def main() -> None:
+    if sys.platform == "linux":  # HiGHS would go on to its time limit after the parent is killed
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+    if os.getppid() != int(sys.argv[1]):
+        return
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # HiGHS sometimes prints, whatever its options say
     while True:

@@ -41,8 +41,8 @@ class Search:
 
     @property
     def open(self) -> np.ndarray:
-        """A mask of the components whose bounds have not met."""
-        return self.lower < self.upper * (1 if self._whole_costs else 1 - TOLERANCE)
+        """A mask of the components whose bounds have not met. `_prove` may give up one tolerance."""
+        return self.lower < self.upper * (1 - 2 * TOLERANCE)
 
     def steps(self) -> Iterator[None]:
         """Search until the bounds meet, the schedule ends or time runs out, and yield after each step."""
@@ -58,7 +58,7 @@ class Search:
             before = self._packing.totals
             yield from self._turn()
             gap, gain = ((end - before)[self.open].sum() for end in (self.upper, self._packing.totals))
-            stalls = stalls + 1 if self._packing.toll == 0 and gain < MIN_PROGRESS * gap else 0
+            stalls = stalls + 1 if self._packing.toll == 0 and gain <= MIN_PROGRESS * max(gap, 0) else 0
             if stalls:
                 self._packing.wake_seeds()
         while not self._annealing.exhausted:
