@@ -12,9 +12,12 @@ PYTHON ?= python3
 VENV ?= .venv
 PYTEST_FLAGS ?= -n auto --maxprocesses 4
 
-# The extra for the newest CUDA that the driver supports, or nothing without a driver.
+# The extra for the newest CUDA that both the driver and the oldest card support, or nothing if there is none.
+# CUDA 13 needs compute capability 7.5, and the kernels need 7.0.
 CUDA_MAJOR := $(shell nvidia-smi 2>/dev/null | sed -n 's/.*CUDA[A-Z ]* Version: *\([0-9]*\).*/\1/p')
-CUDA_EXTRA ?= $(if $(filter-out 10 11,$(CUDA_MAJOR)),$(if $(filter 12,$(CUDA_MAJOR)),cuda12,cuda13))
+OLDEST_CARD := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | sort -n | head -1)
+CUDA_USABLE := $(if $(filter 3.% 5.% 6.%,$(OLDEST_CARD)),,$(filter-out 10 11,$(CUDA_MAJOR)))
+CUDA_EXTRA ?= $(if $(CUDA_USABLE),$(if $(filter 12 7.0 7.2,$(CUDA_MAJOR) $(OLDEST_CARD)),cuda12,cuda13))
 
 comma := ,
 RUN := $(if $(VENV),$(VENV)/bin/python,$(PYTHON))

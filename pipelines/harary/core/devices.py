@@ -11,6 +11,9 @@ from .messages import note
 
 INSTALL_HINT = "In Harary's folder, install the driver's extra: pip install '.[cuda13]' or '.[cuda12]'."
 
+# The oldest compute capability that the kernels run on, by CUDA's major version.
+OLDEST_GPU = {12: (7, 0), 13: (7, 5)}
+
 # What a job pays to use a GPU: in a process that has yet to start CuPy and CUDA, and in one that has.
 GPU_START_SECONDS = 1.2
 GPU_READY_SECONDS = 0.1
@@ -29,11 +32,27 @@ def gpu_problem() -> str | None:
     try:
         if GPU.xp.cuda.runtime.getDeviceCount() == 0:
             return "the NVIDIA driver shows no device. Check CUDA_VISIBLE_DEVICES."
+        if too_old := _too_old():
+            return too_old
         GPU.xp.zeros(1).get()
     except Exception as error:  # CuPy raises many types for a missing driver, library or device
         cause = next((line for line in str(error).splitlines() if line.strip("= ")), type(error).__name__)
         return f"CuPy cannot reach an NVIDIA driver and device ({cause.strip()})."
     return None
+
+
+def _too_old() -> str | None:
+    cuda = GPU.xp.cuda
+    card, version = (
+        divmod(int(cuda.Device().compute_capability), 10),
+        cuda.runtime.runtimeGetVersion() // 1000,
+    )
+    least = OLDEST_GPU.get(version, max(OLDEST_GPU.values()))
+    if card >= least:
+        return None
+    remedy = "Install the extra '.[cuda12]' in its place" if card >= OLDEST_GPU[12] else "Use --device cpu"
+    has, needs = ("{}.{}".format(*each) for each in (card, least))
+    return f"this GPU has compute capability {has}, and CUDA {version} needs {needs}. {remedy}."
 
 
 def require_gpu() -> Device:
