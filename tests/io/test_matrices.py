@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from harary.core.errors import InputError
@@ -46,6 +46,9 @@ def written(rows, separator):
     st.sampled_from(["whole", "NA", "NaN", ".", "-", "\N{EM DASH}", "ragged"]),
     st.booleans(),
 )
+@example(3, ",", "header", "", "whole", False)
+@example(7, " ", "both", "Correlations among the towns in the year 2019\n(Pearson)\n", "NA", True)
+@example(8, ";", "rows", "Ties\n", "ragged", True)
 def test_a_matrix_or_one_triangle_under_a_title(read_text, size, separator, names, title, filler, lower):
     matrix, ids = correlations(size), NAMES[:size] if names else range(size)
     kept = np.tri(size, dtype=bool) if lower else np.tri(size, dtype=bool).T

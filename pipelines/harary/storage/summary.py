@@ -2,6 +2,7 @@
 
 import platform
 import sys
+from importlib import import_module
 from typing import Any
 
 from harary_kernels import __version__
@@ -25,9 +26,14 @@ _LIBRARIES = (
 
 def base_summary(config: dict[str, Any], device: str) -> dict[str, Any]:
     """What every summary starts with."""
-    used = {name: sys.modules[name].__version__ for name in _LIBRARIES if name in sys.modules}
+    used = {name: _version_of(name) for name in _LIBRARIES if name in sys.modules}
     versions = {"harary": __version__, "python": platform.python_version(), **used}
     return {"format_version": FORMAT_VERSION, "versions": versions, "device": device, "config": config}
+
+
+def _version_of(library: str) -> str:
+    module = import_module("pylibcudf._version") if library == "pylibcudf" else sys.modules[library]
+    return str(module.__version__)
 
 
 def graph_summary(graph: SignedGraph, checksum: str | None) -> dict[str, Any]:

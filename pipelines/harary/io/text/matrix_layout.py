@@ -13,7 +13,7 @@ from ..matrices import MATRIX_OR_EDGES, WIDER_THAN_EDGE_LISTS, is_wide_matrix, s
 from ..matrix_names import are_row_numbers, name_key
 from ..values import ValueReader, is_number
 from .records import Record
-from .sample import Sample
+from .sample import Sample, growth_of
 
 NO_EDGE = {"0", "0.0", ""}
 FILLERS = {
@@ -62,7 +62,7 @@ def find_layout(sample: Sample, options: ReadOptions) -> Layout:
     body = rows[bool(layout.column_names) :]
     separator = sample.syntax.separator
     is_padded = separator != BLANKS and len({row.text.count(separator) for row in body}) == 1
-    if growth := not is_padded and _growth(body):
+    if growth := not is_padded and growth_of(body):
         return layout._replace(growth=growth, first_width=len(body[0].fields) - layout.has_row_names)
     if layout.has_row_names or len(body) == layout.width or layout.width < 3:
         return layout
@@ -80,7 +80,7 @@ def _names_and_width(rows: list[Record], sample: Sample, options: ReadOptions, v
         has_row_names = _are_names([row.fields[0] for row in rows], values)
         # Empty cells at a row's end are not among its fields, but between blanks there are none.
         widths = Counter(len(row.fields) for row in rows)
-        is_even = sample.syntax.separator == BLANKS and not _growth(rows)
+        is_even = sample.syntax.separator == BLANKS and not growth_of(rows)
         width = widths.most_common(1)[0][0] if is_even else max(widths)
         return Layout(line, [], has_row_names, width - has_row_names)
     leading = [row[0] for row in body]
@@ -144,42 +144,40 @@ def has_diagonal(rows: list[list[str]], layout: Layout) -> bool:
     } in ({"1"}, {"0"})
 
 
-def _growth(rows: list[Record]) -> int:
-    """1 or -1 if each row is that much longer than the last, from or towards a short one; or else 0."""
-    widths = [len(row.fields) for row in rows]
-    steps = set(np.diff(widths).tolist()) if len(rows) > 2 else set()
-    return steps.pop() if steps == {-1} or (steps == {1} and widths[0] <= 2) else 0
-
-
 def _is_title(rows: list[Record], values: ValueReader) -> bool:
     (first, second), later = (row.fields for row in rows[:2]), rows[1:]
     width = max(len(row.fields) for row in later)
-    if len(first) <= 2 and all(each.isdecimal() for each in first) and not _growth(rows):
+    if len(first) <= 2 and all(each.isdecimal() for each in first) and not growth_of(rows):
         return len(first) < len(second) and first[-1] in (str(len(second)), str(len(second) - 1))  # its size
     if len(first) == 1:
-        is_lone_name = _growth(rows) and not has_diagonal(
+        is_lone_name = growth_of(rows) and not has_diagonal(
             [row.fields for row in later], Layout(0, [], True, 0, 1)
         )
         return (
             not is_number(first[0])
             and not is_lone_name
-            and (len(second) > 1 or bool(_growth(later)) or not is_number(second[0]))
+            and (len(second) > 1 or bool(growth_of(later)) or not is_number(second[0]))
         )
     if not _are_labels(first, values):
         return False
+    if len(second) == 1 and len(later) > 2 and _is_title(later, values):
+        return True
     if _are_labels(second, values) or (not second[0] and counts_rows(second[1:])):
         return True
     is_apart = rows[1].line > rows[0].line + 1 and not {*first} & {row.fields[0] for row in later}
     return bool(first[0]) and (
         is_apart
         or len(first) < width - 1
-        or (len(first) > width + 1 and len(later) >= width - 1 and not _growth(later))
+        or (len(first) > width + 1 and len(later) >= width - 1 and not growth_of(later))
     )
 
 
 def _are_labels(fields: list[str], values: ValueReader) -> bool:
     labels = sum(not is_no_edge(field, False) and not values.is_value(field) for field in fields[1:])
-    return 2 * labels >= len(fields) > 1
+    are_words = (
+        len(fields) > 2 and all(field[:1].isalpha() for field in fields) and not values.is_value(fields[0])
+    )
+    return 2 * labels >= len(fields) > 1 or (labels > 0 and are_words)
 
 
 def _is_header(first: list[str], body: list[list[str]], values: ValueReader) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...core.errors import InputError
@@ -86,6 +87,13 @@ def usual_width(rows: Sequence[Record]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
+def growth_of(rows: Sequence[Record]) -> int:
+    """1 or -1 if each row is that much longer than the last, from or towards a short one; or else 0."""
+    widths = [len(row.fields) for row in rows]
+    steps = {later - earlier for earlier, later in pairwise(widths)} if len(rows) > 2 else set()
+    return steps.pop() if steps == {-1} or (steps == {1} and widths[0] <= 2) else 0
+
+
 def _first_lines(text: TextFile, syntax: Syntax) -> tuple[list[tuple[int, str]], str, bool]:
     lines: list[tuple[int, str]] = []
     last_comment, size = "", 0
@@ -109,6 +117,9 @@ def _fit(syntax: Syntax, lines: list[tuple[int, str]], values: ValueReader) -> _
     rows = [record for record in records if record.fields]
     width = usual_width(rows)
     even = [row for row in rows if len(row.fields) == width > 1]
+    if syntax.separator != BLANKS:  # the rows of a triangle are as regular as those of a table
+        even = max([even, *(rows[top:] for top in range(HEADER_IS_WITHIN) if growth_of(rows[top:]))], key=len)
+        width = max((len(row.fields) for row in even), default=width)
     where = slice(2, 3) if syntax.separator == BLANKS else slice(SIGN_IS_WITHIN)
     signed = sum(width > 2 and any(map(values.is_value, row.fields[where])) for row in even)
     return _Fit(syntax, rows, len(even) / max(len(records), 1), signed / max(len(records), 1))
