@@ -39,7 +39,7 @@ def stage_seconds(graph: harary.SignedGraph, repeats: int) -> tuple[list[float],
     options, device = BalanceOptions(trees=MAX_BATCH), graph.device
     engine = balance.build_problem(balance.balanced_scope(graph, options), options)[0].start()
     signed = engine.graph
-    counts = device.xp.zeros(len(signed.source), "i8")
+    counts = device.xp.zeros(len(signed.source), "i4")
     side = engine.sampler.grow(0, MAX_BATCH, counts).side
     stages = [
         lambda: engine.sampler.grow(0, MAX_BATCH, counts),

@@ -15,7 +15,6 @@ from execution.jobs import running, tables_in, tables_of, wait_until, write_edge
 from harary.core.errors import HararyWarning, RunError, UsageError
 from harary.execution import runner
 from harary.execution.checkpoint import FILE_NAME
-from harary.storage import folder as folder_module
 
 TREES = 30_000
 
@@ -89,7 +88,7 @@ def test_a_disk_that_fills_during_the_results_costs_no_work(edges, output, expec
 
     with monkeypatch.context() as patch:
         patch.setattr(runner, "FINAL_SAVE_SECONDS", 0)
-        patch.setattr(folder_module, "write_parquet", full)
+        patch.setattr("harary.storage.tables.write_parquet", full)
         with pytest.raises(RunError, match="No space left on device"):
             rerun(edges, output)
     assert rerun(edges, output) == TREES

@@ -21,6 +21,7 @@ class Toy:
     device: Device = CPU
     batch: int = 64
     least_bytes: int = 3 * 2**20
+    count_type = np.int64
     task, unit = "Drawing", "trees"
 
     def to(self, device):

@@ -149,7 +149,7 @@ def test_cudf_itself_reads_regular_files(tmp_path, monkeypatch, content, edges):
 @pytest.mark.parametrize("end", ["", "\n"])
 def test_a_plain_file_goes_to_the_gpu_unseen(tmp_path, monkeypatch, small_blocks, span, end):
     monkeypatch.setattr("harary.io.rapids.plain_file.SPAN_BYTES", span)
-    monkeypatch.setattr("harary.io.rapids.plain_file.COPIED_AT_ONCE", 350)
+    monkeypatch.setattr("harary.io.rapids.copying.COPIED_AT_ONCE", 350)
     monkeypatch.setattr("harary.io.text.reader.CUDF_BLOCK", "no size")  # reading a second block would fail
     edges = [(index, 7 * index + 1, (-1) ** index) for index in range(300)]
     path = tmp_path / "edges"

@@ -8,7 +8,6 @@ import pytest
 
 import harary as api
 from commands import harary, snapshot, summary_of, table_of
-from harary.storage import folder as folder_module
 from harary.storage.folder import open_folder
 
 
@@ -99,7 +98,7 @@ def test_old_results_outlive_a_full_disk(edges, out, monkeypatch):
         path.write_bytes(b"PAR1")
         raise OSError(errno.ENOSPC, "full")
 
-    monkeypatch.setattr(folder_module, "write_parquet", fail)
+    monkeypatch.setattr("harary.storage.tables.write_parquet", fail)
     assert "No space left" in harary("balance", edges, "-o", out, "--trees", 3, "--overwrite", code=4).stderr
     assert snapshot(out) == before
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.hashing import below, draw, mix64
-from ..runtime.jit import atomic_add, in_place, lowest_bit, parallel, prange, thread_count
+from ..runtime.jit import atomic_add, in_place, lowest_bit, parallel, prange
+from ..runtime.threads import thread_count
 from .level import UNBOUNDED, Level
 
 # Threads meet three times a sweep. With less work than this, a busy host makes them slower than one thread.

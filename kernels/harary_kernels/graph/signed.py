@@ -4,18 +4,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..runtime.device import Array, Device
+import numpy as np
+
+from ..runtime.device import Array, Device, device_of, to_host
+from .connectivity import count_degrees
 from .csr import Csr, build_csr
+from .roots import roots_by_degree
 
 # A vertex is shifted left by two bits in graphB+'s hash, and by one in `signed_heads`.
 MAX_VERTICES = 2**30 - 1
 
+HUBS = 64
+
 
 @dataclass(frozen=True, eq=False)
 class SignedCsr:
-    """A simple, connected graph with signs, as an edge list and as CSR. All arrays are on one device."""
+    """A simple, connected graph with signs. Its arrays share a device. Each form is built at first use."""
 
-    csr: Csr
+    vertices: int
     source: Array  # int32 per edge
     target: Array  # int32 per edge
     negative: Array  # bool per edge
@@ -24,30 +30,34 @@ class SignedCsr:
     def build(cls, vertices: int, source: Array, target: Array, negative: Array) -> "SignedCsr":
         if vertices > MAX_VERTICES:
             raise ValueError(f"{vertices:,} vertices are more than the limit of {MAX_VERTICES:,}")
-        return cls(build_csr(vertices, source, target), source, target, negative)
+        return cls(int(vertices), source, target, negative)
 
     @property
     def device(self) -> Device:
-        return self.csr.device
+        return device_of(self.source)
 
-    @property
-    def vertices(self) -> int:
-        return self.csr.vertices
+    @cached_property
+    def csr(self) -> Csr:
+        return build_csr(self.vertices, self.source, self.target)
 
     @cached_property
     def signed_heads(self) -> Array:
-        """For each arc, as int32, twice its head, plus one if it is negative: one load gives both."""
+        """For each arc of `csr`, twice its head, plus one if it is negative: one int32 load gives both."""
         return self.csr.heads << 1 | self.negative[self.csr.edges]
 
     @cached_property
-    def by_degree(self) -> Array:
-        """The vertices in falling order of degree, as int32."""
-        xp = self.device.xp
-        return xp.argsort(-self.csr.degrees, kind="stable").astype(xp.int32)
+    def degree(self) -> np.ndarray:
+        """On the host, as int32."""
+        return to_host(count_degrees(self.vertices, self.source, self.target))
 
     @cached_property
-    def schedule(self) -> Any:
-        """On a GPU, how the arcs are shared out among warps."""
-        from .frontier.gpu import plan_schedule
+    def hubs(self) -> Array:
+        """A few vertices of the highest degrees, the highest first, as int32."""
+        return self.device.put(roots_by_degree(self.degree, min(HUBS, self.vertices)))
 
-        return plan_schedule(self.csr.offsets, self.signed_heads)
+    @cached_property
+    def arcs(self) -> Any:
+        """On a GPU, the arcs in the form that frontiers take."""
+        from .frontier.gpu import Arcs
+
+        return Arcs(self.source, self.target, self.negative, self.degree)

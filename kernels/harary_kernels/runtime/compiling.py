@@ -1,10 +1,20 @@
-"""Tells the log, once, that the wait is for a compiler."""
+"""Compiles kernels at their first use, and tells the log, once, that the wait is for a compiler."""
 
 import functools
 import logging
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from .. import __version__
 from .device import GPU, Device
+from .threads import thread_count
+
+_FOLDERS = {
+    "reading": ("runtime", "graph"),
+    "balance": tuple(
+        f"balance/{name}" for name in ("trees", "components", "cycles", "numbering", "measures")
+    ),
+}
 
 
 @functools.cache
@@ -15,7 +25,10 @@ def announce_compiling() -> None:
 class _CompilerLog:
     """A `log_stream` for CuPy, which writes to it only when its cache lacks a module."""
 
+    writes = 0
+
     def write(self, text: str) -> None:
+        self.writes += 1
         announce_compiling()
 
 
@@ -27,7 +40,19 @@ def announce_first_use(device: Device, work: str) -> None:
     """Call this before `work` whose array expressions CuPy may have to compile, which it does silently.
 
     An empty kernel that is named after the work stands in for them: it enters CuPy's cache in the same run.
+    If that is new, the CUDA sources in the folders of `work` are compiled now, on all cores.
     """
     if device == GPU:
         source = f'// {work} in Harary {__version__}\nextern "C" __global__ void stand_in() {{}}\n'
+        before = COMPILER_LOG.writes
         device.xp.RawKernel(source, "stand_in").compile(log_stream=COMPILER_LOG)
+        if COMPILER_LOG.writes > before:
+            from .launch import compile_file
+
+            folders = (Path(__file__).parents[1] / name for name in _FOLDERS.get(work, ()))
+            with ThreadPoolExecutor(thread_count()) as pool:
+                list(
+                    pool.map(
+                        GPU.bound(compile_file), [file for each in folders for file in each.rglob("*.cu")]
+                    )
+                )

@@ -1,18 +1,23 @@
 """Where arrays live and kernels run. Nothing here imports a GPU library until a GPU is used."""
 
 import importlib
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from types import ModuleType
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
 
+from .host_memory import host_memory
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
 Array: TypeAlias = Any
 """A NumPy array on the CPU, a CuPy array on a GPU."""
 
-_BYTES_FOR_THREADS = 2**26
+_BYTES_FOR_THREADS = 2**24
 _COPY_THREADS = 8
 
 
@@ -39,29 +44,30 @@ class Device:
     def free_bytes(self) -> int:
         """Memory that new arrays could take now."""
         if self.name == "cpu":
-            import psutil
+            return host_memory().free
+        from .gpu_memory import free_bytes
 
-            return int(psutil.virtual_memory().available)
-        cupy = self.xp
-        return int(cupy.cuda.runtime.memGetInfo()[0] + cupy.get_default_memory_pool().free_bytes())
+        return free_bytes()
 
     def pooled(self) -> AbstractContextManager[object]:
-        """A context in which freed arrays are reused. Importing cuDF turns CuPy's own pool off."""
+        """A context in which small arrays that are freed are reused."""
         if self.name == "cpu":
             return nullcontext()
-        cuda = self.xp.cuda
-        if isinstance(getattr(cuda.get_allocator(), "__self__", None), cuda.MemoryPool):
-            return nullcontext()
-        pool = cuda.MemoryPool(cuda.get_allocator())
+        from .gpu_memory import pooled
 
-        def allocate(size: int) -> Any:
-            try:
-                return pool.malloc(size)
-            except MemoryError:  # a pool gives up its idle blocks for CUDA's own error, but not for RMM's
-                pool.free_all_blocks()
-                return pool.malloc(size)
+        return pooled()
 
-        return cuda.using_allocator(allocate)
+    def bound(self, function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+        """`function`, made to use the caller's GPU on whichever thread it runs."""
+        if self.name == "cpu":
+            return function
+        cuda, number = self.xp.cuda, self.xp.cuda.Device().id
+
+        def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned:
+            with cuda.Device(number):
+                return function(*arguments, **keywords)
+
+        return call
 
     def synchronize(self) -> None:
         """Wait for all queued work."""

@@ -9,6 +9,7 @@ from numba.core import event
 from numba.extending import intrinsic
 
 from .compiling import announce_compiling
+from .threads import thread_count
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Task = TypeVar("Task")
@@ -62,11 +63,6 @@ def _compile(function: Function, **options: Any) -> Function:
         return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
     except RuntimeError:  # Numba can write neither beside the source nor in the user's cache folder
         return cast(Function, numba.njit(nogil=True, **options)(function))
-
-
-def thread_count() -> int:
-    """The threads that a `prange` loop uses; NUMBA_NUM_THREADS sets it."""
-    return int(numba.get_num_threads())
 
 
 def in_threads(function: Callable[[Task], Outcome], tasks: Collection[Task], work: int) -> list[Outcome]:

@@ -20,6 +20,7 @@ from .signatures import SCALARS, Parameter, kernel_parameters, read_source, stru
 WARP = 32
 BLOCK = 256
 MAX_BLOCKS = 2**31 - 1
+OPTIONS = ("--std=c++17",)
 
 Converter = Callable[[Any], Any]
 
@@ -57,11 +58,16 @@ class CudaModule:
         return self._kernels[name, resident]
 
 
+def compile_file(path: Path) -> None:
+    """Put the kernels of a `.cu` file into CuPy's cache."""
+    cp.RawModule(code=read_source(path), options=OPTIONS).compile()
+
+
 class _Kernel:
     def __init__(self, source: str, name: str, resident: bool) -> None:
         self._name = name
         self._converters = [_converter(source, name, each) for each in kernel_parameters(source, name)]
-        self._function = cp.RawKernel(source, name, ("--std=c++17",), enable_cooperative_groups=resident)
+        self._function = cp.RawKernel(source, name, OPTIONS, enable_cooperative_groups=resident)
         self._function.compile(log_stream=COMPILER_LOG)
         per_processor = cp.cuda.driver.occupancyMaxActiveBlocksPerMultiprocessor(
             self._function.kernel.ptr, BLOCK, 0

@@ -4,39 +4,83 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+import numpy as np
 import pyarrow as pa
 
 from harary_kernels.graph.csr import Csr, build_csr
-from harary_kernels.runtime.device import Array, device_of
+from harary_kernels.runtime.arrays import Selection, gather, select, within
+from harary_kernels.runtime.device import Array
 
 from ..core.columns import Column
 from ..core.graph import SignedGraph
 
 
+class Part:
+    """Some of a table's rows, by a flag for each."""
+
+    def __init__(self, flags: Array) -> None:
+        self.flags = flags
+        self.rows: Selection = select(flags)
+
+    def column(self, values: Array, divisor: Any = None, ids: pa.Array | None = None) -> Column:
+        """A column of the whole table that holds `values` in these rows, and null elsewhere."""
+        if self.rows.count == self.rows.length:
+            return Column(values, divisor=divisor, ids=ids)
+        if hasattr(divisor, "dtype"):
+            divisor = self.rows.spread(divisor) + ~self.flags
+        return Column(self.rows.spread(values), valid=self.flags, divisor=divisor, ids=ids)
+
+
 @dataclass(frozen=True, eq=False)
 class Scope:
-    """Some components of `graph`, with vertices and edges renumbered from 0 in the graph's own order."""
+    """Some components of `graph`, with vertices and edges renumbered from 0 in the graph's own order.
+
+    Its copies of the graph's columns are made at their first use.
+    """
 
     graph: SignedGraph
-    vertices: Array  # int32: the graph's vertex for each vertex here
-    edges: Array  # int32: the graph's edge for each edge here
-    source: Array  # int32, in this numbering
-    target: Array
-    sign: Array  # int8
-    weight: Array  # float64
+    of_vertices: Part
+    of_edges: Part
 
     @classmethod
     def of(cls, graph: SignedGraph, components: Literal["largest", "all"]) -> "Scope":
-        xp, edges = graph.device.xp, graph.edges
-        if components == "all":
-            every = xp.arange(graph.node_count, dtype=xp.int32), xp.arange(graph.edge_count, dtype=xp.int32)
-            return cls(graph, *every, edges.source, edges.target, edges.sign, edges.weight)
-        inside = graph.component == 0
-        number = xp.cumsum(inside, dtype=xp.int32) - 1
-        kept = xp.flatnonzero(inside[edges.source]).astype(xp.int32)
-        ends = number[edges.source[kept]], number[edges.target[kept]]
-        vertices = xp.flatnonzero(inside).astype(xp.int32)
-        return cls(graph, vertices, kept, *ends, edges.sign[kept], edges.weight[kept])
+        return cls.around(
+            graph,
+            within(graph.component, 0, 0)
+            if components == "largest"
+            else graph.device.xp.ones(graph.node_count, bool),
+        )
+
+    @classmethod
+    def around(cls, graph: SignedGraph, inside: Array) -> "Scope":
+        """`inside` flags the vertices of whole components."""
+        return cls(graph, Part(inside), Part(gather(inside, graph.edges.source)))
+
+    @property
+    def edge_count(self) -> int:
+        return self.of_edges.rows.count
+
+    @cached_property
+    def vertices(self) -> Array:
+        """The graph's vertex for each vertex here, as int32."""
+        return self.of_vertices.rows.indices()
+
+    @cached_property
+    def source(self) -> Array:
+        """In this numbering, as int32."""
+        return self.of_vertices.rows.ranks(self.take(self.graph.edges.source))
+
+    @cached_property
+    def target(self) -> Array:
+        return self.of_vertices.rows.ranks(self.take(self.graph.edges.target))
+
+    @cached_property
+    def sign(self) -> Array:
+        return self.take(self.graph.edges.sign)
+
+    @cached_property
+    def weight(self) -> Array:
+        return self.take(self.graph.device.put(self.graph.edges.weight, np.float64))
 
     @cached_property
     def csr(self) -> Csr:
@@ -44,27 +88,14 @@ class Scope:
             return self.graph.csr
         return build_csr(len(self.vertices), self.source, self.target)
 
+    def take(self, values: Array) -> Array:
+        """Of a value for each of the graph's edges, those here."""
+        return self.of_edges.rows.take(values)
+
     def node_column(self, values: Array, **how: Any) -> Column:
-        """One value for each vertex here, as a column of the whole graph. `how` is as for `spread`."""
-        return spread(values, self.vertices, self.graph.node_count, **how)
+        """One value for each vertex here, as a column of the whole graph. `how` is as for `Part.column`."""
+        return self.of_vertices.column(self.graph.device.put(values), **how)
 
     def edge_column(self, values: Array, **how: Any) -> Column:
         """One value for each edge here, as a column of the whole graph."""
-        return spread(values, self.edges, self.graph.edge_count, **how)
-
-
-def spread(
-    values: Array, rows: Array, length: int, divisor: Any = None, ids: pa.Array | None = None
-) -> Column:
-    """A column of `length` that holds `values` at the ascending `rows`, and null elsewhere."""
-    device = device_of(rows)
-
-    def placed(given: Any, elsewhere: Any) -> Array:
-        column = device.xp.full(length, elsewhere, getattr(given, "dtype", bool))
-        column[rows] = given
-        return column
-
-    if len(rows) == length:
-        return Column(device.put(values), divisor=divisor, ids=ids)
-    divisor = placed(divisor, 1) if hasattr(divisor, "dtype") else divisor
-    return Column(placed(device.put(values), 0), valid=placed(True, False), divisor=divisor, ids=ids)
+        return self.of_edges.column(self.graph.device.put(values), **how)

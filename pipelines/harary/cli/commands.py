@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ..core.cuda_start import start_cuda
 from ..core.errors import RunError, UsageError
 from ..core.options.generate import GenerateOptions
 from ..core.options.output import ExportFormat
@@ -134,6 +135,8 @@ def _analysis_command(name: str) -> Command:
 
 
 def _analyse(name: str, job: Job) -> int:
+    if job.running.device == "gpu" and job.cluster.workers is None and job.cluster.scheduler is None:
+        start_cuda()
     from ..jobs.partition import PartitionRun, run_partition
 
     (partition,) = job.partitions()

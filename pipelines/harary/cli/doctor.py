@@ -11,7 +11,7 @@ import numpy as np
 from harary_kernels import __version__
 from harary_kernels.graph.connectivity import label_components
 from harary_kernels.runtime.device import CPU, GPU, Device, to_host
-from harary_kernels.runtime.jit import thread_count
+from harary_kernels.runtime.threads import thread_count
 
 from ..core.devices import gpu_problem
 from ..core.errors import RunError

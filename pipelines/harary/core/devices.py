@@ -6,6 +6,7 @@ import sys
 
 from harary_kernels.runtime.device import CPU, GPU, Device
 
+from .cuda_start import start_cuda
 from .errors import UsageError
 from .messages import note
 
@@ -29,6 +30,7 @@ def gpu_problem() -> str | None:
     """Why no GPU can be used here, or None if one can. It starts CUDA."""
     if not has_cupy():
         return f"CuPy is not installed. {INSTALL_HINT}"
+    start_cuda()
     try:
         if GPU.xp.cuda.runtime.getDeviceCount() == 0:
             return "the NVIDIA driver shows no device. Check CUDA_VISIBLE_DEVICES."

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.graph.connectivity import label_components
+from harary_kernels.graph.connectivity import count_degrees, rank_components
 from harary_kernels.graph.csr import Csr, build_csr
+from harary_kernels.runtime.arrays import extremes
 from harary_kernels.runtime.device import Array, Device, device_of
-from harary_kernels.runtime.histograms import count_each, count_true
+from harary_kernels.runtime.histograms import count_negative
 
 from . import conversions
 from .arrays import arrow
@@ -106,7 +107,7 @@ class SignedGraph:
     @cached_property
     def negative_edge_count(self) -> int:
         """Those of them that are negative."""
-        return count_true(self.edges.sign < 0)
+        return count_negative(self.edges.sign)
 
     @cached_property
     def csr(self) -> Csr:
@@ -116,24 +117,12 @@ class SignedGraph:
     @cached_property
     def degree(self) -> Array:
         """The cleaned edges at each vertex, as int32."""
-        at_source, at_target = (count_each(end, self.node_count) for end in self.edges[:2])
-        return (at_source + at_target).astype(np.int32)
+        return count_degrees(self.node_count, self.edges.source, self.edges.target)
 
     @cached_property
     def component(self) -> Array:
         """Each vertex's component as int32: 0 has the most vertices, and a tie goes to the earlier row."""
-        xp = self.device.xp
-        label = label_components(self.node_count, self.edges.source, self.edges.target)
-        if self.node_count == 0:
-            return label
-        first_edge = xp.full(self.node_count, self.edge_count, xp.int32)
-        xp.minimum.at(first_edge, label[self.edges.source], xp.arange(self.edge_count, dtype=xp.int32))
-        size = count_each(label, self.node_count)
-        roots = xp.flatnonzero(size)
-        order = xp.argsort(first_edge[roots] - (size[roots].astype(xp.int64) << 32), kind="stable")
-        rank = xp.empty(self.node_count, xp.int32)
-        rank[roots[order]] = xp.arange(len(roots), dtype=xp.int32)
-        return rank[label]
+        return rank_components(self.node_count, self.edges.source, self.edges.target)
 
     @property
     def summary(self) -> dict[str, int]:
@@ -142,7 +131,7 @@ class SignedGraph:
             "nodes": self.node_count,
             "edges": self.edge_count,
             "negative_edges": self.negative_edge_count,
-            "components": int(self.component.max()) + 1 if self.node_count else 0,
+            "components": extremes(self.component)[1] + 1 if self.node_count else 0,
         }
 
     def to(self, device: Device) -> "SignedGraph":

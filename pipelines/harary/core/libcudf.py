@@ -1,12 +1,26 @@
-"""Hands columns to libcudf. Those that are on the GPU never leave it."""
+"""Hands columns to libcudf and back. Those that are on the GPU never leave it."""
 
+import cupy as cp
+import numpy as np
 import pyarrow as pa
 import pylibcudf as plc
 
-from harary_kernels.runtime.device import GPU
+from harary_kernels.runtime.device import GPU, Array
 
 from .arrays import whole
 from .columns import Column
+
+
+def as_cupy(column: plc.Column, dtype: type) -> Array:
+    """A column of numbers without nulls, as a CuPy array that shares its memory if it has this type."""
+    wanted = plc.DataType(plc.TypeId[np.dtype(dtype).name.upper()])
+    typed = column if column.type().id() == wanted.id() else plc.unary.cast(column, wanted)
+    if not typed.size():
+        return cp.empty(0, dtype)
+    memory = cp.cuda.UnownedMemory(typed.data().ptr, typed.data().size, typed)
+    return cp.ndarray(
+        typed.size(), dtype, cp.cuda.MemoryPointer(memory, typed.offset() * np.dtype(dtype).itemsize)
+    )
 
 
 class Uploader:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from harary_kernels.runtime.device import Device
 
-from ..core.errors import RunError
+from ..core.memory import explaining_memory, lack_of_memory, out_of_memory
 from ..core.messages import note
 from .tally import Tally
 from .work import Problem
@@ -17,15 +17,11 @@ class LocalSampler:
 
     def __init__(self, problem: Problem, device: Device, tally: Tally) -> None:
         self._device, self._problem = device, problem
-        try:
-            self.tally = tally.to(device)
+        with explaining_memory(device, problem.task.lower(), problem.least_bytes):
+            self.tally = tally.to(device, problem.count_type)
             if problem.device != device:
                 self._problem = problem.to(device)
             self._engine = self._problem.start()
-        except Exception as error:
-            if not out_of_memory(error):
-                raise
-            raise self._too_large() from None
         self._batch = self._engine.batch
 
     def draw(self, samples: int) -> Iterator[int]:
@@ -45,7 +41,8 @@ class LocalSampler:
                 self._batch = len(batch) // 2
                 note(f"Out of memory: going on with batches of {self._batch:,} {self._problem.unit}")
             else:
-                raise self._too_large()
+                work = f"drawing {self._problem.unit}, even in batches of one"
+                raise lack_of_memory(self._device, work, self._problem.least_bytes)
 
     def collect(self, last: bool) -> None:
         """Nothing is ever drawn that is not in the tally."""
@@ -59,19 +56,3 @@ class LocalSampler:
             return False
         self.tally.add(drawn)
         return True
-
-    def _too_large(self) -> RunError:
-        memory, remedy = {
-            "gpu": ("GPU memory", "Use a GPU with more free memory, or --device cpu."),
-            "cpu": ("memory", "Use a host with more free memory, or fewer workers on it."),
-        }[self._device.name]
-        return RunError(
-            f"out of {memory}, even in batches of one: this graph needs about "
-            f"{self._problem.least_bytes / 2**20:,.1f} MiB beside the input. {remedy}"
-        )
-
-
-def out_of_memory(error: Exception) -> bool:
-    """Allocators raise a `MemoryError`, but CUDA reports its own failed allocations only in a status."""
-    statuses = ("cudaErrorMemoryAllocation", "CUDA_ERROR_OUT_OF_MEMORY")
-    return isinstance(error, MemoryError) or any(status in str(error) for status in statuses)

@@ -12,7 +12,7 @@ import dask.config
 from distributed import Client, LocalCluster
 
 from harary_kernels.runtime.device import CPU, GPU
-from harary_kernels.runtime.jit import thread_count
+from harary_kernels.runtime.threads import thread_count
 
 from ..core.devices import INSTALL_HINT
 from ..core.errors import RunError, UsageError

@@ -75,7 +75,7 @@ class Runner:
                 elif self.unsaved_seconds >= self._wait:
                     self._source.collect(last=False)
                     self.save()
-        return tally.to(problem.device)
+        return tally.to(problem.device, problem.count_type)
 
     def save(self) -> None:
         """Write the checkpoint, if there is one and the tally is whole and has grown."""

@@ -15,7 +15,7 @@ Columns = dict[str, np.ndarray]
 class Tally:
     """Exact counts over some samples. Tallies of disjoint sets add up, in any order, to the same values."""
 
-    counts: dict[str, Array] = field(default_factory=dict)  # int64, for each vertex or each edge
+    counts: dict[str, Array] = field(default_factory=dict)  # integers, for each vertex or each edge
     rows: dict[range, Columns] = field(default_factory=dict)  # on the host: each range's table rows
     spans: list[range] = field(init=False)  # the samples counted, in as few ranges as possible
     torn: bool = field(init=False, default=False)  # an exception cut `add` short, so the counts are wrong
@@ -43,13 +43,13 @@ class Tally:
             if name in self.counts:
                 self.counts[name] += counts
             else:
-                self.counts[name] = counts.astype(np.int64, copy=False)
+                self.counts[name] = counts if counts.dtype.kind == "i" else counts.astype(np.int64)
         self.rows |= other.rows
         self.spans = merged(self.spans + other.spans)
         self.torn = False
 
-    def to(self, device: Device) -> "Tally":
-        counts = {name: device.put(counts, np.int64) for name, counts in self.counts.items()}
+    def to(self, device: Device, count_type: type = np.int64) -> "Tally":
+        counts = {name: device.put(counts, count_type) for name, counts in self.counts.items()}
         return Tally(counts, dict(self.rows))
 
     def packed(self) -> "Tally":

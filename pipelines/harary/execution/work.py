@@ -30,6 +30,10 @@ class Problem(Protocol):
         """For messages: what its samples are, as in "trees"."""
 
     @property
+    def count_type(self) -> type:
+        """A signed integer type that holds the counts of all its samples together."""
+
+    @property
     def device(self) -> Device: ...
 
     @property

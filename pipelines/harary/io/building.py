@@ -1,35 +1,22 @@
 """Builds the `SignedGraph` of an `EdgeList`: numbers, cleans, counts, and says what deserves a warning."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harary_kernels.graph.pairs import first_rows
 from harary_kernels.runtime.compiling import announce_first_use
-from harary_kernels.runtime.device import Array, Device, device_of
-from harary_kernels.runtime.histograms import count_true
+from harary_kernels.runtime.device import Array, Device
 
 from ..core.arrays import text_array
 from ..core.columns import described, to_arrow
 from ..core.errors import InputError
 from ..core.graph import GRAPH_COLUMNS, Edges, Origin, Rows, SignedGraph
 from ..core.options.reading import ReadOptions
-from .cleaning import RepeatedPairError, apply_sign_map, merge_rows, weigh_rows
+from .cleaning import RepeatedPairError, apply_sign_map, clean, weigh_rows
 from .edge_list import BadRow, EdgeList
 from .limits import MAX_ID_BYTES, MAX_ROWS, MAX_VERTICES
 from .numbering import Numbered, Ranker, number_vertices, rank_ids, with_text_ids
 from .warnings import about_few_ids, about_kinds, about_rows, about_signs, about_text_ids
-
-
-class Engine(NamedTuple):
-    """The library that renumbers and deduplicates."""
-
-    name: str
-    rank_ids: Ranker
-    first_rows: Callable[[int, Array, Array], Array]
 
 
 def build_graph(name: str, listed: EdgeList, options: ReadOptions, device: Device) -> SignedGraph:
@@ -37,22 +24,19 @@ def build_graph(name: str, listed: EdgeList, options: ReadOptions, device: Devic
     if len(listed) > MAX_ROWS:
         raise InputError(name, f"has {len(listed):,} rows, and the limit is {MAX_ROWS:,}")
     announce_first_use(device, "reading")
-    engine = _engine(options)
-    ids, part, source, target = _number(name, listed, options, device, engine)
+    ids, part, source, target = _number(name, listed, options, device)
     value, unmapped = _mapped_values(name, listed, options, device)
     rows = weigh_rows(source, target, value, options)
     signed, listed.value = listed.value is not None, None
     del value
-    edges, cleaned = _clean(name, listed, len(ids), rows, options, engine)
-    if any(count_true(~device.xp.isfinite(weight)) for weight in (rows.weight, edges.weight)):
-        raise InputError(name, "a weight overflows a 64-bit float after the threshold or the sum")
+    edges, cleaned = _clean(name, listed, len(ids), rows, options)
 
     counts = {"rows": len(listed), **cleaned, "bad_rows": len(listed.bad_rows), **+listed.counts}
     detected = listed.detected | {
         "signed": signed,
         "ids": "integer" if pa.types.is_integer(ids.type) else "text",
         "bipartite": part is not None,
-        "reader": engine.name,
+        "reader": "cudf" if options.reader == "cudf" else "arrow",
     }
     warnings = [
         *listed.warnings,
@@ -68,16 +52,16 @@ def build_graph(name: str, listed: EdgeList, options: ReadOptions, device: Devic
     return SignedGraph(ids, part, rows, edges, origin, options)
 
 
-def _engine(options: ReadOptions) -> Engine:
+def _ranker(options: ReadOptions) -> Ranker:
     if options.reader != "cudf":
-        return Engine("arrow", rank_ids, first_rows)
-    from .rapids import series
+        return rank_ids
+    from .rapids import ids
 
-    return Engine("cudf", series.rank_ids, series.first_rows)
+    return ids.rank_ids
 
 
-def _number(name: str, listed: EdgeList, options: ReadOptions, device: Device, engine: Engine) -> Numbered:
-    numbered = number_vertices(listed, options.bipartite or listed.bipartite, device, engine.rank_ids)
+def _number(name: str, listed: EdgeList, options: ReadOptions, device: Device) -> Numbered:
+    numbered = number_vertices(listed, options.bipartite or listed.bipartite, device, _ranker(options))
     _check_size(name, numbered.ids, listed)
     listed.source, listed.target = numbered.source, numbered.target  # frees the ids, which take the most room
     pa.default_memory_pool().release_unused()
@@ -117,25 +101,15 @@ def _mapped_values(name: str, listed: EdgeList, options: ReadOptions, device: De
 
 
 def _clean(
-    name: str, listed: EdgeList, vertices: int, rows: Rows, options: ReadOptions, engine: Engine
+    name: str, listed: EdgeList, vertices: int, rows: Rows, options: ReadOptions
 ) -> tuple[Edges, dict[str, int]]:
-    nonzero = rows.sign != 0
-    usable = nonzero & (rows.source != rows.target)
-    nonzero_count = count_true(nonzero)
-    counts = {
-        "zero_rows": count_true(rows.weight == 0),
-        "dropped_zeros": len(listed) - nonzero_count,
-        "loops": nonzero_count - count_true(usable),
-    }
-    # A dropped zero poses as a loop, so that it cannot be the first row of a pair.
-    where = device_of(nonzero).xp.where
-    target = where(nonzero, rows.target, rows.source) if counts["dropped_zeros"] else rows.target
     try:
-        edges, merged = merge_rows(rows, usable, engine.first_rows(vertices, rows.source, target), options)
+        return clean(vertices, rows, options)
+    except OverflowError:
+        raise InputError(name, "a weight overflows a 64-bit float after the threshold or the sum") from None
     except RepeatedPairError as error:
         earlier, later = (listed.place_of(row, name) for row in error.args)
         raise later.error(f"repeats the pair of {earlier}, which --duplicates error forbids") from None
-    return edges, counts | merged
 
 
 def _bad_row_table(bad_rows: list[BadRow]) -> pa.Table | None:

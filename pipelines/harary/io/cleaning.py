@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harary_kernels.graph.cleaning import count_repeats, sort_out, weigh
+from harary_kernels.graph.pairs import first_rows
+from harary_kernels.runtime.arrays import gather, select
 from harary_kernels.runtime.device import Array, device_of, to_host
 from harary_kernels.runtime.histograms import count_true
 
@@ -42,59 +45,53 @@ def apply_sign_map(value: Array, sign_map: str) -> tuple[Array, int]:
 
 
 def weigh_rows(source: Array, target: Array, value: Array, options: ReadOptions) -> Rows:
-    with np.errstate(over="ignore"):
-        weight = value + (0.0 - options.threshold)  # adding 0.0 also turns -0.0 into 0.0
-    return Rows(source, target, weight, _signs(weight, options))
+    shift = 0.0 - options.threshold  # adding 0.0 also turns -0.0 into 0.0
+    return Rows(source, target, *weigh(value, shift, SIGN_OF_ZERO[options.zeros]))
 
 
-def merge_rows(rows: Rows, usable: Array, first: Array, options: ReadOptions) -> tuple[Edges, dict[str, int]]:
-    """The edges of the `usable` rows, and counts of their repeats. `first` is each row's pair's first row."""
-    xp = device_of(first).xp
-    is_first = first == xp.arange(len(first), dtype=xp.int32)
-    leads = is_first & usable
-    if count_true(leads) == len(leads):
-        edges = Edges._make([*rows, xp.ones(len(first), xp.int32), xp.zeros(len(first), bool)])
-        return edges, {"repeated_rows": 0, "conflicting_pairs": 0, "dropped_pairs": 0}
-    leading, repeated = xp.flatnonzero(leads), xp.flatnonzero(usable & ~is_first)
+def clean(vertices: int, rows: Rows, options: ReadOptions) -> tuple[Edges, dict[str, int]]:
+    """The edges of `rows`, and counts of the rows that gave none. Raises `OverflowError` for a weight."""
+    target = rows.target
+    if options.zeros == "drop":  # a dropped zero poses as a loop, so that it is the first row of no pair
+        target = device_of(target).xp.where(rows.sign != 0, target, rows.source)
+    first = first_rows(vertices, rows.source, target)
+    leads, repeats, fates = sort_out(*rows, first)
+    leading, repeated = select(leads), select(repeats).indices()
+    first_of_repeated = gather(first, repeated)
+    del first, leads, repeats, target
     if len(repeated) and options.duplicates == "error":
-        raise RepeatedPairError(int(first[repeated[0]]), int(repeated[0]))
+        raise RepeatedPairError(int(first_of_repeated[0]), int(repeated[0]))
+    if fates["overflows"]:
+        raise OverflowError
 
-    repeats = Repeats(repeated, (xp.cumsum(leads, dtype=xp.int32) - 1)[first[repeated]])
-    row_count = xp.ones(len(leading), xp.int32)
-    xp.add.at(row_count, repeats.edge, xp.int32(1))
-    conflict = xp.zeros(len(leading), bool)
-    conflict[repeats.edge[rows.sign[repeated] != rows.sign[first[repeated]]]] = True
-    winner = _winning_rows(rows, leading, repeats, options)
-    edges = Edges._make([*(column[winner] for column in rows), row_count, conflict])
-
-    if options.duplicates == "sum":
-        edges = _summed(edges, rows, repeats, options)
+    merging = Repeats(repeated, leading.ranks(first_of_repeated))
+    row_count, conflict = count_repeats(leading.take(rows.sign), merging.edge, gather(rows.sign, repeated))
+    if len(repeated) and options.duplicates in ("last", "negative"):
+        winner = _winning_rows(rows, leading.indices(), merging, options)
+        edges = Edges._make([*(gather(column, winner) for column in rows), row_count, conflict])
+    else:
+        edges = Edges._make([*map(leading.take, rows), row_count, conflict])
+    if len(repeated) and options.duplicates == "sum":
+        edges = _summed(edges, rows, merging, options)
     elif options.duplicates == "drop":
-        edges = Edges(*(column[~conflict] for column in edges))
+        edges = Edges._make(map(select(~conflict).take, edges))
     return edges, {
+        "zero_rows": fates["zeros"],
+        "dropped_zeros": fates["dropped_zeros"],
+        "loops": fates["loops"],
         "repeated_rows": len(repeated),
         "conflicting_pairs": count_true(conflict),
-        "dropped_pairs": len(leading) - len(edges.source),
+        "dropped_pairs": leading.count - len(edges.source),
     }
 
 
-def _signs(weight: Array, options: ReadOptions) -> Array:
-    sign = 1 - 2 * (weight < 0).astype(np.int8)
-    if options.zeros != "positive":
-        sign[weight == 0] = SIGN_OF_ZERO[options.zeros]
-    return sign
-
-
-def _winning_rows(rows: Rows, leading: Array, repeats: Repeats, options: ReadOptions) -> Array:
-    """The row that gives each edge its orientation and weight."""
-    xp = device_of(leading).xp
-    if options.duplicates not in ("last", "negative"):
-        return leading
-    winner, row = leading.astype(xp.int32), repeats.row.astype(xp.int32)
+def _winning_rows(rows: Rows, winner: Array, repeats: Repeats, options: ReadOptions) -> Array:
+    """The row that gives each edge its orientation and weight. `winner` starts as each edge's first row."""
+    xp, row = device_of(winner).xp, repeats.row
     if options.duplicates == "last":
         xp.maximum.at(winner, repeats.edge, row)
     else:
-        overrules = (rows.sign[row] < 0) & (rows.sign[leading[repeats.edge]] > 0)
+        overrules = (rows.sign[row] < 0) & (rows.sign[winner[repeats.edge]] > 0)
         winner[repeats.edge[overrules]] = len(rows.sign)
         xp.minimum.at(winner, repeats.edge[overrules], row[overrules])
     return winner
@@ -106,8 +103,10 @@ def _summed(edges: Edges, rows: Rows, repeats: Repeats, options: ReadOptions) ->
     total = to_host(edges.weight)
     with np.errstate(over="ignore", invalid="ignore"):
         np.add.at(total, to_host(repeats.edge), to_host(rows.weight[repeats.row]))
-    weight = device_of(edges.weight).put(total)
+    if not np.isfinite(total).all():
+        raise OverflowError
+    weight, sign = weigh(device_of(edges.weight).put(total), 0.0, SIGN_OF_ZERO[options.zeros])
     has_nonzero_row = weight != 0
     has_nonzero_row[repeats.edge[rows.weight[repeats.row] != 0]] = True
     kept = (weight != 0) | ~has_nonzero_row
-    return Edges(*(column[kept] for column in edges._replace(weight=weight, sign=_signs(weight, options))))
+    return Edges._make(map(select(kept).take, edges._replace(weight=weight, sign=sign)))

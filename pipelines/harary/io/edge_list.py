@@ -15,7 +15,7 @@ EXCERPT_LENGTH = 60
 ROLES = ("source", "target", "sign")
 
 Ids: TypeAlias = Any
-"""Integer or text ids without nulls: an Arrow array, chunked or not, or a cuDF series."""
+"""Integer or text ids without nulls: an Arrow array, chunked or not, or `rapids.ids.DeviceIds`."""
 
 
 class Place(NamedTuple):

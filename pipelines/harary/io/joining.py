@@ -17,13 +17,13 @@ from .ids import in_one_type
 
 
 def concatenate_ids(parts: Sequence[Ids]) -> Ids:
-    """One column of one type: in cuDF if any part is."""
+    """One column: of one type on the host, or on the GPU if any part is."""
     if all(isinstance(part, pa.Array | pa.ChunkedArray) for part in parts):
         chunks = [chunk for part in parts for chunk in chunks_of(part)]
         return pa.chunked_array(in_one_type(chunks or [integer_range(0, 0)]))
-    from .rapids.series import concatenate
+    from .rapids.ids import DeviceIds
 
-    return concatenate(parts)
+    return DeviceIds.joined(parts)
 
 
 def concatenate_values(parts: Sequence[Array]) -> Array:
@@ -31,7 +31,10 @@ def concatenate_values(parts: Sequence[Array]) -> Array:
     if len(parts) <= 1:
         return parts[0] if parts else np.empty(0)
     device = GPU if any(device_of(part) is GPU for part in parts) else CPU
-    return device.xp.concatenate([device.put(part) for part in parts])
+    joined, start = device.xp.empty(sum(map(len, parts))), 0
+    for part in parts:
+        joined[start : (start := start + len(part))] = device.put(part)
+    return joined
 
 
 def join_files(files: Sequence[tuple[str, EdgeList]]) -> EdgeList:

@@ -1,14 +1,16 @@
 """Numbers the vertices in ascending order of (part, id), and rewrites the rows in those numbers."""
 
-from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harary_kernels.runtime.device import CPU, Array, Device
+from harary_kernels.graph.ids import rank_by_table
+from harary_kernels.runtime.arrays import extremes
+from harary_kernels.runtime.device import CPU, Array, Device, device_of
 
 from ..core.arrays import TEXT, arrow, chunks_of, numbers_of
 from .edge_list import EdgeList, Ids
@@ -18,6 +20,7 @@ Ranker = Callable[[Sequence[Ids], Device], tuple[pa.Array, list[Array]]]
 """From columns of ids to their distinct ids in order, and each column as int32 positions among those."""
 
 TABLE_SLOTS_PER_ID = 4
+IDS_AT_ONCE = 2**26
 
 
 class Numbered(NamedTuple):
@@ -59,7 +62,10 @@ def rank_ids(columns: Sequence[Ids], device: Device) -> tuple[pa.Array, list[Arr
     parts = in_one_type([chunk for column in columns for chunk in chunks_of(column)])
     if not any(map(len, parts)):
         return parts[0], [device.xp.empty(0, np.int32) for _ in columns]
-    ids, positions = _rank_by_hashing(parts) if parts[0].type == TEXT else _rank_integers(parts, device)
+    if parts[0].type == TEXT:
+        ids, positions = _rank_by_hashing(parts)
+    else:
+        ids, positions = rank_integers([device.put(numbers_of(part)) for part in parts if len(part)])
     return ids, split_like(columns, device.put(positions, np.int32))
 
 
@@ -74,31 +80,30 @@ def _inverse(order: pa.Array) -> np.ndarray:
     return position
 
 
-def _rank_integers(parts: list[pa.Array], device: Device) -> tuple[pa.Array, Array]:
-    xp = device.xp
-    pieces = [device.put(numbers_of(part)) for part in parts if len(part)]
-    lowest = xp.stack([piece.min() for piece in pieces]).min()
-    span = int(xp.stack([piece.max() for piece in pieces]).max()) - int(lowest) + 1
-    if span <= TABLE_SLOTS_PER_ID * sum(map(len, pieces)):
-        return _rank_by_table(pieces, lowest, span, device)
-    if device == CPU:  # where a binary search for each id would miss the cache at every step
-        return _rank_by_hashing(parts)
-    numbers = xp.concatenate(pieces)
-    ids = xp.unique(numbers)
-    return arrow(ids), xp.searchsorted(ids, numbers)
+def rank_integers(pieces: Sequence[Array]) -> tuple[pa.Array, Array]:
+    """The distinct ids of `pieces`, which are all int64 or all uint64, and each one's position among them."""
+    device, count, ends = device_of(pieces[0]), sum(map(len, pieces)), list(map(extremes, pieces))
+    lowest = min(least for least, _ in ends)
+    span = max(greatest for _, greatest in ends) - lowest + 1
+    if device == CPU and span > TABLE_SLOTS_PER_ID * count:  # a binary search would miss the cache
+        return _rank_by_hashing(list(map(arrow, pieces)))
+    positions = device.xp.empty(count, np.int32)
+    ranks = split_like(pieces, positions)
+    if span <= TABLE_SLOTS_PER_ID * count:
+        return arrow(rank_by_table(pieces, lowest, span, ranks)), positions
+    ids = pieces[0][:0]
+    for group in in_groups(pieces):
+        ids = device.xp.unique(device.xp.concatenate([ids, *group]))
+    for piece, result in zip(pieces, ranks, strict=True):
+        result[:] = device.xp.searchsorted(ids, piece)
+    return arrow(ids), positions
 
 
-def _rank_by_table(pieces: list[Array], lowest: Array, span: int, device: Device) -> tuple[pa.Array, Array]:
-    """Give every integer from `lowest` on a slot. Piece by piece, no temporary is as long as a column."""
-    xp = device.xp
-    used = xp.zeros(span, bool)
-    for piece in pieces:
-        used[(piece - lowest).view(np.int64)] = True
-    position_of_slot = xp.cumsum(used, dtype=np.int32) - 1
-    positions = xp.empty(sum(map(len, pieces)), np.int32)
-    for piece, result in zip(pieces, split_like(pieces, positions), strict=True):
-        position_of_slot.take((piece - lowest).view(np.int64), out=result)
-    return arrow(xp.flatnonzero(used).astype(lowest.dtype) + lowest), positions
+def in_groups(pieces: Sequence[Ids], length: Callable[[Ids], int] = len) -> Iterator[list[Ids]]:
+    """Consecutive pieces, as many at a time as bound the scratch memory of sorting or hashing them."""
+    ends = accumulate(map(length, pieces))
+    for _, group in groupby(pieces, lambda _: (next(ends) - 1) // IDS_AT_ONCE):
+        yield list(group)
 
 
 def _rank_by_hashing(parts: list[pa.Array]) -> tuple[pa.Array, np.ndarray]:

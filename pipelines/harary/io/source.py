@@ -10,11 +10,13 @@ from typing import Any, Self, TypeVar
 
 import pyarrow as pa
 
+from harary_kernels.runtime.compiling import announce_first_use
 from harary_kernels.runtime.device import CPU, GPU, Device, to_host
 
 from ..core.devices import INSTALL_HINT, import_problem
 from ..core.errors import InputError, UsageError
 from ..core.graph import SignedGraph
+from ..core.memory import explaining_memory, require_memory
 from ..core.messages import warn
 from ..core.options.reading import ReadOptions
 from .building import build_graph
@@ -28,8 +30,12 @@ from .streams import InputFile, StoredFile
 from .text.reader import arrow_threads
 from .unpacking import unpacked
 
-# Arrow parses about this many rows, on each of its threads, in the time that cuDF needs to start and do so.
-ROWS_PER_THREAD_FOR_CUDF = 7_000_000
+# Arrow parses about this many rows, on each of its threads, while libcudf starts and does so.
+ROWS_PER_THREAD_FOR_CUDF = 1_000_000
+# The peak memory of reading, for each row: at least, and if any row is dropped or merged.
+LEAST_BYTES_PER_ROW = 29
+LIKELY_BYTES_PER_ROW = 46
+ESTIMATE_ERROR = 3  # times. A text file's first rows may be much shorter than the rest
 SAMPLED = 8  # files of an input, or inputs of a comparison, that stand for all
 SAMPLED_BYTES = 1 << 20
 
@@ -70,6 +76,20 @@ class Source:
             self._rows = sum(map(_estimate_rows_of, sampled)) * all_bytes // max(sampled_bytes, 1)
         return self._rows
 
+    def least_bytes(self) -> int:
+        """Memory without which it surely cannot be read."""
+        if sum(file.size for file in self.files) < SAMPLED_BYTES:
+            return 0
+        is_counted = len(self.files) <= SAMPLED and all(map(parquet.is_parquet, self.files))
+        return (
+            LEAST_BYTES_PER_ROW * min(self.estimate_rows(), MAX_ROWS) // (1 if is_counted else ESTIMATE_ERROR)
+        )
+
+    def read_ahead(self) -> None:
+        """Go on with the first file in the background until `read` is called, as while a GPU starts."""
+        for file in self.files[:1]:
+            file.read_ahead()
+
     def check(self, options: ReadOptions) -> dict[str, Any]:
         """What the start shows, without reading the rest."""
         return (
@@ -99,15 +119,19 @@ class Source:
         """The cleaned graph of all rows."""
         if isinstance(self._given, SignedGraph):
             return self._given.to(device)
+        name = os.fspath(self._given) if self.files else self._name or kind_of(self._given)
+        home, work = GPU if self.is_on_gpu else device, f"reading {name}"
+        require_memory(home, self.least_bytes(), work)
         chosen = self._with_reader(options, device)
-        if self.files:
-            name, listed = (
-                os.fspath(self._given),
-                join_files(self.each(lambda file: self._read_file(file, chosen))),
-            )
-        else:
-            name, listed = self._name or kind_of(self._given), read_object(self._given, chosen)
-        graph = build_graph(name, listed, chosen, GPU if self.is_on_gpu else device)
+        announce_first_use(home, "reading")
+        with explaining_memory(home, work, LIKELY_BYTES_PER_ROW * (self._rows or 0)), home.pooled():
+            if self.files:
+                listed = join_files(self.each(lambda file: self._read_file(file, chosen)))
+            else:
+                listed = read_object(self._given, chosen)
+            if home == CPU:  # where running out may end the process without a word
+                require_memory(CPU, (LEAST_BYTES_PER_ROW - 24) * len(listed), work)
+            graph = build_graph(name, listed, chosen, home)
         return self._finished([graph.to(device)], options)[0]
 
     def read_apart(self, options: ReadOptions, device: Device) -> list[SignedGraph]:
@@ -146,15 +170,17 @@ class Source:
         if reader == "cudf" and not self.is_on_gpu:
             if device == CPU:
                 raise UsageError("reader cudf needs a GPU: give --device gpu, or --reader arrow")
-            if problem := import_problem("cudf"):
+            if problem := import_problem("pylibcudf"):
                 raise UsageError(f"reader cudf was asked for, but {problem}. {INSTALL_HINT}")
         if reader == "auto":
-            reader = "cudf" if device == GPU and self._cudf_pays() and not import_problem("cudf") else "arrow"
+            reader = (
+                "cudf" if device == GPU and self._cudf_pays() and not import_problem("pylibcudf") else "arrow"
+            )
         return options.model_copy(update={"reader": reader})
 
     def _cudf_pays(self) -> bool:
         least = ROWS_PER_THREAD_FOR_CUDF * arrow_threads()
-        return "cudf" in sys.modules or (bool(self.files) and least < self.estimate_rows() < MAX_ROWS // 2)
+        return "cudf" in sys.modules or (bool(self.files) and least < self.estimate_rows())
 
 
 def sample_of(items: Sequence[Item]) -> Sequence[Item]:

@@ -14,7 +14,7 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,7 @@ HEAD_BYTES = 64 << 10
 FIRST_CHUNK_BYTES = 64 << 10
 KEPT_BYTES = 4 << 20
 BYTES_AT_ONCE = 8 << 20
+AHEAD_BYTES = 768 << 20
 UNHASHED_CHUNKS = 128  # that may wait in memory, so that a faster parser is not held up
 
 # What the decompressors raise for damaged, encrypted or unsupported data.
@@ -68,7 +69,7 @@ class InputFile:
             if len(kept) == size:
                 return kept
             self._seek(offset + len(kept))
-            fresh = self._stream.read(size - len(kept))
+            fresh = self._read(size - len(kept))
             if self.position == len(self._start):
                 self._start += fresh[: KEPT_BYTES - self.position]
             self._passing(fresh)
@@ -118,6 +119,9 @@ class InputFile:
         ):
             self.position += len(skipped)
 
+    def _read(self, size: int) -> bytes:
+        return bytes(self._stream.read(size))
+
     def _passing(self, data: bytes) -> None:
         self.position += len(data)
 
@@ -131,6 +135,9 @@ class StoredFile(InputFile):
         self._digest, self._hashed, self._abandoned = hashlib.sha256(), 0, False
         self._opened_as: tuple[int, int] | None = None
         self._unhashed: deque[Future[None]] = deque()
+        self._ahead: deque[tuple[int, bytes]] = (
+            deque()
+        )  # chunks, and their offsets, that no reader has had yet
 
     @cached_property
     def size(self) -> int:
@@ -144,9 +151,38 @@ class StoredFile(InputFile):
         """Ask for it once the file is read: it takes in whatever no reader wanted, and closes the file."""
         return self._hasher.submit(self._hash_rest)
 
+    def read_ahead(self) -> None:
+        """Read and hash a long file's start in the background, and keep it for the reader."""
+        if self.size > KEPT_BYTES + BYTES_AT_ONCE:
+            self.read_at(0, KEPT_BYTES)
+            threading.Thread(target=self._fill_ahead, daemon=True).start()
+
+    def _fill_ahead(self) -> None:
+        with suppress(OSError):  # the reader meets it again
+            while True:
+                with self._lock:
+                    if self._abandoned or self._hashed >= min(self.size, AHEAD_BYTES):
+                        return
+                    self._seek(start := self._hashed)
+                    if not (data := self._stream.read(BYTES_AT_ONCE)):
+                        return
+                    self._passing(data)
+                    self._ahead.append((start, data))
+
+    def _read(self, size: int) -> bytes:
+        at, end, parts = self.position, self.position + size, []
+        while self._ahead and at < end and 0 <= at - self._ahead[0][0] < len(self._ahead[0][1]):
+            start, data = self._ahead[0]
+            parts.append(memoryview(data)[at - start : end - start])
+            at += len(parts[-1])
+            if at == start + len(data):
+                self._ahead.popleft()
+        self._stream.seek(at)
+        return b"".join([*parts, self._stream.read(end - at)])
+
     def close(self) -> None:
         with self._lock:
-            self._abandoned, self._start = True, bytearray()
+            self._abandoned, self._start, self._ahead = True, bytearray(), deque()
             if self._stream is not None:
                 self._stream.close()
 

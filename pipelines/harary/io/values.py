@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from harary_kernels.runtime.arrays import gather, select
 from harary_kernels.runtime.device import Array, device_of
 
 from ..core.arrays import flags_of, numbers_of
@@ -78,18 +79,23 @@ class ValueReader:
 
     def read(self, texts: pa.Array) -> Values:
         encoded = texts.dictionary_encode()
-        return self.read_encoded(encoded.dictionary, numbers_of(encoded.indices))
+        distinct = encoded.dictionary
+        return self.at_codes(distinct, self.read_distinct(distinct), numbers_of(encoded.indices))
 
-    def read_encoded(self, distinct: pa.Array, codes: Array) -> Values:
-        """The values of `distinct[codes]`, on the device of `codes`. Both devices get the host's rounding."""
+    def read_distinct(self, distinct: pa.Array) -> np.ndarray:
+        """On the host for both devices, so that both get its rounding."""
         numbers = np.full(len(distinct), np.nan)
         if self._decimal != "comma":
             with suppress(pa.ArrowInvalid):
                 numbers[:] = numbers_of(distinct.cast(pa.float64()))
         for index in np.flatnonzero(~np.isfinite(numbers) | (numbers == 0)).tolist():
             numbers[index] = self.read_one(distinct[index].as_py())
+        return numbers
+
+    def at_codes(self, distinct: pa.Array, numbers: np.ndarray, codes: Array) -> Values:
+        """The `numbers` of the `distinct` texts at the int32 `codes`, on the device of those."""
         marks = {} if self._decimal else _find_marks(distinct, numbers, codes)
-        return Values(device_of(codes).put(numbers)[codes], marks)
+        return Values(gather(device_of(codes).put(numbers), codes), marks)
 
     def why_not(self, text: str) -> str:
         """Why `text` is no value, and what to do about it."""
@@ -148,7 +154,7 @@ def _find_marks(distinct: pa.Array, numbers: np.ndarray, codes: Array) -> dict[s
             continue
         spelt = flags_of(pc.match_substring_regex(distinct, pattern)) & ~np.isnan(numbers)
         if spelt.any():
-            row = int(device_of(codes).put(spelt)[codes].argmax())
+            row = int(select(gather(device_of(codes).put(spelt), codes)).indices()[0])
             marks[kind] = Mark(row, distinct[int(codes[row])].as_py())
     return marks
 

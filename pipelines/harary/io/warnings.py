@@ -2,13 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.arrays import TEXT, bytes_of, flags_of
+from harary_kernels.runtime.arrays import extremes
+from harary_kernels.runtime.device import Array
+from harary_kernels.runtime.histograms import count_negative
+
+from ..core.arrays import TEXT, arrow, bytes_of, flags_of
 from ..core.graph import Rows
 from ..core.options.reading import ReadOptions
 from .column_names import names_an_item
@@ -31,12 +36,17 @@ def about_rows(
 
 
 def about_signs(rows: Rows, options: ReadOptions) -> Iterator[str]:
-    if len(rows.sign) and int(rows.sign.min()) >= 0:
-        lowest, highest = (float(end) + options.threshold for end in (rows.weight.min(), rows.weight.max()))
+    if len(rows.sign) and not count_negative(rows.sign):
+        lowest, highest = (end + options.threshold for end in _range_of(rows.weight))
         yield (
             f"No value is negative: they run from {lowest:g} to {highest:g}. For labels give --sign-map "
             "(such as 0=-,1=+), and for ratings give --threshold (such as 3)."
         )
+
+
+def _range_of(weight: Array) -> list[float]:
+    """Floats that are not negative are in the order of their bits."""
+    return list(np.array(extremes(weight.view(np.int64))).view(np.float64))
 
 
 def about_kinds(detected: Mapping[str, Any]) -> Iterator[str]:
@@ -55,17 +65,21 @@ def about_few_ids(
 
 def about_text_ids(ids: pa.Array) -> Iterator[str]:
     """Of distinct `ids`: numbers that a spreadsheet has respelt, and names that are spelt in two ways."""
-    odd = np.flatnonzero(~flags_of(pc.match_substring_regex(ids, r"^-?[0-9]+$")))
-    if 0 < len(odd) < len(ids):
+    data, offsets = bytes_of(ids.cast(TEXT))
+    is_integer = data.take(offsets[:-1], mode="clip") <= ord("9") if len(data) else np.zeros(len(ids), bool)
+    is_integer[is_integer] = flags_of(pc.match_substring_regex(ids.filter(arrow(is_integer)), r"^-?[0-9]+$"))
+    odd = np.flatnonzero(~is_integer & is_integer.any())
+    if len(odd):
         are_numbers = pc.all(pc.match_substring_regex(ids, r"^[-+]?[0-9][-+0-9.,eE]*$")).as_py()
         if are_numbers or 2 * len(odd) <= len(ids):
             yield (
                 f"Of {len(ids):,} ids, {len(ids) - len(odd):,} are integers and the others, such as "
                 f"{excerpt(ids[int(odd[0])].as_py())}, are not. All are read as text, so 1 and 1.0 differ."
             )
-    is_ascii = bytes_of(ids.cast(TEXT))[0].max(initial=0) < 128
-    folded = pc.ascii_lower(ids) if is_ascii else pc.utf8_lower(pc.utf8_normalize(ids, "NFKC"))
-    if surplus := len(ids) - len(folded.unique()):
+    folded = (
+        pc.ascii_lower(ids) if data.max(initial=0) < 128 else pc.utf8_lower(pc.utf8_normalize(ids, "NFKC"))
+    )
+    if surplus := not folded.equals(ids) and len(ids) - _count_distinct(folded):
         keys = folded.to_pylist()
         first = keys.index(Counter(keys).most_common(1)[0][0])
         one, other = (ascii(ids[index].as_py()[:60]) for index in (first, keys.index(keys[first], first + 1)))
@@ -73,3 +87,11 @@ def about_text_ids(ids: pa.Array) -> Iterator[str]:
             f"Ids that differ from another only in case or Unicode form, such as {one} and {other}, are "
             f"separate vertices: {surplus:,}. --text-ids says that this is meant."
         )
+
+
+def _count_distinct(texts: pa.Array) -> int:
+    """Texts that end in different bytes differ, so each thread takes those of a few last bytes."""
+    (data, offsets), threads = bytes_of(texts.cast(TEXT)), min(pa.cpu_count(), 1 + len(texts) // 100_000)
+    share = data[offsets[1:] - 1] % threads
+    with ThreadPoolExecutor(threads) as pool:
+        return sum(pool.map(lambda own: len(texts.filter(arrow(share == own)).unique()), range(threads)))

@@ -52,7 +52,7 @@ def run_graphbplus(source: Path, trees: int, target: Path, running: RunOptions) 
     with open_runner(problem, Context(running)) as runner:
         counts = {name: to_host(values) for name, values in runner.draw(trees).counts.items()}
 
-    ids = graph.ids_of(scope.vertices[order])
+    ids = graph.ids_of(order)
     low, high = np.sort([to_host(problem.source), to_host(problem.target)], axis=0)
     edges = np.argsort(low.astype(np.int64) << 32 | high)
     shares = [_percentages(counts[name][edges], trees) for name in ("in_tree", "negative")]

@@ -12,6 +12,7 @@ from harary_kernels.runtime.device import CPU
 from ..core.analysis import Context, Findings
 from ..core.columns import described, from_arrow
 from ..core.graph import SignedGraph
+from ..core.memory import explaining_memory
 from ..core.messages import note
 from ..execution.cluster import open_cluster
 from ..io.source import checksum_of
@@ -24,6 +25,7 @@ from .extras import add_extras, file_names
 from .job import Job, Partition
 from .registry import ANALYSES
 from .rerun import ATTRIBUTES, Plan, Rerun, steps_of
+from .room import with_room
 from .sources import read_graphs
 
 
@@ -46,7 +48,7 @@ class PartitionRun:
     def hold(self) -> dict[str, Findings]:
         """Fill `graphs` and `found`, and bring the folder up to date if there is one."""
         if self.partition.output is None:
-            with self._reading():
+            with self._reading(hold=True):
                 self._compute(steps_of(self.partition), {})
             self._verify(self.found)
         else:
@@ -57,7 +59,7 @@ class PartitionRun:
         assert self.partition.output is not None
         with open_folder(self.partition.output, self.job.running.overwrite) as folder:
             rerun = Rerun(self.job, self.partition, folder)
-            if (not hold and rerun.is_complete()) or self._update(folder, rerun).is_empty:
+            if (not hold and rerun.is_complete()) or self._update(folder, rerun, hold).is_empty:
                 note(f"{folder.path} is complete and up to date, so nothing is computed.")
             rerun.remove_checkpoints()
             add_extras(folder, rerun.extras, self.job.running.overwrite)
@@ -65,9 +67,9 @@ class PartitionRun:
                 self.found[step] = stored_findings(folder.saved, step)
             return folder.saved
 
-    def _update(self, folder: OutputFolder, rerun: Rerun) -> Plan:
-        with self._reading() as inputs:
-            plan = rerun.plan([checksum_of(graphs[0]) for graphs in inputs])
+    def _update(self, folder: OutputFolder, rerun: Rerun, hold: bool) -> Plan:
+        with self._reading(hold) as checksums:
+            plan = rerun.plan(checksums)
             self._compute(plan.compute, plan.checkpoints)
         checks = self._verify(
             self.found | {step: stored_findings(folder.saved, step) for step in plan.verify}
@@ -100,13 +102,14 @@ class PartitionRun:
             checkpoint.remove()
 
     @contextmanager
-    def _reading(self) -> Iterator[list[list[SignedGraph]]]:
-        """Open any cluster, and read. On a cluster the device is the workers', and graphs wait here."""
+    def _reading(self, hold: bool) -> Iterator[list[str]]:
+        """Open any cluster, read, and yield the checksums that a folder needs.
+
+        On a cluster the device is the workers', and graphs wait here. With `hold`, the caller gets them.
+        """
         job, requested = self.job, self.job.running.device
         joined = self.partition.inputs[0].attributes
-        if (
-            joined.attributes and self.partition.takes == "one"
-        ):  # first, so that a mistake there costs no work
+        if joined.attributes and self.partition.takes == "one":  # first, so that a mistake costs no work
             from ..io.attributes import read_attributes
 
             self._attributes = read_attributes(joined.attributes, joined.attributes_key)
@@ -114,14 +117,18 @@ class PartitionRun:
         with opened as self.client:
             with self._timing("read"):
                 inputs = read_graphs(self.partition, requested, None if self.client is None else CPU)
+                checksums = [checksum_of(graphs[0]) for graphs in inputs if self.partition.output]
                 self.graphs = [graph for graphs in inputs for graph in graphs]
+                del inputs
+                if self.partition.takes == "one" and self.partition.inputs[0].is_path and self.client is None:
+                    self.graphs = [with_room(self.graphs.pop(), needs_rows=hold)]
                 self.graphs[0].device.synchronize()
             self._device_name = self.graphs[0].device.name
             if self.client is not None:
                 from .offload import workers_device_name
 
                 self._device_name = workers_device_name(self.client, job)
-            yield inputs
+            yield checksums
 
     @property
     def _subject(self) -> Any:
@@ -132,7 +139,7 @@ class PartitionRun:
         device, found = self.graphs[0].device, {}
         for step in sorted(steps, key=checkpoints.__contains__):
             announce_first_use(device, step)
-            with self._timing(step), device.pooled():
+            with self._timing(step), device.pooled(), explaining_memory(device, f"running {step}"):
                 found[step] = self._step(step, checkpoints.get(step))
             self.timings |= found[step].timings
         self.found = {step: found[step] for step in steps}

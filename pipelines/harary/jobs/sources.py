@@ -1,5 +1,6 @@
 """Gets a partition's inputs as graphs, on the device that suits its analyses."""
 
+import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -7,12 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from harary_kernels.runtime.device import GPU, Device
+from harary_kernels.runtime.device import CPU, GPU, Device
 
 from ..analyses.scope import Scope
 from ..core.devices import choose_device, gpu_problem, has_cupy, worth_a_gpu
 from ..core.errors import HararyWarning
 from ..core.graph import SignedGraph
+from ..core.memory import room_on
 from ..core.messages import note
 from ..core.options.base import Options
 from ..core.options.generate import GenerateOptions
@@ -43,6 +45,8 @@ def read_graphs(
     inputs, analyses = partition.inputs, partition.analyses
     with ExitStack() as stack:
         sources = [stack.enter_context(_opened(entry)) for entry in inputs]
+        if device is None and requested != "cpu" and has_cupy() and "cupy" not in sys.modules:
+            sources[0].read_ahead()
         chosen = device or device_for(sources, analyses, requested, inputs[0].reading)
         if partition.takes != "one":
             return [_read_to_compare(*each, partition, chosen) for each in zip(sources, inputs, strict=True)]
@@ -95,7 +99,11 @@ def device_for(
         return choose_device("gpu", 0)
     sampled = sample_of(sources)
     rows = sum(source.estimate_rows() for source in sampled) * len(sources) // len(sampled)
-    return choose_device(requested, cpu_seconds(rows, analyses) + CPU_SECONDS_PER_ROW * rows)
+    chosen = choose_device(requested, cpu_seconds(rows, analyses) + CPU_SECONDS_PER_ROW * rows)
+    if chosen == GPU and room_on(GPU) < max(source.least_bytes() for source in sampled) < room_on(CPU):
+        note("Device: cpu after all (the graph does not fit in the GPU's free memory)")
+        return CPU
+    return chosen
 
 
 def cpu_seconds(edges: int, analyses: Mapping[str, Options]) -> float:
@@ -133,5 +141,5 @@ def _depth(graph: SignedGraph) -> int:
     from harary_kernels.graph.signed import SignedCsr
 
     scope = Scope.of(graph, "largest")
-    signed = SignedCsr(scope.csr, scope.source, scope.target, scope.sign < 0)
-    return int(grow_bfs(signed, np.zeros(1, np.int32), 0, np.zeros(len(scope.edges), np.int64)).depths[0])
+    signed = SignedCsr(len(scope.vertices), scope.source, scope.target, scope.sign < 0)
+    return int(grow_bfs(signed, np.zeros(1, np.int32), 0, np.zeros(scope.edge_count, np.int32)).depths[0])

@@ -9,6 +9,7 @@ Ids are shuffled before pairs are packed, so neither an id nor the order of the 
 """
 
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +25,7 @@ from ..storage.export import write_csv
 from ..storage.files import replacing
 from ..storage.parquet import write_parquet
 
-WRITERS = {".csv": write_csv, ".parquet": write_parquet}
+WRITERS: dict[str, Callable[[pa.Table, Path], None]] = {".csv": write_csv, ".parquet": write_parquet}
 EDGES_PER_VERTEX = 10
 USUAL_BETWEEN = 0.25
 DRAWN_AT_ONCE = 1 << 16

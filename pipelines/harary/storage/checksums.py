@@ -9,18 +9,24 @@ from pathlib import Path
 from typing import Any
 
 BLOCK_BYTES = 16 << 20
-MAX_THREADS = 8
+READ_BYTES = 1 << 20  # few enough to be hashed from the cache
+MAX_THREADS = 16
 UNSEALED = ("checksum", "extras", "extra_checksums")  # release 0.1 adds extras, and leaves all else alone
 
 
 def checksum_of_open(descriptor: int) -> str:
     """The SHA-256 of the SHA-256s of a file's blocks, which several threads can work out at once."""
 
+    size = os.fstat(descriptor).st_size
+
     def digest(start: int) -> bytes:
-        return hashlib.sha256(os.pread(descriptor, BLOCK_BYTES, start)).digest()
+        block = hashlib.sha256()
+        for offset in range(start, min(start + BLOCK_BYTES, size), READ_BYTES):
+            block.update(os.pread(descriptor, READ_BYTES, offset))
+        return block.digest()
 
     with ThreadPoolExecutor(MAX_THREADS) as pool:
-        digests = pool.map(digest, range(0, os.fstat(descriptor).st_size, BLOCK_BYTES))
+        digests = pool.map(digest, range(0, size, BLOCK_BYTES))
         return "sha256-16MiB:" + hashlib.sha256(b"".join(digests)).hexdigest()
 
 

@@ -16,12 +16,13 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from ..core.columns import Columns, row_count
+from ..core.columns import Columns
 from ..core.errors import InputError, UsageError
-from .checksums import checksum_of_file, seal_of
-from .files import flush_to_disk, remove_drafts, replacing, writing
-from .parquet import write_parquet, written_by_harary
+from .checksums import seal_of
+from .files import remove_drafts, replacing, writing
+from .parquet import written_by_harary
 from .saved import OVERVIEW, SUMMARY, SavedResult, read_summary
+from .tables import write_tables
 
 LOCK = ".harary.lock"
 STAGE = ".harary-staged"
@@ -80,19 +81,9 @@ class OutputFolder:
     def stage(self, tables: dict[str, Columns]) -> dict[str, dict[str, Any]]:
         """Write `tables` out of sight, and return their entries for the summary."""
         self.claim(f"{name}.parquet" for name in tables)
-        entries = {}
         with writing(self.path):
             self._stage.mkdir(exist_ok=True)
-            for name, table in tables.items():
-                file = self._stage / f"{name}.parquet"
-                write_parquet(table, file)
-                flush_to_disk(file)
-                entries[name] = {
-                    "rows": row_count(table),
-                    "bytes": file.stat().st_size,
-                    "checksum": checksum_of_file(file),
-                }
-        return entries
+            return write_tables(tables, self._stage)
 
     def publish(self, summary: Summary) -> None:
         """Move the staged tables into place and write `summary`. With new tables, all old extras go."""

@@ -13,6 +13,7 @@ from harary_kernels.runtime.device import GPU, device_of
 
 from ..core.columns import Columns, from_arrow, row_count, to_arrow
 from ..core.devices import import_problem
+from ..core.messages import Advance
 
 ROW_GROUP = 2**20
 GPU_SLICE = 2**23
@@ -29,14 +30,19 @@ _SUIT_LIBCUDF = (
 )
 
 
-def write_parquet(table: Columns | pa.Table, path: Path) -> None:
+def write_parquet(table: Columns | pa.Table, path: Path, advance: Advance = lambda rows: None) -> None:
+    """After each slice, `advance` gets the number of rows so far."""
     columns = from_arrow(table) if isinstance(table, pa.Table) else table
     schema = to_arrow({name: column[:0] for name, column in columns.items()}).schema.with_metadata(MARK)
     if _suits_libcudf(columns, schema) and str(path).isprintable():  # libcudf takes only names in UTF-8
-        return _write_with_libcudf(columns, schema, path)
-    repeating = [name for name in columns if name not in SELDOM_REPEATED]
-    with path.open("wb") as file, pq.ParquetWriter(file, schema, use_dictionary=repeating) as writer:
-        for rows in _slices(columns, ROW_GROUP):
+        return _write_with_libcudf(columns, schema, path, advance)
+    packed = _bit_packed(schema)
+    encodings = {
+        "use_dictionary": [name for name in columns if name not in SELDOM_REPEATED],
+        "column_encoding": dict.fromkeys(packed, "DELTA_BINARY_PACKED"),
+    }
+    with path.open("wb") as file, pq.ParquetWriter(file, schema, **encodings) as writer:
+        for rows in _slices(columns, ROW_GROUP, advance):
             writer.write_table(to_arrow(rows), ROW_GROUP)
     return None
 
@@ -50,9 +56,19 @@ def written_by_harary(path: Path) -> bool:
         return False
 
 
-def _slices(columns: Columns, rows: int) -> Iterator[Columns]:
+def _bit_packed(schema: pa.Schema) -> list[str]:
+    """The columns of integer ids. Their differences take fewer bytes than Snappy leaves, and less time."""
+    return [
+        field.name
+        for field in schema
+        if field.name in SELDOM_REPEATED and field.type in (pa.int32(), pa.int64())
+    ]
+
+
+def _slices(columns: Columns, rows: int, advance: Advance) -> Iterator[Columns]:
     for start in range(0, max(row_count(columns), 1), rows):
         yield {name: column[start : start + rows] for name, column in columns.items()}
+        advance(min(start + rows, row_count(columns)))
 
 
 def _suits_libcudf(columns: Columns, schema: pa.Schema) -> bool:
@@ -64,18 +80,28 @@ def _suits_libcudf(columns: Columns, schema: pa.Schema) -> bool:
     )
 
 
-def _write_with_libcudf(columns: Columns, schema: pa.Schema, path: Path) -> None:
+def _write_with_libcudf(columns: Columns, schema: pa.Schema, path: Path, advance: Advance) -> None:
     """The Arrow schema goes into the footer, so that readers find the same types and descriptions."""
     import pylibcudf as plc
 
+    from harary_kernels.runtime.gpu_memory import release_idle
+
     from ..core.libcudf import Uploader
 
+    release_idle()
     upload = Uploader()
-    tables = (plc.Table([upload(column) for column in rows.values()]) for rows in _slices(columns, GPU_SLICE))
+    tables = (
+        plc.Table([upload(column) for column in rows.values()])
+        for rows in _slices(columns, GPU_SLICE, advance)
+    )
     first = next(tables)
     metadata = plc.io.types.TableInputMetadata(first)
     for name, each in zip(columns, metadata.column_metadata, strict=True):
         each.set_name(name).set_nullability(True)
+        if name in _bit_packed(schema):
+            each.set_encoding(plc.io.types.ColumnEncoding.DELTA_BINARY_PACKED).set_skip_compression(True)
+        elif name in SELDOM_REPEATED:
+            each.set_encoding(plc.io.types.ColumnEncoding.PLAIN)
     sink = plc.io.SinkInfo([str(path)])  # given a file object, libcudf would ignore a write that fails
     options = (
         plc.io.parquet.ChunkedParquetWriterOptions.builder(sink)

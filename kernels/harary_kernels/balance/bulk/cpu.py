@@ -4,7 +4,8 @@ import numpy as np
 
 from ...graph.union import DisjointUnion
 from ...runtime.bitsets_cpu import NONE, ONE, count_bits, trees_of_word
-from ...runtime.jit import in_threads, popcount, serial, thread_count
+from ...runtime.jit import in_threads, popcount, serial
+from ...runtime.threads import thread_count
 from ..components.cpu import largest_sides
 from . import States
 

@@ -22,7 +22,7 @@ extern "C" __global__ void side_sizes(int vertices, const u32* __restrict__ side
 
 // For each vertex, the `counted` trees in which it is on the `winner` side. A warp takes 32 vertices.
 extern "C" __global__ void count_majorities(int vertices, int words, const u32* __restrict__ side,
-                                            const u32* winner, const u32* counted, i64* majority_counts) {
+                                            const u32* winner, const u32* counted, int* majority_counts) {
   const i64 base = warp_index() * WARP;
   const bool real = lane_index() < words;
   const u32 winning = load_word(winner, 0, words, real), wanted = load_word(counted, 0, words, real);

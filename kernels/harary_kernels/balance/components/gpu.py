@@ -51,7 +51,7 @@ def side_sizes(side: Array, trees: int) -> Array:
 
 
 def flood_sides(graph: SignedCsr, side: Array, sizes: Array, seeds: Array) -> np.ndarray:
-    schedule = graph.schedule
+    schedule = graph.arcs.whole
     flood = Flood(
         trees=len(sizes),
         seed_count=len(seeds),

@@ -11,6 +11,6 @@ from ...runtime.device import Array
 def balance_cycles(graph: SignedCsr, side: Array, trees: int, negative_counts: Array) -> Array:
     """For each tree, as int32, the signs that its state flips.
 
-    Adds to the int64 `negative_counts` the states in which each edge is negative.
+    Adds to the int32 `negative_counts` the states in which each edge is negative.
     """
     return graph.device.twin(__name__).balance_cycles(graph, side, trees, negative_counts)

@@ -6,7 +6,7 @@
 // A warp takes 32 edges at a time. An edge past the end acts as a positive loop, which counts for nothing.
 extern "C" __global__ void balance_cycles(i64 edges, const int* source, const int* target,
                                           const bool* negative, const u32* __restrict__ side, int trees,
-                                          i64* negative_counts, int* frustration) {
+                                          int* negative_counts, int* frustration) {
   constexpr int AT_ONCE = 4;
   __shared__ BlockCounts block;
   block.clear();

@@ -8,7 +8,8 @@ import numpy as np
 
 from ...graph.union import DisjointUnion
 from ...runtime.bitsets import words_for
-from ...runtime.jit import in_place, in_threads, serial, thread_count
+from ...runtime.jit import in_place, in_threads, serial
+from ...runtime.threads import thread_count
 from .batch import ROOT, TreeBatch
 from .exhaustive import exhaustive_parents
 from .mst import mst_parents

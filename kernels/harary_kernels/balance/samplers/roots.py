@@ -1,13 +1,13 @@
 """The rules by which samplers choose the root of each tree in each component."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from ...graph.union import DisjointUnion
 from ...runtime.device import CPU, Array, device_of
 from ...runtime.jit import serial
-from ..trees.roots import roots_by_degree
 
 Roots = Callable[[int, Array], Array]
 """From a batch's first tree and its keys, the int32 roots, of shape (trees, components)."""
@@ -41,6 +41,39 @@ def _rank_vertices(degree: np.ndarray, starts: np.ndarray, trees: int) -> np.nda
     ranking = np.zeros(len(degree), np.int32)
     for component in range(len(starts) - 1):
         first, stop = starts[component], starts[component + 1]
-        for rank, root in enumerate(roots_by_degree(degree[first:stop], min(trees, stop - first))):
+        for rank, root in enumerate(_roots_by_degree(degree[first:stop], min(trees, stop - first))):
             ranking[first + rank] = first + root
     return ranking
+
+
+@serial
+def _roots_by_degree(degree: np.ndarray, count: int) -> np.ndarray:
+    """`graph.roots.roots_by_degree`, compiled, for there may be millions of components."""
+    heap, apex = np.empty(count, np.int32), np.int64(0)
+    for vertex in range(count):
+        heap[vertex] = vertex
+    for top in range(count // 2 - 1, -1, -1):
+        _replace(heap, top, np.int64(heap[top]), degree)
+    for vertex in range(count, len(degree)):
+        if degree[vertex] > degree[heap[0]]:
+            _replace(heap, apex, vertex, degree)
+    for last in range(count - 1, 0, -1):
+        displaced = np.int64(heap[last])
+        heap[last] = heap[0]
+        _replace(heap[:last], apex, displaced, degree)
+    return heap
+
+
+@serial
+def _replace(heap: np.ndarray, top: Any, vertex: Any, degree: np.ndarray) -> None:
+    """Replace `heap[top]` by `vertex`, in a heap with the least degree on top: down to a leaf, then up."""
+    hole = top
+    while 2 * hole + 1 < len(heap):
+        left, right = 2 * hole + 1, 2 * hole + 2
+        lighter = right if right < len(heap) and degree[heap[right]] <= degree[heap[left]] else left
+        heap[hole] = heap[lighter]
+        hole = lighter
+    while hole > top and degree[heap[(hole - 1) >> 1]] > degree[vertex]:
+        heap[hole] = heap[(hole - 1) >> 1]
+        hole = (hole - 1) >> 1
+    heap[hole] = vertex

@@ -22,7 +22,7 @@ struct Path {
 
 // Lanes that hold the same edge count it together.
 extern "C" __global__ void start_paths(DisjointUnion graph, TreeBatch batch, const int* parents, u64* paths,
-                                       i64* tree_counts) {
+                                       int* tree_counts) {
   const Task task(batch);
   const bool real = task.item < graph.vertices;
   const int edge = real ? parents[thread_index()] : ROOT;
@@ -32,7 +32,7 @@ extern "C" __global__ void start_paths(DisjointUnion graph, TreeBatch batch, con
     return;
   }
   paths[thread_index()] = Path::to(across(graph, edge, task.item), 1, graph.negative[edge]).word;
-  if (lane_index() == __ffs(together) - 1) atomicAdd((u64*)tree_counts + edge, (u64)__popc(together));
+  if (lane_index() == __ffs(together) - 1) atomicAdd(tree_counts + edge, __popc(together));
 }
 
 extern "C" __global__ void lengthen_paths(int vertices, TreeBatch batch, u64* paths, bool* unfinished) {

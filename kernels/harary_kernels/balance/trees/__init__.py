@@ -32,7 +32,7 @@ class Sampler(Protocol):
         """About how many times longer a CPU takes over one of its trees than over one of `BfsTrees`."""
 
     def grow(self, first: int, count: int, tree_counts: Array) -> Forest:
-        """Trees `first` to `first + count - 1`. Adds those that hold each edge to the int64 `tree_counts`."""
+        """Trees `first` to `first + count - 1`. Adds those that hold each edge to the int32 `tree_counts`."""
 
 
 class BfsTrees:

@@ -19,8 +19,6 @@ struct Search {
   u32 first_tree;
   u32 key;
   const int* roots;
-  const int* signed_anchor;
-  const bool* has_leaf;
   const int* arc_edges;
   u32* seen_even;
   u32* seen_odd;
@@ -29,13 +27,19 @@ struct Search {
   u32* arrived;
   u32* growing;
   int* depths;
-  i64* tree_counts;
+  int* tree_counts;
 };
 
 constexpr int NO_ANCHOR = -1;
 
-__device__ inline bool starts_ahead(const Search& search, int tree) {
-  return search.signed_anchor[search.roots[tree]] != NO_ANCHOR;
+// The signed head of a leaf's only arc. A leaf is what has no arc in the core, and no leaf of its own.
+__device__ inline int signed_anchor(const Schedule& core, int vertex) {
+  const Span span = Span::of(core.spans, vertex);
+  return span.degree() || span.has_leaf() ? NO_ANCHOR : core.signed_heads[span.first()];
+}
+
+__device__ inline bool starts_ahead(const Schedule& core, const Search& search, int tree) {
+  return signed_anchor(core, search.roots[tree]) != NO_ANCHOR;
 }
 
 struct Level {
@@ -147,7 +151,7 @@ struct Level {
     contest.close(found.reached & contested);
     for (int arc = lane; arc < visit.arcs; arc += WARP) {
       if (arc >= WARP) edge = __ldg(edges + arc);
-      if (contest.wins[arc]) atomicAdd((u64*)search.tree_counts + edge, (u64)contest.wins[arc]);
+      if (contest.wins[arc]) atomicAdd(search.tree_counts + edge, (int)contest.wins[arc]);
     }
     return found.reached;
   }
@@ -155,23 +159,23 @@ struct Level {
 
 // The hash takes the parity of the parent's depth, so a tree that is a level ahead flips that bit of its
 // salt.
-__device__ inline void make_salts(const Search& search, Salts& salts) {
+__device__ inline void make_salts(const Schedule& core, const Search& search, Salts& salts) {
   for (int tree = threadIdx.x; tree < search.trees; tree += BLOCK) {
     const u32 salt = tree_salt(search.first_tree + tree);
-    salts[tree % WARP * WARP + tree / WARP] = fold(salt ^ search.key ^ starts_ahead(search, tree));
+    salts[tree % WARP * WARP + tree / WARP] = fold(salt ^ search.key ^ starts_ahead(core, search, tree));
   }
 }
 
 __device__ inline void plant_roots(const Search& search, const Step& step) {
   for (int tree = blockIdx.x + gridDim.x * warp_in_block(); tree < search.trees; tree += warp_count()) {
-    const int root = search.roots[tree], anchor = search.signed_anchor[root];
+    const int root = search.roots[tree], anchor = signed_anchor(step.schedule, root);
     const int start = anchor == NO_ANCHOR ? root : anchor >> 1;
     const i64 word = (i64)start * search.words + tree / WARP;
     const u32 bit = 1u << tree % WARP;
     if (lane_index() == 0) {
       atomicOr(search.seen_even + word, bit);
       if (anchor != NO_ANCHOR && anchor & 1) atomicOr(search.side + word, bit);
-      if (search.has_leaf[start]) atomicOr(search.growing + WARP + tree / WARP, bit);
+      if (Span::of(step.schedule.spans, start).has_leaf()) atomicOr(search.growing + WARP + tree / WARP, bit);
     }
     step.announce(start);
   }
@@ -204,7 +208,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK, 4)
   __shared__ Contest contests[WARPS_PER_BLOCK];
   Contest& contest = contests[warp_in_block()];
   for (int bit = 0; bit < WARP; ++bit) contest.best[slot_of(bit)] = 0;
-  make_salts(search, salts);
+  make_salts(schedule, search, salts);
   plant_roots(search, Step{schedule, frontier, 0});
   grid_barrier(frontier.arrivals);
 
@@ -214,21 +218,20 @@ extern "C" __global__ void __launch_bounds__(BLOCK, 4)
     u32 grown = at_anchors;
     at_anchors = 0;
     level.step.advance([&](const Visit& visit) {
-      const bool anchor = search.has_leaf[visit.vertex];
       const u32 reached = level.visit(visit);
       grown |= reached;
-      at_anchors |= anchor ? reached : 0;
+      at_anchors |= visit.has_leaf ? reached : 0;
     });
     if (!end_level(search, frontier, number, grown)) return;
   }
 }
 
 // Completes the trees: a warp for each leaf, and a thread for each tree.
-extern "C" __global__ void attach_leaves(Search search, int count, const int* leaves, const int* leaf_edges) {
-  if (thread_index() < search.trees) search.depths[thread_index()] += starts_ahead(search, thread_index());
+extern "C" __global__ void attach_leaves(Schedule core, Search search, int count, const int* leaves) {
+  if (thread_index() < search.trees) search.depths[thread_index()] += starts_ahead(core, search, thread_index());
   if (warp_index() >= count || lane_index() >= search.words) return;
-  const int leaf = leaves[warp_index()], anchor = search.signed_anchor[leaf];
+  const int leaf = leaves[warp_index()], anchor = signed_anchor(core, leaf);
   const u32 flipped = anchor & 1 ? trees_of_lane(search.trees) : 0;
   *word_of(search.side, leaf, search.words) = *word_of(search.side, anchor >> 1, search.words) ^ flipped;
-  if (lane_index() == 0) atomicAdd((u64*)search.tree_counts + leaf_edges[warp_index()], (u64)search.trees);
+  if (lane_index() == 0) search.tree_counts[search.arc_edges[Span::of(core.spans, leaf).first()]] += search.trees;
 }

@@ -87,7 +87,7 @@ struct Final {
 
   // Reads the winners in the `open` trees, and counts each for its edge. `edges` starts at the hub's first
   // arc.
-  __device__ Found settle(u32 open, const int* edges, i64* tree_counts) const {
+  __device__ Found settle(u32 open, const int* edges, int* tree_counts) const {
     constexpr int AT_ONCE = 8;
     Found found = {0, 0};
     for (int base = 0; base < WARP; base += AT_ONCE) {
@@ -102,7 +102,7 @@ struct Final {
       for (int i = 0; i < AT_ONCE; ++i) {
         if (!winner[i]) continue;
         found = {found.reached | 1u << (base + i), found.side | (winner[i] & 1) << (base + i)};
-        atomicAdd((u64*)tree_counts + edge[i], 1ull);
+        atomicAdd(tree_counts + edge[i], 1);
       }
     }
     return found;

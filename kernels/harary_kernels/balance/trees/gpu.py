@@ -9,7 +9,6 @@ from ...graph.signed import SignedCsr
 from ...runtime.bitsets import words_for
 from ...runtime.device import Array
 from ...runtime.launch import WARP, CudaModule
-from .pruning import pruned
 
 _KERNELS = CudaModule(__file__, "bfs.cu")
 
@@ -20,8 +19,6 @@ class Search(NamedTuple):
     first_tree: int
     key: int
     roots: Array
-    signed_anchor: Array
-    has_leaf: Array
     arc_edges: Array
     seen_even: Array  # rows, written in even levels
     seen_odd: Array
@@ -34,21 +31,19 @@ class Search(NamedTuple):
 
 
 def bfs_bytes_per_tree(graph: SignedCsr) -> int:
-    return 3 * graph.vertices // 8 + 8 * pruned(graph).schedule.split_hubs + 1
+    return 3 * graph.vertices // 8 + 8 * graph.arcs.core.split_hubs + 1
 
 
 def grow_bfs(graph: SignedCsr, roots: Array, first: int, key: int, tree_counts: Array) -> tuple[Array, Array]:
-    core, words = pruned(graph), words_for(len(roots))
-    schedule, leaves = core.schedule, len(core.leaves)
+    arcs, words = graph.arcs, words_for(len(roots))
+    schedule, leaves = arcs.core, len(arcs.leaves)
     search = Search(
         trees=len(roots),
         words=words,
         first_tree=first % 2**32,
         key=key,
         roots=roots,
-        signed_anchor=core.signed_anchor,
-        has_leaf=core.has_leaf,
-        arc_edges=core.arc_edges,
+        arc_edges=arcs.edges,
         seen_even=cp.zeros((graph.vertices, words), cp.uint32),
         seen_odd=cp.zeros((graph.vertices, words), cp.uint32),
         side=cp.zeros((graph.vertices, words), cp.uint32),
@@ -59,7 +54,5 @@ def grow_bfs(graph: SignedCsr, roots: Array, first: int, key: int, tree_counts: 
         tree_counts=tree_counts,
     )
     _KERNELS.launch_resident("grow_trees", schedule.threads, schedule, Frontier.empty(schedule), search)
-    _KERNELS.launch(
-        "attach_leaves", max(WARP * leaves, len(roots)), search, leaves, core.leaves, core.leaf_edges
-    )
+    _KERNELS.launch("attach_leaves", max(WARP * leaves, len(roots)), schedule, search, leaves, arcs.leaves)
     return search.side, search.depths

@@ -13,7 +13,8 @@ from functools import partial
 import numpy as np
 
 from ...graph.csr import Csr
-from ...runtime.jit import serial, thread_count
+from ...runtime.jit import serial
+from ...runtime.threads import thread_count
 from .ascent import Springs, ascend
 from .cycles import Cycles
 from .search import UNIT, Cover, Searches, Workspace, search_batch

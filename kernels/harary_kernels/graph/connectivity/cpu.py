@@ -31,3 +31,16 @@ def label_components(vertices: int, source: np.ndarray, target: np.ndarray) -> n
     for vertex in range(vertices):
         parent[vertex] = parent[parent[vertex]]
     return parent
+
+
+def measure_components(label: np.ndarray, source: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """At each root, its component's size, and a key that sorts by falling size and then by first edge."""
+    size, first_edge = np.bincount(label, minlength=len(label)), np.full(len(label), len(source), np.int32)
+    np.minimum.at(first_edge, label[source], np.arange(len(source), dtype=np.int32))
+    return size.astype(np.int32), first_edge - (size << 32)
+
+
+def count_degrees(vertices: int, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    return (np.bincount(source, minlength=vertices) + np.bincount(target, minlength=vertices)).astype(
+        np.int32
+    )

@@ -10,7 +10,7 @@
 // own, so that a small frontier costs one byte a tile to find. Items go round the blocks in falling order of
 // size.
 #pragma once
-#include "../../runtime/common.cuh"
+#include "span.cuh"
 
 constexpr int LIGHT_DEGREE = 16;
 constexpr int MAX_PIECE = 96;
@@ -22,7 +22,7 @@ struct Schedule {
   int piece_arcs;
   int tiles;
   int tile_shift;
-  const i64* offsets;
+  const u64* spans;
   const int* signed_heads;
   const int* piece_vertex;
   const int* piece_hub;
@@ -41,7 +41,8 @@ struct Frontier {
 // one.
 struct Visit {
   int vertex, hub, degree, start, arcs;
-  i64 first;
+  u32 first;
+  bool has_leaf;
 
   __device__ bool split() const { return arcs < degree; }
 };
@@ -71,7 +72,7 @@ struct Step {
     return (woken(number)[vertex] == stamp(number)) & !frontier.finished[vertex];
   }
 
-  __device__ void announce(int vertex, i64 first, int degree) const {
+  __device__ void announce(int vertex, u32 first, int degree) const {
     u8* __restrict__ next = woken(number + 1);
     if (lane_index() == 0) frontier.gained[vertex] = stamp(number);
 #pragma unroll 4
@@ -83,7 +84,8 @@ struct Step {
   }
 
   __device__ void announce(int vertex) const {
-    announce(vertex, schedule.offsets[vertex], degree_of(vertex));
+    const Span span = Span::of(schedule.spans, vertex);
+    announce(vertex, span.first(), span.degree());
   }
 
   // No later step visits the vertex.
@@ -143,15 +145,13 @@ struct Step {
     const int start = piece ? __ldg(schedule.piece_start + item) : 0;
     const int mine = lowest + lane_index();
     const bool real = !piece && lane_index() < 1 << schedule.tile_shift && mine < schedule.vertices;
-    const bool wanted = real && (due(mine) & (degree_of(mine) <= LIGHT_DEGREE));
+    const Span own = piece || real ? Span::of(schedule.spans, piece ? lowest : mine) : Span{0};
+    const bool wanted = real && (due(mine) & (own.degree() <= LIGHT_DEGREE));
     for (u32 waiting = piece ? 1 : __ballot_sync(ALL_LANES, wanted); waiting;) {
-      const int vertex = lowest + pop_lowest(waiting), degree = degree_of(vertex);
-      action(Visit{vertex, hub, degree, start, min(degree - start, schedule.piece_arcs),
-                   __ldg(schedule.offsets + vertex)});
+      const int lane = pop_lowest(waiting);
+      const Span span = {__shfl_sync(ALL_LANES, own.word, lane)};
+      const int arcs = min(span.degree() - start, schedule.piece_arcs);
+      action(Visit{lowest + lane, hub, span.degree(), start, arcs, span.first(), span.has_leaf()});
     }
-  }
-
-  __device__ int degree_of(int vertex) const {
-    return __ldg(schedule.offsets + vertex + 1) - __ldg(schedule.offsets + vertex);
   }
 };

@@ -1,15 +1,21 @@
-"""Builds the structs of `frontier.cuh`, which explains them."""
+"""Builds the structs of `frontier.cuh`, which explains them, with the kernels of `arcs.cu`."""
 
 from typing import NamedTuple
 
 import cupy as cp
 import numpy as np
 
+from ...runtime.arrays import sorted_order
+from ...runtime.arrays.gpu import Selected, gather, offsets_of, within
 from ...runtime.device import Array
-from ...runtime.launch import WARP
+from ...runtime.histograms import count_true
+from ...runtime.launch import WARP, CudaModule
+
+_KERNELS = CudaModule(__file__, "arcs.cu")
 
 LIGHT_DEGREE = 16
 MAX_PIECE = 96
+MAX_DEGREE = 2**30
 
 # Pieces and tiles grow with the graph, from the smallest sizes, while there are about this many.
 PIECES = 2**13
@@ -22,7 +28,7 @@ class Schedule(NamedTuple):
     piece_arcs: int  # the most arcs in a piece
     tiles: int
     tile_shift: int  # a tile holds 2 ** tile_shift vertices
-    offsets: Array
+    spans: Array  # each vertex's `Span`
     signed_heads: Array
     piece_vertex: Array
     piece_hub: Array  # the rank of the piece's vertex by degree
@@ -48,27 +54,63 @@ class Frontier(NamedTuple):
         return cls(gained, woken, finished, cp.zeros(1, cp.uint32))
 
 
-def plan_schedule(offsets: Array, signed_heads: Array) -> Schedule:
-    """Cut the hubs of a CSR into pieces, and its other vertices into tiles."""
-    vertices, degrees = len(offsets) - 1, offsets[1:] - offsets[:-1]
+class Arcs:
+    """A graph's arcs by their tails. Those of a leaf's edge come last, so `core` can share them with `whole`.
+
+    Otherwise a vertex's arcs are in no set order, which saves sorting them.
+    """
+
+    def __init__(self, source: Array, target: Array, negative: Array, degree: np.ndarray) -> None:
+        vertices, edges, degrees = len(degree), len(source), cp.asarray(degree)
+        leaves = Selected(within(degrees, 1, 1 if vertices > 2 else 0))  # a lone edge has no anchor
+        spans, core_spans = cp.empty(vertices, cp.uint64), cp.empty(vertices, cp.uint64)
+        signed_heads, self.edges = cp.empty(2 * edges, cp.int32), cp.empty(2 * edges, cp.int32)
+        ends = cp.empty(vertices, cp.uint32)
+        _KERNELS.launch(
+            "open_spans", vertices, vertices, offsets_of(degrees)[0], degrees, spans, core_spans, ends
+        )
+        _KERNELS.launch(
+            "place_arcs",
+            edges,
+            edges,
+            source,
+            target,
+            negative,
+            leaves,
+            core_spans,
+            ends,
+            signed_heads,
+            self.edges,
+        )
+        self.leaves, self.whole = leaves.indices(), _plan_schedule(spans, degrees, signed_heads)
+        _KERNELS.launch("close_spans", vertices, vertices, leaves, core_spans, degrees)
+        self.core = _plan_schedule(core_spans, degrees, signed_heads) if leaves.count else self.whole
+
+
+def _plan_schedule(spans: Array, degrees: Array, signed_heads: Array) -> Schedule:
+    """Cut the hubs into pieces, and the other vertices into tiles."""
+    vertices = len(spans)
     piece_arcs = min(max(len(signed_heads) // PIECES // WARP, 1) * WARP, MAX_PIECE)
     tile_shift = min((vertices // TILES).bit_length(), 5)
 
-    hubs = cp.flatnonzero(degrees > LIGHT_DEGREE)
-    hubs = hubs[cp.argsort(-degrees[hubs])]
-    pieces = -(-degrees[hubs].get() // piece_arcs)
-    hub = np.repeat(np.arange(len(pieces)), pieces)
-    start = (np.arange(len(hub)) - (np.cumsum(pieces) - pieces)[hub]) * piece_arcs
+    hubs = Selected(within(degrees, LIGHT_DEGREE + 1, MAX_DEGREE)).indices()
+    keys, counts = cp.empty(len(hubs), cp.int64), cp.empty(len(hubs), cp.int32)
+    _KERNELS.launch("measure_hubs", len(hubs), len(hubs), hubs, degrees, piece_arcs, keys, counts)
+    order = sorted_order(keys)
+    hubs, counts = gather(hubs, order), gather(counts, order)
+    before, pieces = offsets_of(counts)
+    vertex, hub, start = (cp.empty(pieces, cp.int32) for _ in range(3))
+    _KERNELS.launch("cut_hubs", len(hubs), len(hubs), hubs, counts, before, piece_arcs, vertex, hub, start)
     return Schedule(
         vertices=vertices,
-        pieces=len(hub),
+        pieces=pieces,
         piece_arcs=piece_arcs,
         tiles=-(-vertices >> tile_shift),
         tile_shift=tile_shift,
-        offsets=offsets,
+        spans=spans,
         signed_heads=signed_heads,
-        piece_vertex=cp.asarray(hubs.get()[hub].astype(np.int32)),
-        piece_hub=cp.asarray(hub.astype(np.int32)),
-        piece_start=cp.asarray(start.astype(np.int32)),
-        split_hubs=int(np.count_nonzero(pieces > 1)),
+        piece_vertex=vertex,
+        piece_hub=hub,
+        piece_start=start,
+        split_hubs=count_true(within(counts, 2, MAX_DEGREE)),
     )

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...runtime.hashing import draw, mix64
-from ...runtime.jit import in_place, in_threads, serial, slices, thread_count
+from ...runtime.jit import in_place, in_threads, serial, slices
+from ...runtime.threads import thread_count
 from . import LANES, ColouredGraph, Pieces, Walks
 
 FORWARD, BACKWARD, LOOP, ROLES = 1, 2, 3, 4

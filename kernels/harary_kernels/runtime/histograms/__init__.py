@@ -14,6 +14,11 @@ def count_true(flags: Array) -> int:
     return device_of(flags).twin(__name__).count_true(flags)
 
 
+def count_negative(sign: Array) -> int:
+    """How many of the int8 signs are -1."""
+    return device_of(sign).twin(__name__).count_negative(sign)
+
+
 def count_bytes(codes: Array) -> np.ndarray:
     """For each of the 256 values, on the host, as int64, how often it occurs among the uint8 `codes`."""
     return device_of(codes).twin(__name__).count_bytes(codes)

@@ -7,6 +7,10 @@ def count_true(flags: np.ndarray) -> int:
     return int(np.count_nonzero(flags))
 
 
+def count_negative(sign: np.ndarray) -> int:
+    return count_true(sign < 0)
+
+
 def count_bytes(codes: np.ndarray) -> np.ndarray:
     return count_each(codes, 256)
 

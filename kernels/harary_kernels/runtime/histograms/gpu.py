@@ -13,6 +13,10 @@ def count_true(flags: Array) -> int:
     return int(count_bytes(cp.ascontiguousarray(flags).view(cp.uint8))[1:].sum())
 
 
+def count_negative(sign: Array) -> int:
+    return int(count_bytes(cp.ascontiguousarray(sign).view(cp.uint8))[-1])
+
+
 def count_bytes(codes: Array) -> np.ndarray:
     counts = cp.zeros(256, cp.uint64)
     _KERNELS.launch_resident("count_bytes", codes.size, codes.size, cp.ascontiguousarray(codes), counts)

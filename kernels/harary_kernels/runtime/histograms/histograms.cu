@@ -4,10 +4,11 @@
 static_assert(BLOCK == 256, "count_bytes gives each thread of a block one value of a byte");
 
 // Few values take all the additions, so each block first counts its share in shared memory.
-extern "C" __global__ void count_bytes(i64 size, const u8* bytes, u64* counts) {
+extern "C" __global__ void count_bytes(i64 size, const u8* __restrict__ bytes, u64* counts) {
   __shared__ u32 in_block[BLOCK];
   in_block[threadIdx.x] = 0;
   __syncthreads();
+#pragma unroll 8
   for (i64 at = thread_index(); at < size; at += thread_count()) atomicAdd(in_block + bytes[at], 1u);
   __syncthreads();
   if (in_block[threadIdx.x]) atomicAdd(counts + threadIdx.x, (u64)in_block[threadIdx.x]);

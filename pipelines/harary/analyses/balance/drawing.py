@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from harary_kernels.runtime.device import CPU, Array
+from harary_kernels.runtime.device import CPU
 
 from ...core.errors import UsageError
 from ...execution.runner import Runner
 from ...execution.tally import Tally
-from .measures import Cloud
+from .measures import cloud_of
 from .problem import BalanceProblem
 from .spec import MAX_TREES, BalanceOptions
 
@@ -35,7 +35,7 @@ def likely_total(options: BalanceOptions) -> float:
     return max(options.trees, needed)
 
 
-def draw(runner: Runner, problem: BalanceProblem, order: Array, total: int) -> Tally:
+def draw(runner: Runner, problem: BalanceProblem, total: int) -> Tally:
     """Draw `total` trees, and then as many more as the precision needs.
 
     Each total follows from the counts at the one before it, and a resumed run goes on to the total that it
@@ -46,7 +46,7 @@ def draw(runner: Runner, problem: BalanceProblem, order: Array, total: int) -> T
         tally = runner.draw(total)
         if precision is None:
             return tally
-        error = float(Cloud.of(tally, problem, order).status_error().max())
+        error = float(cloud_of(tally, problem).status_error().max())
         if error < precision:
             return tally
         if error * math.sqrt(total / MAX_TREES) >= precision:
@@ -66,7 +66,7 @@ def _checked(problem: BalanceProblem, total: int) -> int:
             f"{rows:,} rows, and the limit is {MAX_TREE_ROWS:,}. Draw at most "
             f"{MAX_TREE_ROWS // problem.components:,} trees, or balance only the largest component."
         )
-    if rows * BYTES_PER_ROW > max(CPU.free_bytes(), 2**30):
+    if rows * BYTES_PER_ROW > 2**30 and rows * BYTES_PER_ROW > CPU.free_bytes():
         raise UsageError(
             f"a table of {total:,} trees needs about {rows * BYTES_PER_ROW / 2**30:,.0f} GiB of memory, and "
             f"{CPU.free_bytes() / 2**30:,.0f} GiB are free. Draw fewer trees, or use a larger host."

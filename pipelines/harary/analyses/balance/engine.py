@@ -11,7 +11,7 @@ from harary_kernels.balance.bulk import States, balance_in_bulk, bulk_bytes_per_
 from harary_kernels.balance.components import count_majorities, largest_component_sides, side_sizes
 from harary_kernels.balance.cycles import balance_cycles
 from harary_kernels.balance.trees import BfsTrees, Sampler
-from harary_kernels.balance.trees.roots import roots_by_degree
+from harary_kernels.graph.roots import roots_by_degree
 from harary_kernels.graph.signed import SignedCsr
 from harary_kernels.graph.union import DisjointUnion
 from harary_kernels.runtime.batches import batch_size
@@ -34,8 +34,10 @@ class Balancer:
         self.graph = SignedCsr.build(problem.vertices, problem.source, problem.target, problem.negative)
         self._problem, self._larger_side = problem, problem.options.majority == "larger-side"
         self.sampler = self._make_sampler()
+        edges, vertices = len(problem.source), problem.vertices
+        counts = 2 * (8 * edges + 4 * vertices)  # a batch's, and the totals
         self.batch = batch_size(
-            problem.device, len(problem.source), self.bytes_per_tree, self.sampler.slowdown
+            problem.device, edges, self.bytes_per_tree, self.sampler.slowdown, counts + 4 * vertices
         )
 
     @property
@@ -48,7 +50,7 @@ class Balancer:
     def draw(self, trees: range) -> tuple[Arrays, Arrays]:
         """The counts of `trees`, and their rows of the table, on whichever device they were made."""
         device, count = self.graph.device, len(trees)
-        in_tree = device.xp.zeros(len(self.graph.source), np.int64)
+        in_tree = device.xp.zeros(len(self.graph.source), np.int32)
         forest = self.sampler.grow(trees.start, count, in_tree)
         states = self._balance(forest.side, count)
         counts = {"majority": states.majority, "in_tree": in_tree, "negative": states.negative}
@@ -56,7 +58,10 @@ class Balancer:
             sizes = device_of(states.majority_size).put(np.diff(self._problem.starts), np.int32)
             counts["ties"] = device.put((2 * states.majority_size.reshape(count, -1) == sizes).sum(axis=0))
         rows = {"root": forest.roots, "depth": forest.depths}
-        return counts, rows | {"frustration": states.frustration, "majority_size": states.majority_size}
+        return {name: device.put(each, np.int32) for name, each in counts.items()}, rows | {
+            "frustration": states.frustration,
+            "majority_size": states.majority_size,
+        }
 
     @cached_property
     def _union(self) -> DisjointUnion:
@@ -65,8 +70,7 @@ class Balancer:
     def _make_sampler(self) -> Sampler:
         options, graph = self._problem.options, self.graph
         if options.sampler == "bfs" and self._problem.components == 1:
-            degree = to_host(graph.csr.degrees.astype(np.int32))
-            return BfsTrees(graph, roots_by_degree(degree, min(options.trees, graph.vertices)))
+            return BfsTrees(graph, roots_by_degree(graph.degree, min(options.trees, graph.vertices)))
         from harary_kernels.balance.samplers import make_sampler
 
         with explaining_refusal(options):
@@ -74,7 +78,7 @@ class Balancer:
 
     def _balance(self, side: Array, count: int) -> States:
         graph, xp = self.graph, self.graph.device.xp
-        majority, negative = xp.zeros(graph.vertices, xp.int64), xp.zeros(len(graph.source), xp.int64)
+        majority, negative = xp.zeros(graph.vertices, xp.int32), xp.zeros(len(graph.source), xp.int32)
         frustration = balance_cycles(graph, side, count, negative)
         sizes = side_sizes(side, count)
         winner, decided = self._majority_sides(side, sizes)

@@ -41,7 +41,7 @@ class PiecewiseBalancer:
         lengths = {"majority": problem.vertices} | dict.fromkeys(("in_tree", "negative"), len(problem.source))
         if problem.options.majority == "larger-side":
             lengths["ties"] = problem.components
-        counts = {name: device.xp.zeros(length, np.int64) for name, length in lengths.items()}
+        counts = {name: device.xp.zeros(length, np.int32) for name, length in lengths.items()}
         active = np.flatnonzero(problem.totals > trees.start)
         grids: Arrays = defaultdict(lambda: device.xp.empty((len(trees), len(active)), np.int32))
 

@@ -11,9 +11,13 @@ from .engine import Balancer
 from .pieces import PiecewiseBalancer
 from .spec import BalanceOptions
 
-# The peak memory of drawing one tree at a time: the edges, their CSR, the totals and one batch's counts.
-LEAST_BYTES_PER_EDGE = 90
-LEAST_BYTES_PER_VERTEX = 96
+# What drawing one tree at a time takes beside the graph: the edges, their arcs and one batch's counts.
+LEAST_BYTES_PER_EDGE = {"gpu": 33, "cpu": 43}
+LEAST_BYTES_PER_VERTEX = {"gpu": 56, "cpu": 72}
+
+
+def least_bytes(device: Device, vertices: int, edges: int) -> int:
+    return LEAST_BYTES_PER_EDGE[device.name] * edges + LEAST_BYTES_PER_VERTEX[device.name] * vertices
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +29,7 @@ class BalanceProblem:
 
     task = "Balancing"
     unit = "trees"
+    count_type = np.int32
 
     starts: np.ndarray  # each component's first vertex, then the number of vertices
     source: Array
@@ -47,7 +52,8 @@ class BalanceProblem:
 
     @property
     def least_bytes(self) -> int:
-        return LEAST_BYTES_PER_EDGE * len(self.source) + LEAST_BYTES_PER_VERTEX * self.vertices
+        totals = 8 * len(self.source) + 4 * self.vertices
+        return least_bytes(self.device, self.vertices, len(self.source)) + totals
 
     def to(self, device: Device) -> "BalanceProblem":
         return replace(

@@ -6,20 +6,21 @@ import numpy as np
 
 from harary_kernels.runtime.device import to_host
 
-from .measures import Cloud
+from ...core.columns import Columns
+from ..scope import Scope
 from .spec import RANDOM_SAMPLERS, BalanceOptions
 
 
 def summarise(
-    cloud: Cloud, frustration: tuple[int, float], totals: np.ndarray, options: BalanceOptions
+    scope: Scope, nodes: Columns, frustration: tuple[int, float], totals: np.ndarray, options: BalanceOptions
 ) -> tuple[str, dict[str, Any]]:
     """`frustration` is the least and the mean, and `totals` has each component's number of trees."""
-    status = to_host(cloud.status())
+    status = to_host(scope.of_vertices.rows.take(nodes["status"].values))
     summary = {
         "trees": int(totals.max()),
         "components": len(totals),
         "nodes": len(status),
-        "edges": len(cloud.negative),
+        "edges": scope.edge_count,
         "mean_status": float(status.mean()),
         "least_frustration": frustration[0],
         "mean_frustration": frustration[1],
@@ -31,7 +32,7 @@ def summarise(
         f"{summary['edges']:,} signs."
     )
     if options.sampler in RANDOM_SAMPLERS and summary["trees"] > 1:
-        summary["max_status_error"] = float(cloud.status_error().max())
+        summary["max_status_error"] = float(to_host(nodes["status_error"].values).max())
         headline += f" The largest standard error of a status is {summary['max_status_error']:.2g}."
     return headline, summary
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from harary_kernels.runtime.arrays import gather
 from harary_kernels.runtime.device import Array, to_host
 
 from ...core.columns import Column
@@ -30,9 +31,10 @@ def tree_table(graph: SignedGraph, graph_vertex: Array, rows: Columns, totals: n
         ]
         components[block.rows].reshape(len(block.trees), -1)[:] = block.components
     columns: dict[str, Any] = {"tree": trees, "component": components} | rows
-    columns["root"] = Column(rows["root"], ids=graph.ids_of(graph_vertex))
+    roots = to_host(gather(graph_vertex, graph.device.put(rows["root"], np.int32)))
+    columns["root"] = Column(roots, ids=graph.ids)
     if graph.part is not None:
-        columns["root_part"] = graph.part[to_host(graph_vertex)][rows["root"]]
+        columns["root_part"] = graph.part[roots]
     return {name: columns[name] for name in spec.columns["trees"] if name in columns}
 
 

@@ -40,8 +40,8 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
         "time_limit_reached": found.cut_short,
     }
     headline = (
-        f"Clusters: {len(size):,}. They disagree with {count:,} of {len(scope.edges):,} edges "
-        f"({count / max(len(scope.edges), 1):.2%})"
+        f"Clusters: {len(size):,}. They disagree with {count:,} of {scope.edge_count:,} edges "
+        f"({count / max(scope.edge_count, 1):.2%})"
         + (f", of total weight {summary['disagreements']:,.10g}." if options.weighted else ".")
         + (" The time limit cut the search short." if found.cut_short else "")
     )

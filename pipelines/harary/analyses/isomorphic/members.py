@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.graph.pairs import first_rows
-
 from ...core.arrays import numbers_of
 from ...core.errors import InputError, UsageError
 from ...core.graph import Rows, SignedGraph
-from ...io.cleaning import RepeatedPairError, merge_rows
+from ...io.cleaning import RepeatedPairError, clean
 from .batch import Member
 from .spec import IsomorphicOptions
 
@@ -58,15 +56,16 @@ def _merged(rows: Rows, graph: SignedGraph, directed: bool) -> Rows:
     """One row for each pair. Unlike in cleaning, loops stay, and with `directed` a pair is ordered."""
     xp, vertices = graph.device.xp, graph.node_count
     source, target = rows[:2] if directed else (xp.minimum(*rows[:2]), xp.maximum(*rows[:2]))
-    first = first_rows(2 * vertices, source, target + vertices)
     try:
-        edges, _ = merge_rows(rows, xp.ones(len(first), bool), first, graph.options)
+        edges, _ = clean(2 * vertices, rows._replace(source=source, target=target + vertices), graph.options)
+    except OverflowError:
+        raise InputError(graph.origin.name, "a weight overflows a 64-bit float after the sum") from None
     except RepeatedPairError as error:
         ends = " and ".join(repr(graph.ids[int(end[error.args[0]])].as_py()) for end in rows[:2])
         raise InputError(
             graph.origin.name, f"two rows join {ends}, which --duplicates error forbids"
         ) from None
-    return Rows(*edges[:4])
+    return Rows(edges.source, edges.target - vertices, edges.weight, edges.sign)
 
 
 def _label_numbers(graphs: Sequence[SignedGraph], paths: Sequence[Path]) -> list[np.ndarray]:

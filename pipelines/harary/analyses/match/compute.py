@@ -7,7 +7,7 @@ from harary_kernels.runtime.histograms import count_true
 from ...core.analysis import Context, Findings
 from ...core.columns import Columns
 from ...core.graph import SignedGraph
-from ..scope import Scope, spread
+from ..scope import Part, Scope
 from ..totals import total_weight
 from .spec import MatchOptions
 
@@ -40,7 +40,9 @@ def _node_columns(scope: Scope, mate: Array) -> Columns:
     partner = scope.vertices[xp.where(mate == FREE, vertex, mate)]
     smaller = xp.minimum(partner, scope.vertices)
     columns = {
-        "mate": spread(partner[mate != FREE], scope.vertices[mate != FREE], graph.node_count, ids=graph.ids),
+        "mate": Part(scope.of_vertices.rows.spread(mate != FREE)).column(
+            partner[mate != FREE], ids=graph.ids
+        ),
         "contracted_to": scope.node_column(smaller, ids=graph.ids),
     }
     if graph.part is not None:

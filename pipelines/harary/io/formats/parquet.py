@@ -77,7 +77,7 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
         names = [table.header[index] for index in wanted if table.header[index] not in table.partition]
         are_numbers = all(pa.types.is_primitive(parquet.schema_arrow.field(name).type) for name in names)
         if options.reader == "cudf" and are_numbers and not text.file.compression and not table.partition:
-            from ..rapids.frames import read_parquet
+            from ..rapids.parquet import read_parquet
 
             listed = read_parquet(text.file, table.header, table.columns, options)
             if listed is not None:

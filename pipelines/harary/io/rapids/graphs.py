@@ -21,7 +21,7 @@ def read_cugraph(name: str, graph: Any, options: ReadOptions) -> EdgeList:
     )
     listed.detected["directed"] = graph.is_directed()
     if not options.bipartite:
-        listed.vertices = graph.nodes()
+        listed.vertices = graph.nodes().to_arrow()
     return listed
 
 

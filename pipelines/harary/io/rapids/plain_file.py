@@ -8,17 +8,20 @@ from collections.abc import Iterator
 
 import cupy as cp
 import numpy as np
+import pylibcudf as plc
 
+from ...core.arrays import text_array
+from ...core.messages import Advance, progress
 from ...core.options.reading import BLANKS
 from ..collecting import RowBatch
 from ..streams import InputFile
 from ..text.blocks import TextFile
 from ..text.dialect import Dialect
 from ..values import ValueReader
+from .copying import copy_to_gpu
 from .text import DeviceText, parse_with_cudf
 
 SPAN_BYTES = 512 << 20
-COPIED_AT_ONCE = 8 << 20
 
 
 def parse_plain_file(
@@ -32,12 +35,15 @@ def parse_plain_file(
     if text_file.encoding not in (None, "utf-8", "cp1252"):
         return None
     batches: list[RowBatch] = []
-    for text in _spans(file, len(file.head) - len(head_lines[-1])):
-        batch = parse_with_cudf(text, line_count + 1, dialect, values) if _is_plain(text, dialect) else None
-        if batch is None or _may_repeat_header(batch, dialect):
-            return None
-        batches.append(batch)
-        line_count += len(batch.lines)
+    with progress(f"Reading {file.name}", file.stored.size, "bytes") as advance:
+        for text in _spans(file, len(file.head) - len(head_lines[-1]), advance):
+            batch = (
+                parse_with_cudf(text, line_count + 1, dialect, values) if _is_plain(text, dialect) else None
+            )
+            if batch is None or _may_repeat_header(batch, dialect):
+                return None
+            batches.append(batch)
+            line_count += len(batch.lines)
     return batches
 
 
@@ -49,20 +55,20 @@ def _is_plain(text: DeviceText, dialect: Dialect) -> bool:
 
 def _may_repeat_header(batch: RowBatch, dialect: Dialect) -> bool:
     """Where there are signs, a repeated header has already failed as one."""
-    if dialect.header is None or dialect.columns.sign is not None or batch.source.dtype.kind in "iu":
+    (piece,) = batch.source.pieces
+    if dialect.header is None or dialect.columns.sign is not None or not isinstance(piece, plc.Column):
         return False
-    return bool(dialect.names and (batch.source == dialect.names[dialect.columns.source]).any())
+    name = plc.Column.from_arrow(text_array([dialect.names[dialect.columns.source] if dialect.names else ""]))
+    return bool(plc.search.contains(piece, name).to_arrow()[0].as_py())
 
 
-def _spans(file: InputFile, start: int) -> Iterator[DeviceText]:
+def _spans(file: InputFile, start: int, advance: Advance) -> Iterator[DeviceText]:
     """`file` from `start` on, in long runs of whole lines, unless a line is longer than one copy."""
     while (size := min(SPAN_BYTES, file.stored.size - start)) > 0:
-        codes, filled, piece = cp.empty(size + 1, cp.uint8), 0, b""
-        while filled < size and (piece := file.read_at(start + filled, min(COPIED_AT_ONCE, size - filled))):
-            codes[filled : filled + len(piece)].set(np.frombuffer(piece, np.uint8))
-            filled += len(piece)
+        codes = cp.empty(size + 1, cp.uint8)
+        filled, piece = copy_to_gpu(file, start, codes[:size], advance)
         if size < SPAN_BYTES and not piece.endswith(b"\n"):
-            codes[filled] = ord("\n")
+            codes[filled : filled + 1].set(np.frombuffer(b"\n", np.uint8))
             filled += 1
         elif b"\n" in piece:
             filled -= len(piece) - piece.rfind(b"\n") - 1

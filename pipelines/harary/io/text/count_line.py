@@ -11,7 +11,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.arrays import chunks_of, integer_range
+from ...core.arrays import integer_range
 from ...core.errors import InputError
 from ..edge_list import EdgeList, Ids, excerpt
 from ..ids import in_one_type
@@ -45,6 +45,7 @@ def with_counts(name: str, listed: EdgeList, lines: Sequence[Record], is_row: bo
     counts_rows = counts[-1] == rows or (2 * counts[-1] == rows and not is_row)  # each edge both ways
     if is_row and not counts_rows:
         return listed
+    listed = replace(listed, source=_on_host(listed.source), target=_on_host(listed.target))
     rest = _without_first_row(listed) if is_row else listed
     ids, vertices = _distinct_ids(rest), counts[0] if len(set(counts[:-1])) < 2 else max(counts[:-1])
     lowest, highest = (pc.min(ids).as_py(), pc.max(ids).as_py()) if len(ids) else (0, 0)
@@ -85,9 +86,9 @@ def _without_first_row(listed: EdgeList) -> EdgeList:
     )
 
 
-def _distinct_ids(listed: EdgeList) -> pa.Array:
-    def distinct(ids: Ids) -> list[pa.Array]:
-        found = ids.unique()
-        return chunks_of(found if isinstance(found, pa.Array) else found.to_arrow())
+def _on_host(ids: Ids) -> pa.Array | pa.ChunkedArray:
+    return ids if isinstance(ids, pa.Array | pa.ChunkedArray) else ids.to_arrow()
 
-    return pa.chunked_array(in_one_type([*distinct(listed.source), *distinct(listed.target)])).unique()
+
+def _distinct_ids(listed: EdgeList) -> pa.Array:
+    return pa.chunked_array(in_one_type([listed.source.unique(), listed.target.unique()])).unique()

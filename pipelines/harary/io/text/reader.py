@@ -8,6 +8,8 @@ from itertools import islice
 
 import pyarrow as pa
 
+from harary_kernels.runtime.device import GPU
+
 from ...core.messages import progress
 from ...core.options.reading import ReadOptions
 from ..collecting import Collector, RowBatch
@@ -62,9 +64,9 @@ class _Reader:
 
     def read_with_cudf(self) -> None:
         from ..rapids.plain_file import parse_plain_file
-        from ..rapids.text import parser_on_this_gpu
+        from ..rapids.text import parse_block
 
-        parse, blocks = parser_on_this_gpu(), self._text.blocks(CUDF_BLOCK)
+        parse, blocks = GPU.bound(parse_block), self._text.blocks(CUDF_BLOCK)
         first = list(islice(blocks, 1))
         self.read_blocks(parse, first, threads=1)
         batches = None
