@@ -1,26 +1,32 @@
-"""Writes the synthetic graphs of the benchmarks, as NAME.csv. The same name always gives the same file.
+"""Writes the synthetic graphs of the benchmarks, as CSV or Parquet. A name always gives the same graph.
 
 python benchmarks/make_graphs.py FOLDER social-1m grid-500
+python benchmarks/make_graphs.py FOLDER social-100m --text-ids
+python benchmarks/make_graphs.py FOLDER social-1b --parquet
 """
 
 import argparse
+import os
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from pyarrow import csv
+import pyarrow.compute as pc
+from pyarrow import csv, parquet
 from scipy.optimize import brentq
 
-ROWS_AT_ONCE = 2**23
+ROWS_AT_ONCE = 2**20
 Random = np.random.Generator
-Ends = Iterator[tuple[np.ndarray, np.ndarray]]
 
 
 class Shape(NamedTuple):
     vertices: int
-    ends: Callable[[Random], Ends]
+    rows: int
+    ends: Callable[[Random, range], tuple[np.ndarray, np.ndarray]]  # of some rows
     minority: float  # the share of the vertices in the second camp
     noise: float  # the share of the rows whose sign goes against the camps
 
@@ -36,59 +42,81 @@ def power_law(vertices: int, hub_share: float) -> Callable[[Random, int], np.nda
     return draw
 
 
-def batches(rows: int) -> list[int]:
-    return [min(ROWS_AT_ONCE, rows - start) for start in range(0, rows, ROWS_AT_ONCE)]
-
-
 def social(vertices: int, rows: int, hub: int, minority: float = 0.08, noise: float = 0.07) -> Shape:
     """Both ends are drawn alike (Chung and Lu, PNAS 2002), so a few rows are loops or repeats."""
     draw = power_law(vertices, hub / (2 * rows))
-    return Shape(vertices, lambda r: ((draw(r, n), draw(r, n)) for n in batches(rows)), minority, noise)
+    return Shape(vertices, rows, lambda r, some: (draw(r, len(some)), draw(r, len(some))), minority, noise)
 
 
 def ratings(users: int, items: int, rows: int, hubs: tuple[int, int]) -> Shape:
     user, item = power_law(users, hubs[0] / rows), power_law(items, hubs[1] / rows)
     return Shape(
-        users + items, lambda r: ((user(r, n), users + item(r, n)) for n in batches(rows)), 0.05, 0.08
+        users + items, rows, lambda r, some: (user(r, len(some)), users + item(r, len(some))), 0.05, 0.08
     )
 
 
 def grid(side: int) -> Shape:
     at = np.arange(side * side).reshape(side, side)
     ends = np.r_[at[:, :-1].flat, at[:-1].flat], np.r_[at[:, 1:].flat, at[1:].flat]
-    return Shape(at.size, lambda _: iter([ends]), 0.3, 0.05)
+    return Shape(at.size, len(ends[0]), lambda _, some: (ends[0][some], ends[1][some]), 0.3, 0.05)
 
 
 SHAPES = {
     "social-1m": social(170_000, 10**6, 3_500),
     "social-10m": social(1_700_000, 10**7, 10_000),
     "social-100m": social(17_000_000, 10**8, 30_000),
+    "social-1b": social(170_000_000, 10**9, 90_000),
     "polarized-1m": social(170_000, 10**6, 3_500, minority=0.5, noise=0.2),
     "ratings-22m": ratings(12_000_000, 2_500_000, 22_000_000, (3_000, 20_000)),
     "grid-500": grid(500),
 }
 
 
-def write_graph(shape: Shape, path: Path) -> None:
+def tables_of(shape: Shape, text_ids: bool) -> Iterator[pa.Table]:
     """Ids are shuffled, so that neighbours in the graph are not neighbours in memory."""
     random = np.random.default_rng(0)
-    ids, camp = random.permutation(shape.vertices), random.random(shape.vertices) < shape.minority
-    with path.open("wb") as file:
-        file.write(b"source,target,sign\n")
-        for source, target in shape.ends(random):
-            negative = camp[source] ^ camp[target] ^ (random.random(len(source)) < shape.noise)
-            rows = pa.table({"source": ids[source], "target": ids[target], "sign": np.where(negative, -1, 1)})
-            csv.write_csv(rows, file, csv.WriteOptions(include_header=False))
+    ids = random.permutation(shape.vertices).astype(np.int32)
+    camp = random.random(shape.vertices) < shape.minority
+
+    def table(start: int) -> pa.Table:
+        own = np.random.default_rng([1, start])
+        source, target = shape.ends(own, range(start, min(start + ROWS_AT_ONCE, shape.rows)))
+        negative = camp[source] ^ camp[target] ^ (own.random(len(source)) < shape.noise)
+        ends = [pa.array(ids[end]) for end in (source, target)]
+        if text_ids:
+            ends = [pc.binary_join_element_wise("user", end.cast(pa.string()), "_") for end in ends]
+        return pa.table([*ends, 1 - 2 * negative.view(np.int8)], ["source", "target", "sign"])
+
+    starts, step = range(0, shape.rows, ROWS_AT_ONCE), 4 * (os.cpu_count() or 1)
+    with ThreadPoolExecutor() as pool:
+        for first in range(0, len(starts), step):
+            yield from pool.map(table, starts[first : first + step])
+
+
+def write_graph(shape: Shape, path: Path, text_ids: bool = False) -> None:
+    tables = tables_of(shape, text_ids)
+    first = next(tables)
+    if path.suffix == ".parquet":
+        writer = parquet.ParquetWriter(path, first.schema, use_dictionary=["sign"])
+    else:
+        plain = csv.WriteOptions(quoting_style="none", quoting_header="none")
+        writer = csv.CSVWriter(path, first.schema, write_options=plain)
+    with writer:
+        for table in chain([first], tables):
+            writer.write_table(table)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="+", choices=SHAPES, metavar="name", help=", ".join(SHAPES))
+    parser.add_argument("--parquet", action="store_true", help="write NAME.parquet in place of NAME.csv")
+    parser.add_argument("--text-ids", action="store_true", help="write ids such as user_17, as NAME-text")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     for name in arguments.names:
-        write_graph(SHAPES[name], arguments.folder / f"{name}.csv")
+        file = f"{name}{'-text' * arguments.text_ids}.{'parquet' if arguments.parquet else 'csv'}"
+        write_graph(SHAPES[name], arguments.folder / file, arguments.text_ids)
 
 
 if __name__ == "__main__":

@@ -38,5 +38,12 @@ def test_only_the_first_run_says_that_it_compiles_and_before_it_has_read(first_r
 
 def test_no_reduction_that_is_slow_to_compile_is_used(first_runs):
     _, modules = first_runs
-    assert any(b"cupy_take" in module for module in modules)
-    assert not any(b"cupy_cub_" in module for module in modules)
+    assert any(b"grow_trees" in module for module in modules)
+    assert not any(name in module for module in modules for name in (b"cupy_cub_", b"cupy_take"))
+
+
+def test_a_gpu_run_loads_no_library_of_the_cpu(tmp_path):
+    np.savetxt(tmp_path / "in.csv", random_rows(0, 60, 400), "%d", ",")
+    script = "import harary, sys; harary.balance('in.csv', device='gpu', output='out'); print(*sys.modules)"
+    ran = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, check=True)
+    assert not {"numba", "scipy", "pandas", "cudf"} & set(ran.stdout.decode().split())

@@ -1,89 +1,25 @@
-"""For the verifiers: libraries that share no code with the kernels, and columns on the host."""
+"""For the verifiers: reported columns as plain arrays, and comparisons that fail the job."""
 
-import importlib.util
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harary_kernels.runtime.device import GPU, to_host
+from harary_kernels.runtime.device import Array, Device, device_of, to_host
 
 from ..core.analysis import Findings
 from ..core.arrays import NO_VALUE, filled
+from ..core.columns import Column
 from ..core.errors import RunError
 from ..core.graph import Edges, SignedGraph
-
-
-class Library(Protocol):
-    """Graph searches over the undirected edges `source`-`target`. Arguments and results are on the host."""
-
-    name: str
-
-    def components(self, vertices: int, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-        """A label for each vertex, the same exactly within a component."""
-
-    def distances(self, vertices: int, source: np.ndarray, target: np.ndarray, root: int) -> np.ndarray:
-        """The edges on a shortest path from `root` to each vertex of a connected graph."""
-
-
-class SciPy:
-    name = "scipy"
-
-    def components(self, vertices: int, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-        from scipy.sparse.csgraph import connected_components
-
-        return connected_components(self._matrix(vertices, source, target), directed=False)[1]
-
-    def distances(self, vertices: int, source: np.ndarray, target: np.ndarray, root: int) -> np.ndarray:
-        from scipy.sparse.csgraph import dijkstra
-
-        return dijkstra(self._matrix(vertices, source, target), directed=False, indices=root, unweighted=True)
-
-    @staticmethod
-    def _matrix(vertices: int, source: np.ndarray, target: np.ndarray) -> Any:
-        from scipy.sparse import csr_array
-
-        return csr_array((np.ones(len(source)), (source, target)), (vertices, vertices))
-
-
-class CuGraph:
-    name = "cugraph"
-
-    def components(self, vertices: int, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-        import cugraph
-
-        labels = -1 - np.arange(vertices)  # cuGraph knows only the vertices that have an edge
-        if len(source):
-            found = cugraph.connected_components(self._graph(source, target))
-            labels[found["vertex"].to_numpy()] = found["labels"].to_numpy()
-        return labels
-
-    def distances(self, vertices: int, source: np.ndarray, target: np.ndarray, root: int) -> np.ndarray:
-        import cugraph
-
-        found, distances = cugraph.bfs(self._graph(source, target), root), np.full(vertices, -1)
-        distances[found["vertex"].to_numpy()] = found["distance"].to_numpy()
-        return distances
-
-    @staticmethod
-    def _graph(source: np.ndarray, target: np.ndarray) -> Any:
-        import cudf
-        import cugraph
-
-        graph = cugraph.Graph(directed=False)
-        graph.from_cudf_edgelist(cudf.DataFrame({"a": source, "b": target}), source="a", destination="b")
-        return graph
-
-
-def library_for(graph: SignedGraph) -> Library:
-    return CuGraph() if graph.device == GPU and importlib.util.find_spec("cugraph") else SciPy()
+from .libraries import library_for
 
 
 def check_components(graph: SignedGraph) -> dict[str, Any]:
     library = library_for(graph)
-    labels = library.components(graph.node_count, to_host(graph.edges.source), to_host(graph.edges.target))
-    expect("the components", smallest_member(to_host(graph.component)), smallest_member(labels))
+    labels = library.components(graph.node_count, graph.edges.source, graph.edges.target)
+    expect("the components", smallest_member(graph.component), smallest_member(labels))
     return {"library": library.name}
 
 
@@ -102,6 +38,17 @@ def column(findings: Findings, table: str, name: str, rows: np.ndarray | None = 
     return values
 
 
+def shares_on(device: Device, shares: Column, name: str, rows: Array) -> Array:
+    """The same as `column` for numbers that are not negative, without leaving `device`."""
+    if isinstance(shares.values, pa.Array | pa.ChunkedArray):
+        values = device.put(filled(shares.to_arrow()))
+    else:
+        values = device.put(shares.numbers())
+        values = values if shares.valid is None else device.xp.where(shares.valid, values, NO_VALUE)
+    expect(f"the rows that have {name}", values != NO_VALUE, rows)
+    return values
+
+
 def vertices_of(graph: SignedGraph, ids: pa.Array, parts: np.ndarray | None) -> np.ndarray:
     """The vertex that each id names in its part, or `NO_VALUE`."""
     if graph.part is None:
@@ -113,8 +60,14 @@ def vertices_of(graph: SignedGraph, ids: pa.Array, parts: np.ndarray | None) -> 
     )
 
 
-def smallest_member(labels: np.ndarray) -> np.ndarray:
-    _, first, group = np.unique(labels, return_index=True, return_inverse=True)
+def smallest_member(labels: Array) -> Array:
+    """For each index, the smallest that has its label. Labels are integers, and few lie between them."""
+    xp = device_of(labels).xp
+    if not len(labels):
+        return labels
+    group = labels.astype(np.int32) - int(labels.min())
+    first = xp.full(int(group.max()) + 1, len(labels), np.int32)
+    xp.minimum.at(first, group, xp.arange(len(labels), dtype=np.int32))
     return first[group]
 
 

@@ -38,6 +38,7 @@ LIKELY_BYTES_PER_ROW = 46
 ESTIMATE_ERROR = 3  # times. A text file's first rows may be much shorter than the rest
 SAMPLED = 8  # files of an input, or inputs of a comparison, that stand for all
 SAMPLED_BYTES = 1 << 20
+ALWAYS_SMALL_BYTES = 16 << 20  # an input this short is read sooner than its size is judged
 
 Item = TypeVar("Item")
 
@@ -78,7 +79,7 @@ class Source:
 
     def least_bytes(self) -> int:
         """Memory without which it surely cannot be read."""
-        if sum(file.size for file in self.files) < SAMPLED_BYTES:
+        if sum(file.size for file in self.files) < ALWAYS_SMALL_BYTES:
             return 0
         is_counted = len(self.files) <= SAMPLED and all(map(parquet.is_parquet, self.files))
         return (

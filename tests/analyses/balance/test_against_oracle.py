@@ -131,6 +131,19 @@ def test_every_size_of_tile_and_piece(size, monkeypatch):
 
 
 @pytest.mark.gpu
+@pytest.mark.parametrize("is_deep", [False, True])
+@pytest.mark.parametrize(
+    "graph", [nx.cycle_graph(530), nx.grid_2d_graph(9, 14), nx.barabasi_albert_graph(200, 1, 1), nx.path_graph(2)]
+)
+def test_the_searches_for_deep_and_shallow_graphs_take_either_kind(graph, is_deep, monkeypatch):
+    from harary_kernels.balance.trees import deep, gpu
+
+    monkeypatch.setattr(gpu, "_is_deep", lambda _: is_deep)
+    monkeypatch.setattr(deep, "MOST_AT_ONCE", 7)
+    check(signed(graph, negative=0.5), GPU, 42)
+
+
+@pytest.mark.gpu
 @pytest.mark.parametrize("vertices, rows", [(3_000, 20_000), (600_000, 2_200_000)])
 def test_gpu_equals_cpu_on_skewed_graphs(vertices, rows):
     rng = np.random.default_rng(1)

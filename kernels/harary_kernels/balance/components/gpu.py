@@ -15,7 +15,7 @@ _FLOOD = CudaModule(__file__, "flood.cu")
 _SETTLE = CudaModule(__file__, "settle.cu")
 _COUNTS = CudaModule(__file__, "counts.cu")
 
-# Union-find takes as many trees at once as have this many vertices in all, and at least one.
+# Union-find takes trees with about this many vertices in all, or as many as fit in two sets of rows.
 _SETTLED_VERTICES = 2**22
 
 
@@ -34,9 +34,10 @@ class Flood(NamedTuple):
 
 
 class Settling(NamedTuple):
-    vertices: int
+    entries: int
     words: int
-    slots: int
+    slot_bits: int  # there are 2 ** slot_bits slots
+    used_slots: int
     trees: Array
     side: Array
     parent: Array
@@ -70,16 +71,17 @@ def flood_sides(graph: SignedCsr, side: Array, sizes: Array, seeds: Array) -> np
 
 
 def settle_sides(graph: SignedCsr, side: Array, undecided: np.ndarray) -> np.ndarray:
-    vertices, edges = graph.vertices, len(graph.source)
-    at_once = min(max(_SETTLED_VERTICES // vertices, 1), len(undecided))
-    parent, size = cp.empty((at_once, vertices), cp.int32), cp.empty((at_once, vertices), cp.int32)
+    vertices, edges, words = graph.vertices, len(graph.source), side.shape[1]
+    most = min(max(_SETTLED_VERTICES // vertices, words), (2**31 - 1) // vertices)
+    bits = min(most.bit_length() - 1, (len(undecided) - 1).bit_length())
+    parent, size = cp.empty(vertices << bits, cp.int32), cp.empty(vertices << bits, cp.int32)
     trees, largest = cp.asarray(undecided), cp.zeros(len(undecided), cp.uint64)
-    for start in range(0, len(undecided), at_once):
-        slots = min(at_once, len(undecided) - start)
-        work = Settling(vertices, side.shape[1], slots, trees[start:], side, parent, size, largest[start:])
-        _SETTLE.launch("start_sets", slots * vertices, work)
-        _SETTLE.launch("unite_sides", slots * edges, work, edges, graph.source, graph.target)
-        _SETTLE.launch("measure_sets", slots * vertices, work)
+    for start in range(0, len(undecided), 1 << bits):
+        used = min(1 << bits, len(undecided) - start)
+        work = Settling(len(parent), words, bits, used, trees[start:], side, parent, size, largest[start:])
+        _SETTLE.launch("start_sets", len(parent), work)
+        _SETTLE.launch("unite_sides", edges << bits, work, edges, graph.source, graph.target)
+        _SETTLE.launch("measure_sets", len(parent), work)
     return largest.get() & 1
 
 

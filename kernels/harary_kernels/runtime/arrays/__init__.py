@@ -2,7 +2,7 @@
 
 Use these on the way from a file to its balanced states. CuPy's own forms each take a tenth of a second to
 compile for every type, and several times the array's size in scratch memory. Indices are int32, and values
-have one, four or eight bytes.
+have one, two, four or eight bytes.
 """
 
 from typing import Protocol

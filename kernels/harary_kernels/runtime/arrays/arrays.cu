@@ -6,6 +6,7 @@ constexpr int PER_THREAD = 8;  // counts of a tile
 __device__ inline void move(int width, const u8* values, i64 from, u8* result, i64 to) {
   if (width == 8) ((u64*)result)[to] = ((const u64*)values)[from];
   else if (width == 4) ((u32*)result)[to] = ((const u32*)values)[from];
+  else if (width == 2) ((u16*)result)[to] = ((const u16*)values)[from];
   else result[to] = values[from];
 }
 

@@ -43,7 +43,8 @@ def measure(
         return Column(scatter(values, order, graph.node_count), valid=valid)
 
     def share(counts: Array, parts: int = 1) -> Column:
-        return scope.edge_column(counts.view(np.uint32), divisor=parts * states)  # 4 * MAX_TREES fits
+        narrow = counts.view(np.uint32).astype(np.uint16 if totals.max() < 2**14 else np.uint32, copy=False)
+        return scope.edge_column(narrow, divisor=parts * states)  # 4 * MAX_TREES fits
 
     nodes = {"status": at_vertices(found.status)}
     if sampled:

@@ -4,13 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from harary_kernels.runtime.device import to_host
+from harary_kernels.runtime.device import Array, device_of, to_host
 
 from ...core.analysis import Findings
 from ...core.graph import SignedGraph
-from ..checks import Library, column, covered, expect, library_for, smallest_member
+from ..checks import column, expect, shares_on, smallest_member
+from ..libraries import Library, library_for, slices
 from ..scope import Scope
 from .compute import build_problem
+from .problem import BalanceProblem
 from .spec import BalanceOptions
 
 SAMPLED_TREES = 5
@@ -36,76 +38,100 @@ def _check_measures(
     graph: SignedGraph, findings: Findings, trees: dict[str, np.ndarray], options: BalanceOptions
 ) -> None:
     """A tree spans its component, flips `frustration` signs, and has `majority_size` vertices on top."""
-    vertices, edges, (source, target, _, sign, *_) = covered(graph, options.components)
-    component, degree = to_host(graph.component), to_host(graph.degree)
-    vertices &= degree > 0
-    states = np.bincount(trees["component"], minlength=component.max() + 1)
-    status, influence = (column(findings, "nodes", name, vertices) for name in ("status", "influence"))
-    share = {name: column(findings, "edges", name, edges)[edges] for name in findings.tables["edges"]}
+    device, xp, component, degree = graph.device, graph.device.xp, graph.component, graph.degree
+    vertices = ((component == 0) | (options.components == "all")) & (degree > 0)
+    states = device.put(np.bincount(trees["component"], minlength=int(component.max()) + 1))
+    status, influence = (
+        shares_on(device, findings.tables["nodes"][name], name, vertices) for name in ("status", "influence")
+    )
+    halves = {name: xp.zeros(len(states)) for name in ("tree_share", "flipped_share", "status")}
+    at_ends = xp.zeros(len(degree))
 
-    def total(shares: np.ndarray, at: np.ndarray) -> np.ndarray:
-        return np.bincount(component[at], np.rint(2 * shares * states[component[at]]), len(states)) / 2
+    def add_up(name: str, shares: Array, group: Array) -> None:
+        xp.add.at(halves[name], group, xp.rint(2 * shares * states[group]))
 
-    for shares, at, of_each_tree, what in [
-        (share["tree_share"], source, np.bincount(component)[trees["component"]] - 1, "tree_share"),
-        (share["flipped_share"], source, trees["frustration"], "flipped_share"),
-        (status[vertices], np.flatnonzero(vertices), trees["majority_size"], "status"),
+    add_up("status", status[vertices], component[vertices])
+    for rows in slices(graph.edge_count):
+        inside = vertices[graph.edges.source[rows]]
+        source, target, sign = (each[rows][inside] for each in (*graph.edges[:2], graph.edges.sign))
+        share = {
+            name: shares_on(device, each[rows], name, inside)[inside]
+            for name, each in findings.tables["edges"].items()
+        }
+        authority = (status[source] + status[target]) / 2
+        for name, found in [
+            ("flipped_share", xp.abs((sign < 0) - share["negative_share"])),
+            ("authority", authority),
+            ("agreement", authority - share["negative_share"] / 2),
+        ]:
+            expect(name, xp.abs(share[name] - found) < ROUNDING)
+        for name, end in [("tree_share", source), ("flipped_share", target)]:
+            add_up(name, share[name], component[end])
+            xp.add.at(at_ends, end, share["agreement"])
+
+    expect("influence", xp.abs(influence[vertices] - at_ends[vertices] / degree[vertices]) < ROUNDING)
+    for name, of_each_tree in [
+        ("tree_share", np.bincount(to_host(component))[trees["component"]] - 1),
+        ("flipped_share", trees["frustration"]),
+        ("status", trees["majority_size"]),
     ]:
-        expect(
-            f"the sum of {what}",
-            total(shares, at),
-            np.bincount(trees["component"], of_each_tree, len(states)),
-        )
-    authority = (status[source] + status[target]) / 2
-    at_ends = np.bincount(np.r_[source, target], np.tile(share["agreement"], 2), len(degree))
-    for what, reported, found in [
-        ("flipped_share", share["flipped_share"], np.abs((sign < 0) - share["negative_share"])),
-        ("authority", share["authority"], authority),
-        ("agreement", share["agreement"], authority - share["negative_share"] / 2),
-        ("influence", influence[vertices], at_ends[vertices] / degree[vertices]),
-    ]:
-        expect(what, np.abs(reported - found) < ROUNDING)
+        found = np.bincount(trees["component"], of_each_tree, len(states))
+        expect(f"the sum of {name}", to_host(halves[name]) / 2, found)
 
 
 def _check_trees(graph: SignedGraph, table: dict[str, np.ndarray], options: BalanceOptions) -> list[int]:
     """Check some trees of the largest component, from the first to the last, and return their numbers."""
-    problem, _ = build_problem(
-        Scope.of(graph, "largest"), options.model_copy(update={"components": "largest"})
-    )
-    library, engine, vertices = library_for(graph), problem.start(), problem.vertices
-    source, target, negative = map(to_host, (problem.source, problem.target, problem.negative))
+    largest = options.model_copy(update={"components": "largest"})
+    problem = build_problem(Scope.of(graph, "largest"), largest)[0]
+    library, engine = library_for(graph), problem.start()
     sampled = np.unique(np.linspace(0, len(table["depth"]) - 1, SAMPLED_TREES).astype(int)).tolist()
     for tree in sampled:
         tally = engine.run(range(tree, tree + 1))
-        root, held = int(tally.sample_columns()["root"][0]), to_host(tally.counts["in_tree"]) == 1
-        pieces = len(np.unique(library.components(vertices, source[held], target[held])))
-        expect(f"the edges and pieces of tree {tree}", (held.sum(), pieces), (vertices - 1, 1))
+        held, cut, majority = (tally.counts.pop(name) == 1 for name in ("in_tree", "negative", "majority"))
+        depth, side = _search_tree(library, problem, held, int(tally.sample_columns()["root"][0]), tree)
+        expect(f"the depth of tree {tree}", table["depth"][tree], int(depth.max()))
+        flips = 0
+        for rows in slices(len(cut)):
+            source, target = problem.source[rows], problem.target[rows]
+            if options.sampler.endswith("bfs"):  # the tree's paths are shortest if no edge skips a level
+                expect(f"the levels of tree {tree}", abs(depth[source] - depth[target]) <= 1)
+            expect(f"the signs of state {tree}", cut[rows], side[source] != side[target])
+            flips += int((cut[rows] != problem.negative[rows]).sum())
+        expect(f"the frustration of tree {tree}", table["frustration"][tree], flips)
 
-        depths = library.distances(vertices, source[held], target[held], root)
-        expect(f"the depth of tree {tree}", table["depth"][tree], depths.max())
-        if options.sampler.endswith("bfs"):
-            expect(f"the levels of tree {tree}", depths, library.distances(vertices, source, target, root))
-
-        side = _sides(library, vertices, source[held], target[held], negative[held], root)
-        cut = side[source] != side[target]
-        expect(f"the signs of state {tree}", to_host(tally.counts["negative"]), cut)
-        expect(f"the frustration of tree {tree}", table["frustration"][tree], (cut != negative).sum())
-
-        by_side = options.majority == "larger-side"
-        groups = side if by_side else library.components(vertices, source[~cut], target[~cut])
-        sizes = np.bincount(smallest_member(groups), minlength=vertices)
-        majority = side == side[vertices - 1 - sizes[::-1].argmax()]
-        expect(f"the majority size of tree {tree}", table["majority_size"][tree], majority.sum())
-        tied = by_side and 2 * majority.sum() == vertices
-        expect(f"the majority of tree {tree}", to_host(tally.counts["majority"]), majority & (not tied))
+        del held, depth
+        on_top, tied = _majority(library, problem, side, ~cut)
+        expect(f"the majority size of tree {tree}", table["majority_size"][tree], int(on_top.sum()))
+        expect(f"the majority of tree {tree}", majority, on_top & (not tied))
     return sampled
 
 
-def _sides(
-    library: Library, vertices: int, source: np.ndarray, target: np.ndarray, negative: np.ndarray, root: int
-) -> np.ndarray:
-    """Sides from two copies of a tree in which negative edges cross over: odd paths end in the other copy."""
-    across = (vertices * negative).astype(np.int32)
-    ends = np.r_[source, source + vertices], np.r_[target + across, target + vertices - across]
+def _search_tree(
+    library: Library, problem: BalanceProblem, held: Array, root: int, tree: int
+) -> tuple[Array, Array]:
+    """Each vertex's depth and side. In two copies of a tree, let each negative edge change the copy."""
+    xp, vertices = problem.device.xp, problem.vertices
+    source, target, negative = (
+        xp.concatenate([each[rows][held[rows]] for rows in slices(len(held))])
+        for each in (problem.source, problem.target, problem.negative)
+    )
+    expect(f"the edges of tree {tree}", len(source), vertices - 1)
+    across = negative * np.int32(vertices)
+    ends = (
+        xp.concatenate([source, source + vertices]),
+        xp.concatenate([target + across, target + vertices - across]),
+    )
     labels = library.components(2 * vertices, *ends)
-    return labels[:vertices] != labels[root]
+    side = labels[:vertices] != labels[root]
+    expect(f"the pieces of tree {tree}", xp.where(side, labels[vertices:], labels[:vertices]) == labels[root])
+    del across, ends, labels
+    return library.distances(vertices, source, target, root), side
+
+
+def _majority(library: Library, problem: BalanceProblem, side: Array, positive: Array) -> tuple[Array, bool]:
+    """The vertices on the winning side, and whether it only ties."""
+    by_side, vertices = problem.options.majority == "larger-side", problem.vertices
+    groups = side if by_side else library.components(vertices, problem.source, problem.target, positive)
+    sizes = device_of(side).xp.bincount(smallest_member(groups), minlength=vertices)
+    on_top = side == side[vertices - 1 - sizes[::-1].argmax()]
+    return on_top, by_side and 2 * int(on_top.sum()) == vertices

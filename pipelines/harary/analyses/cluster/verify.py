@@ -9,7 +9,8 @@ from harary_kernels.clustering import WEIGHT_BITS
 
 from ...core.analysis import Findings
 from ...core.graph import Edges, SignedGraph
-from ..checks import SciPy, column, covered, expect, smallest_member
+from ..checks import column, covered, expect, smallest_member
+from ..libraries import SciPy
 from .spec import ClusteringOptions
 
 ROUNDING = 1e-9
