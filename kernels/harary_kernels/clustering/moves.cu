@@ -32,12 +32,12 @@ struct State {
   i64* best;        // the most weight to another label
   int* wish;        // the label that it would take; shuffled, until the wishes are made
   i64* urge;
-  i64* slack;       // the noise, and then what the judging leaves of the urge
+  i64* slack;  // the noise, and then what the judging leaves of the urge
   // Per arc.
-  u32* slot;        // where in its tail's table the head's label is, or OWN_LABEL
+  u32* slot;  // where in its tail's table the head's label is, or OWN_LABEL
   // Per slot.
-  int* slot_label;  // EMPTY between sweeps
-  i64* slot_weight; // 0 between sweeps
+  int* slot_label;   // EMPTY between sweeps
+  i64* slot_weight;  // 0 between sweeps
   // Per sweep.
   bool* any_wish;
   // Once.
@@ -166,9 +166,8 @@ extern "C" __global__ void move_vertices(Level level, State state, int sweeps, c
   for (int sweep = 0; sweep < sweeps; sweep++) {
     const u64 key = draw(seed, first_sweep + sweep);
     const i64 temperature = temperatures[sweep];
-    for_vertices(level, state, [&](int vertex) {
-      wake(state, vertex, noise_of(luck_of(key, vertex), temperature));
-    });
+    for_vertices(level, state,
+                 [&](int vertex) { wake(state, vertex, noise_of(luck_of(key, vertex), temperature)); });
     for_arcs(level, state, AWAKE, [&](i64 arc, int tail) { tally(level, state, arc, tail); });
     for_arcs(level, state, AWAKE, [&](i64 arc, int tail) { raise_best(level, state, arc, tail); });
     for_arcs(level, state, AWAKE, [&](i64 arc, int tail) { settle_tie(level, state, arc, tail, key); });

@@ -12,12 +12,12 @@ constexpr u8 AT_SOURCE = 1, AT_TARGET = 2;
 
 struct Workspace {
   int* mate;
-  u32* taken;      // a bit per vertex, set once it is matched: small enough to stay in the first-level cache
-  u64* heaviest;   // per vertex: the bits of its heaviest offer. Positive doubles order as their bits do
-  u64* choice;     // per vertex: the tie hash above the complement of the neighbour, or 0 for none
-  u8* leading;     // per live edge: the ends that had no heavier offer when it made its own
-  u32* live_count; // per round
-  u32* matched;    // per round: the vertices that it matched
+  u32* taken;       // a bit per vertex, set once it is matched: small enough to stay in the first-level cache
+  u64* heaviest;    // per vertex: the bits of its heaviest offer. Positive doubles order as their bits do
+  u64* choice;      // per vertex: the tie hash above the complement of the neighbour, or 0 for none
+  u8* leading;      // per live edge: the ends that had no heavier offer when it made its own
+  u32* live_count;  // per round
+  u32* matched;     // per round: the vertices that it matched
   u32* barrier;
 };
 

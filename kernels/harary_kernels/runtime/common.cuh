@@ -48,19 +48,6 @@ __device__ inline u32 warp_sum(u32 value) {
 #endif
 }
 
-__device__ inline u32 warp_or(u32 value) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_or_sync(ALL_LANES, value);
-#else
-  for (int distance = WARP / 2; distance; distance /= 2) value |= __shfl_xor_sync(ALL_LANES, value, distance);
-  return value;
-#endif
-}
-
-__device__ inline void prefetch(const void* address) {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
-
 // Waits for every thread of a kernel started by launch_resident, and makes their writes visible.
 // `arrivals` starts at zero. Each barrier adds exactly 2^31 to it, so its top bit flips when all have come.
 __device__ inline void grid_barrier(u32* arrivals) {

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event
 from numba.extending import intrinsic
 
 from .compiling import announce_compiling
@@ -115,3 +116,18 @@ def atomic_add(typing_context: Any, array: Any, index: Any, amount: Any) -> Any:
         return builder.atomic_rmw("add", element, value, "monotonic")
 
     return array.dtype(array, index, amount), generate
+
+
+@intrinsic
+def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    """prefetch(array, index): start to load one element of a contiguous array into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        element = builder.gep(data, [context.cast(builder, arguments[1], index, numba.int64)])
+        address, hints = builder.bitcast(element, cgutils.voidptr_t), map(cgutils.int32_t, (0, 3, 1))
+        values = [address, *hints]  # to read, into every level, as data
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), values)
+
+    return numba.void(array, index), generate

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import pyarrow as pa
 
-from harary_kernels.runtime.device import Array
+from harary_kernels.runtime.device import Array, to_host
 
 from .arrays import arrow, take
 from .errors import UsageError
@@ -34,7 +34,8 @@ class Column:
         return self.values if self.divisor is None else self.values / self.divisor
 
     def to_arrow(self) -> pa.Array | pa.ChunkedArray:
-        array = arrow(self.numbers(), self.valid)
+        shares = None if self.divisor is None else to_host(self.values) / to_host(self.divisor)
+        array = arrow(self.values if shares is None else shares, self.valid)
         return array if self.ids is None else take(self.ids, array)
 
 

@@ -163,10 +163,12 @@ class StoredFile(InputFile):
                 with self._lock:
                     if self._abandoned or self._hashed >= min(self.size, AHEAD_BYTES):
                         return
+                    readers_at = self.position
                     self._seek(start := self._hashed)
-                    if not (data := self._stream.read(BYTES_AT_ONCE)):
+                    self._passing(data := self._stream.read(BYTES_AT_ONCE))
+                    self.position = readers_at
+                    if not data:
                         return
-                    self._passing(data)
                     self._ahead.append((start, data))
 
     def _read(self, size: int) -> bytes:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -14,20 +14,31 @@ MAX_THREADS = 16
 UNSEALED = ("checksum", "extras", "extra_checksums")  # release 0.1 adds extras, and leaves all else alone
 
 
-def checksum_of_open(descriptor: int) -> str:
-    """The SHA-256 of the SHA-256s of a file's blocks, which several threads can work out at once."""
+class GrowingChecksum:
+    """The SHA-256 of the SHA-256s of a file's blocks. Threads take each block once the file holds it."""
 
-    size = os.fstat(descriptor).st_size
+    def __init__(self, pool: Executor, descriptor: int) -> None:
+        self._pool, self._descriptor, self._digests = pool, descriptor, list[Future[bytes]]()
 
-    def digest(start: int) -> bytes:
+    def update(self, partial_block: bool = False) -> None:
+        end = os.fstat(self._descriptor).st_size - (0 if partial_block else BLOCK_BYTES - 1)
+        for start in range(len(self._digests) * BLOCK_BYTES, end, BLOCK_BYTES):
+            self._digests.append(self._pool.submit(self._digest, start))
+
+    def finish(self) -> str:
+        self.update(partial_block=True)
+        return "sha256-16MiB:" + hashlib.sha256(b"".join(each.result() for each in self._digests)).hexdigest()
+
+    def _digest(self, start: int) -> bytes:
         block = hashlib.sha256()
-        for offset in range(start, min(start + BLOCK_BYTES, size), READ_BYTES):
-            block.update(os.pread(descriptor, READ_BYTES, offset))
+        for offset in range(start, start + BLOCK_BYTES, READ_BYTES):
+            block.update(os.pread(self._descriptor, READ_BYTES, offset))
         return block.digest()
 
+
+def checksum_of_open(descriptor: int) -> str:
     with ThreadPoolExecutor(MAX_THREADS) as pool:
-        digests = pool.map(digest, range(0, size, BLOCK_BYTES))
-        return "sha256-16MiB:" + hashlib.sha256(b"".join(digests)).hexdigest()
+        return GrowingChecksum(pool, descriptor).finish()
 
 
 def checksum_of_file(path: Path) -> str:

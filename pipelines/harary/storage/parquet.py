@@ -102,6 +102,8 @@ def _write_with_libcudf(columns: Columns, schema: pa.Schema, path: Path, advance
             each.set_encoding(plc.io.types.ColumnEncoding.DELTA_BINARY_PACKED).set_skip_compression(True)
         elif name in SELDOM_REPEATED:
             each.set_encoding(plc.io.types.ColumnEncoding.PLAIN)
+        elif columns[name].divisor is not None:  # Snappy finds nothing in a dictionary's packed indices
+            each.set_skip_compression(True)
     sink = plc.io.SinkInfo([str(path)])  # given a file object, libcudf would ignore a write that fails
     options = (
         plc.io.parquet.ChunkedParquetWriterOptions.builder(sink)

@@ -1,5 +1,6 @@
-"""Writes a result's tables side by side. Each goes to the disk while it is still being encoded."""
+"""Writes a result's tables side by side. Each is flushed and hashed while it is still being encoded."""
 
+import os
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
@@ -9,8 +10,7 @@ from harary_kernels.runtime.device import CPU, GPU, device_of
 
 from ..core.columns import Columns, row_count
 from ..core.messages import progress
-from .checksums import checksum_of_file
-from .files import flush_to_disk
+from .checksums import MAX_THREADS, GrowingChecksum
 from .parquet import write_parquet
 
 
@@ -27,16 +27,18 @@ def write_tables(tables: dict[str, Columns], folder: Path) -> dict[str, dict[str
                 raise CancelledError
             done[name] = rows
             advance(sum(done.values()))
-            if rows < row_count(tables[name]) and file.exists() and (not flushes or flushes[-1].done()):
-                flushes.append(disk.submit(flush_to_disk, file))
+            checksum.update()
+            if rows < row_count(tables[name]) and (not flushes or flushes[-1].done()):
+                flushes.append(helpers.submit(os.fsync, stored.fileno()))
 
-        with ThreadPoolExecutor(1) as disk:
+        with file.open("wb+") as stored, ThreadPoolExecutor(MAX_THREADS) as helpers:
+            checksum = GrowingChecksum(helpers, stored.fileno())
             write_parquet(tables[name], file, written)
-            flushes.append(disk.submit(flush_to_disk, file))
+            flushes.append(helpers.submit(os.fsync, stored.fileno()))
             entry = {
                 "rows": row_count(tables[name]),
                 "bytes": file.stat().st_size,
-                "checksum": checksum_of_file(file),
+                "checksum": checksum.finish(),
             }
             for flush in flushes:
                 flush.result()

@@ -133,7 +133,8 @@ def test_every_size_of_tile_and_piece(size, monkeypatch):
 @pytest.mark.gpu
 @pytest.mark.parametrize("is_deep", [False, True])
 @pytest.mark.parametrize(
-    "graph", [nx.cycle_graph(530), nx.grid_2d_graph(9, 14), nx.barabasi_albert_graph(200, 1, 1), nx.path_graph(2)]
+    "graph",
+    [nx.cycle_graph(530), nx.grid_2d_graph(9, 14), nx.barabasi_albert_graph(200, 1, 1), nx.path_graph(2)],
 )
 def test_the_searches_for_deep_and_shallow_graphs_take_either_kind(graph, is_deep, monkeypatch):
     from harary_kernels.balance.trees import deep, gpu

@@ -1,5 +1,5 @@
-// For each small component and tree, the signs that its balanced state flips and the size of its majority; for each
-// vertex and edge, the states that put it in the majority or make it negative.
+// For each small component and tree, the signs that its balanced state flips and the size of its majority;
+// for each vertex and edge, the states that put it in the majority or make it negative.
 //
 // A warp takes one word of one component, a tree in each lane, so its lanes walk the same arcs together. The
 // largest component of same-side edges is found by union-find, in a run of `parent` and `size` for each tree.
@@ -31,8 +31,8 @@ struct State {
         if (vertex < graph.heads[arc]) action(graph.edges[arc], vertex, graph.heads[arc]);
   }
 
-  // A parent is smaller than its children, so going down completes each size before it is read. Of two equally
-  // large components, it meets first the one whose smallest vertex is larger.
+  // A parent is smaller than its children, so going down completes each size before it is read. Of two
+  // equally large components, it meets first the one whose smallest vertex is larger.
   __device__ int side_of_largest(int* parent, int* size) const {
     for (int vertex = first; vertex < stop; ++vertex) parent[vertex] = vertex, size[vertex] = 1;
     for_edges([&](int, int low, int high) {
@@ -68,7 +68,8 @@ extern "C" __global__ void balance_in_bulk(DisjointUnion graph, const u32* side,
   const int zeros = state.stop - state.first - ones;
   bool winner = ones > zeros;
   if (tree < trees) {
-    if (!larger_side) winner = state.side_of_largest(parent + tree * graph.vertices, size + tree * graph.vertices);
+    if (!larger_side)
+      winner = state.side_of_largest(parent + tree * graph.vertices, size + tree * graph.vertices);
     states.frustration[tree * graph.components + component] = flips;
     states.majority_size[tree * graph.components + component] = winner ? ones : zeros;
   }

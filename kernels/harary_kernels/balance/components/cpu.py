@@ -8,6 +8,7 @@ import numpy as np
 
 from ...graph.connectivity.cpu import unite
 from ...graph.csr import Csr
+from ...graph.csr.prefetching import AHEAD, CACHED_VERTICES, look_ahead
 from ...graph.signed import SignedCsr
 from ...runtime.bitsets_cpu import NONE, ONE, count_bits, trees_of_word
 from ...runtime.jit import in_threads, popcount, serial
@@ -69,7 +70,10 @@ def _flood(csr: Csr, side: np.ndarray, seeds: np.ndarray, trees: int, word: int)
         added += 1
 
     while taken < added:
-        vertex = ring[taken % len(ring)]
+        at = taken % len(ring)
+        if csr.vertices > CACHED_VERTICES and taken + AHEAD < added and at + AHEAD < len(ring):
+            look_ahead(csr.offsets, csr.heads, 0, ring, at, side, reached)
+        vertex = ring[at]
         taken += 1
         waiting[vertex] = False
         flooded, own_side = reached[vertex], side[vertex]

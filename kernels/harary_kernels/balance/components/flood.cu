@@ -152,7 +152,6 @@ extern "C" __global__ void __launch_bounds__(BLOCK, 4)
   u32 active = 0;
   for (int round = 0; round <= MAX_ROUNDS; ++round) {
     const Step step{schedule, frontier, round};
-    step.begin();
     if (round == 0) start_floods(flood, step, gains);
     else step.advance([&](const Visit& visit) { spread(flood, step, visit, active, gains); });
     active = end_round(flood, step, gains);

@@ -4,10 +4,11 @@ import numpy as np
 
 from ...graph.signed import SignedCsr
 from ...runtime.bitsets_cpu import NONE, count_bits, trees_of_word
-from ...runtime.jit import in_threads, popcount, serial, slices
+from ...runtime.jit import in_threads, popcount, prefetch, serial, slices
 
 # Edges whose flips are gathered before they are counted: few enough to stay in the first-level cache.
 _GATHERED = 255
+_AHEAD = 12  # edges, by which rows are prefetched
 
 
 def balance_cycles(graph: SignedCsr, side: np.ndarray, trees: int, negative_counts: np.ndarray) -> np.ndarray:
@@ -37,6 +38,9 @@ def _count_states(
         gathered = min(_GATHERED, len(source) - start)
         for at in range(gathered):
             edge, states = start + at, 0
+            for word in range(0, words if edge + _AHEAD < len(source) else 0, 8):
+                prefetch(side, np.int64(source[edge + _AHEAD]) * words + word)
+                prefetch(side, np.int64(target[edge + _AHEAD]) * words + word)
             for word in range(words):
                 cut = side[source[edge], word] ^ side[target[edge], word]
                 states += popcount(cut)

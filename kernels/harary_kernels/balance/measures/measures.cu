@@ -18,10 +18,13 @@ struct Measures {
   u32* authority;
 };
 
-__device__ inline u32 halves_of(const Cloud& cloud, int vertex) { return 2 * cloud.majority[vertex] + cloud.ties[vertex]; }
+__device__ inline u32 halves_of(const Cloud& cloud, int vertex) {
+  return 2 * cloud.majority[vertex] + cloud.ties[vertex];
+}
 
-extern "C" __global__ void measure_edges(i64 edges, const int* source, const int* target, const bool* negative,
-                                         Cloud cloud, Measures measures, u64* agreement_at_vertex) {
+extern "C" __global__ void measure_edges(i64 edges, const int* source, const int* target,
+                                         const bool* negative, Cloud cloud, Measures measures,
+                                         u64* agreement_at_vertex) {
   const i64 edge = thread_index();
   if (edge >= edges) return;
   const int a = source[edge], b = target[edge], cut = cloud.negative[edge];

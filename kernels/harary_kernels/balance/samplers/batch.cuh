@@ -32,7 +32,9 @@ struct Task {
       : batch(batch), item(index / batch.trees), tree(index % batch.trees) {}
 
   template <class Value>
-  __device__ Column<Value> column(Value* array) const { return {array + tree, batch.trees}; }
+  __device__ Column<Value> column(Value* array) const {
+    return {array + tree, batch.trees};
+  }
 
   __device__ u64 key() const { return batch.keys[tree]; }
 

@@ -1,9 +1,10 @@
-// Returns the parents in the trees of ../trees/bfs.cu, for many small components: a thread searches one component
-// in one tree, with a plain queue. `levels` starts as UNREACHED.
+// Returns the parents in the trees of ../trees/bfs.cu, for many small components: a thread searches one
+// component in one tree, with a plain queue. `levels` starts as UNREACHED.
 #include "../trees/parent_hash.cuh"
 #include "batch.cuh"
 
-extern "C" __global__ void search(DisjointUnion graph, u32 key, TreeBatch batch, int* levels, int* queues, int* parents) {
+extern "C" __global__ void search(DisjointUnion graph, u32 key, TreeBatch batch, int* levels, int* queues,
+                                  int* parents) {
   const Task task(batch);
   if (task.item >= graph.components) return;
   const auto level = task.column(levels), queue = task.column(queues);

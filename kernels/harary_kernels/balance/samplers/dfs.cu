@@ -1,11 +1,13 @@
 // Returns the parents in random depth-first trees. A warp searches one component in one tree.
 //
-// The search goes on to a random unreached neighbour, and back up when there is none. It sees a vertex's arcs through
-// a *window* of 32, a lane for each, and moves to the next window when one is spent, so a hub is scanned only once.
-// Up to 32 arcs, every neighbour is equally likely. More arcs are dealt into windows by a keyed shuffle.
+// The search goes on to a random unreached neighbour, and back up when there is none. It sees a vertex's arcs
+// through a *window* of 32, a lane for each, and moves to the next window when one is spent, so a hub is
+// scanned only once. Up to 32 arcs, every neighbour is equally likely. More arcs are dealt into windows by a
+// keyed shuffle.
 #include "batch.cuh"
 
-// A launch ends after this many steps, within about a second. The next goes on from the vertices in `positions`.
+// A launch ends after this many steps, within about a second. The next goes on from the vertices in
+// `positions`.
 constexpr int STEPS_PER_LAUNCH = 1 << 19;
 constexpr int DONE = -1;
 
@@ -55,8 +57,8 @@ struct Search {
 };
 
 // `positions` starts as a copy of the batch's roots, `parents` as UNREACHED and `windows` as zero.
-extern "C" __global__ void search(DisjointUnion graph, TreeBatch batch, int* positions, int* parents, int* windows,
-                                  bool* unfinished) {
+extern "C" __global__ void search(DisjointUnion graph, TreeBatch batch, int* positions, int* parents,
+                                  int* windows, bool* unfinished) {
   const Task task(batch, warp_index());
   if (task.item >= graph.components) return;
   const Search search{graph, task.key(), graph.starts[task.item], task.column(parents), task.column(windows)};

@@ -1,5 +1,6 @@
 // Returns the parents in the trees that have the batch's numbers in a decision diagram: see exhaustive.py.
-// Knots start with all edges of the graph. A thread takes out those that one tree of one component leaves out.
+// Knots start with all edges of the graph. A thread takes out those that one tree of one component leaves
+// out.
 #include "hang.cuh"
 
 constexpr int LEAF = -1;
@@ -20,7 +21,8 @@ extern "C" __global__ void fill_knots(DisjointUnion graph, TreeBatch batch, u64*
   const Task task(batch);
   if (task.item >= graph.vertices) return;
   u64 knot = 1;
-  for (i64 arc = graph.offsets[task.item]; arc < graph.offsets[task.item + 1]; ++arc) knot += strand(graph.edges[arc]);
+  for (i64 arc = graph.offsets[task.item]; arc < graph.offsets[task.item + 1]; ++arc)
+    knot += strand(graph.edges[arc]);
   knots[thread_index()] = knot;
 }
 

@@ -1,8 +1,8 @@
 // Hangs trees that are given as sets of edges from their roots, by peeling their leaves.
 //
-// A vertex's *knot* is one word: the sum of its edges' indices, modulo 2^32, above their number. At a leaf the sum
-// is the edge to the parent. Each vertex's own thread takes one more off the number, so that exactly one thread
-// sees it come down to the last edge, and that thread climbs on.
+// A vertex's *knot* is one word: the sum of its edges' indices, modulo 2^32, above their number. At a leaf
+// the sum is the edge to the parent. Each vertex's own thread takes one more off the number, so that exactly
+// one thread sees it come down to the last edge, and that thread climbs on.
 #pragma once
 #include "batch.cuh"
 

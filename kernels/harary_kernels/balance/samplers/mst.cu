@@ -1,8 +1,8 @@
 // Returns the parents in minimum spanning trees under random weights, by Boruvka's algorithm.
 //
-// In a round, each fragment of a tree takes the lightest edge that leaves it. Weights are hashed when they are
-// needed. Their low half is the edge's rank, so no two are equal, the tree is unique, and the only cycles among
-// the edges taken are pairs of fragments that take the same one.
+// In a round, each fragment of a tree takes the lightest edge that leaves it. Weights are hashed when they
+// are needed. Their low half is the edge's rank, so no two are equal, the tree is unique, and the only cycles
+// among the edges taken are pairs of fragments that take the same one.
 #include "hang.cuh"
 
 constexpr int EDGES_PER_THREAD = 16;
@@ -36,7 +36,8 @@ __device__ inline void offer(u64& lightest, u64 weight) {
   if (weight < __ldcg(&lightest)) atomicMin(&lightest, weight);
 }
 
-// Edges are in order of their lower ends, so a thread gathers the offers to that end's fragment before it makes one.
+// Edges are in order of their lower ends, so a thread gathers the offers to that end's fragment before it
+// makes one.
 extern "C" __global__ void offer_edges(i64 edges, RankedEdges ranked, TreeBatch batch, Fragments fragments,
                                        bool* unfinished) {
   const Task task(batch);
@@ -45,7 +46,8 @@ extern "C" __global__ void offer_edges(i64 edges, RankedEdges ranked, TreeBatch 
   const u64 key = task.key();
   int gathering = -1;
   u64 gathered = NO_EDGE;
-  for (i64 rank = task.item * EDGES_PER_THREAD; rank < min(edges, (task.item + 1) * EDGES_PER_THREAD); ++rank) {
+  for (i64 rank = task.item * EDGES_PER_THREAD; rank < min(edges, (task.item + 1) * EDGES_PER_THREAD);
+       ++rank) {
     const int low = name[ranked.low[rank]], high = name[ranked.high[rank]];
     if (low == high) continue;
     const u64 weight = draw(key, ranked.rank_in_component[rank]) >> 32 << 32 | rank;
@@ -60,7 +62,8 @@ extern "C" __global__ void offer_edges(i64 edges, RankedEdges ranked, TreeBatch 
 }
 
 // Of two fragments that take the same edge, the one with the larger name joins the other.
-extern "C" __global__ void join_fragments(int vertices, RankedEdges ranked, TreeBatch batch, Fragments fragments) {
+extern "C" __global__ void join_fragments(int vertices, RankedEdges ranked, TreeBatch batch,
+                                          Fragments fragments) {
   const Task task(batch);
   if (task.item >= vertices) return;
   const u64 weight = fragments.lightest[thread_index()];

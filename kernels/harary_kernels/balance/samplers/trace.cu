@@ -1,8 +1,9 @@
-// From the parents of a batch, finds each vertex's side, each tree's depth, and the trees that hold each edge.
+// From the parents of a batch, finds each vertex's side, each tree's depth, and the trees that hold each
+// edge.
 //
-// It jumps pointers (Wyllie, 1979), so the rounds grow with the logarithm of the depth. A *path* is one word: an
-// ancestor, the edges up to it, and the parity of the negative ones. Every path that was ever stored is true, so
-// threads may read each other's paths while they change.
+// It jumps pointers (Wyllie, 1979), so the rounds grow with the logarithm of the depth. A *path* is one word:
+// an ancestor, the edges up to it, and the parity of the negative ones. Every path that was ever stored is
+// true, so threads may read each other's paths while they change.
 #include "../../runtime/bitsets.cuh"
 #include "batch.cuh"
 
@@ -11,7 +12,9 @@ constexpr int JUMPS = 4;
 struct Path {
   u64 word;
 
-  __device__ static Path to(int ancestor, u32 length, u32 side) { return {(u64)ancestor << 32 | length << 1 | side}; }
+  __device__ static Path to(int ancestor, u32 length, u32 side) {
+    return {(u64)ancestor << 32 | length << 1 | side};
+  }
   __device__ int ancestor() const { return word >> 32; }
   __device__ int length() const { return (u32)word >> 1; }
   __device__ u32 side() const { return word & 1; }
@@ -50,7 +53,8 @@ extern "C" __global__ void lengthen_paths(int vertices, TreeBatch batch, u64* pa
 }
 
 // A warp fills one word of a vertex's row.
-extern "C" __global__ void read_paths(DisjointUnion graph, int trees, const u64* paths, u32* side, int* depths) {
+extern "C" __global__ void read_paths(DisjointUnion graph, int trees, const u64* paths, u32* side,
+                                      int* depths) {
   const int words = words_for(trees), tree = warp_index() % words * WARP + lane_index();
   const i64 vertex = warp_index() / words;
   if (vertex >= graph.vertices) return;

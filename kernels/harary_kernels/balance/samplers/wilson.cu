@@ -1,13 +1,13 @@
 // Returns the parents in uniformly random spanning trees, by popping cycles (Wilson, STOC 1996).
 //
-// Each vertex has an endless stack of random arrows, hashed from its number and the arrows popped so far. Cycles
-// among the top arrows are popped until none is left. The tree that remains is the same in whatever order they are
-// popped, so many walkers can share a tree and still agree with the CPU's single one.
+// Each vertex has an endless stack of random arrows, hashed from its number and the arrows popped so far.
+// Cycles among the top arrows are popped until none is left. The tree that remains is the same in whatever
+// order they are popped, so many walkers can share a tree and still agree with the CPU's single one.
 //
-// While a tree is small, walks are long and would all run into each other, so one walker makes the first of them.
-// Then a crowd takes over. Each of its walkers owns the vertices of its path, and pops only a cycle that it owns.
-// When it meets another's path, it waits if its number is the lower; otherwise it releases its path, popping
-// nothing, and leaves it for a later launch.
+// While a tree is small, walks are long and would all run into each other, so one walker makes the first of
+// them. Then a crowd takes over. Each of its walkers owns the vertices of its path, and pops only a cycle
+// that it owns. When it meets another's path, it waits if its number is the lower; otherwise it releases its
+// path, popping nothing, and leaves it for a later launch.
 #include "batch.cuh"
 
 constexpr int LONE_WALKS = 1024;
@@ -26,7 +26,8 @@ struct Arrows {
 // The arc of the arrow that is on top of a vertex's stack after `popped` pops.
 __device__ inline i64 top_arrow(const Arrows& arrows, u64 key, int vertex, u32 popped) {
   const i64 first = __ldg(arrows.offsets + vertex), stop = __ldg(arrows.offsets + vertex + 1);
-  return first + below(draw(key, (u64)__ldg(arrows.number_in_component + vertex) << 32 | popped), stop - first);
+  return first +
+         below(draw(key, (u64)__ldg(arrows.number_in_component + vertex) << 32 | popped), stop - first);
 }
 
 // A vertex's state is one word, so that it changes at once: its arrows popped, above its owner.
@@ -44,11 +45,12 @@ extern "C" __global__ void plant_roots(DisjointUnion graph, TreeBatch batch, u64
   task.column(parents)[root] = ROOT;
 }
 
-// Makes the first walks of each tree, from evenly spaced vertices. A walker pops every arrow that it follows, then
-// takes back the last one at each vertex of its loop-erased path. It has a warp to itself, so that it waits for no
-// other walker's cache misses. `progress` starts as zero, and keeps each tree's walk and vertex between launches.
-extern "C" __global__ void walk_alone(int vertices, Arrows arrows, TreeBatch batch, u64* all_states, int* parents,
-                                      int* progress, bool* unfinished) {
+// Makes the first walks of each tree, from evenly spaced vertices. A walker pops every arrow that it follows,
+// then takes back the last one at each vertex of its loop-erased path. It has a warp to itself, so that it
+// waits for no other walker's cache misses. `progress` starts as zero, and keeps each tree's walk and vertex
+// between launches.
+extern "C" __global__ void walk_alone(int vertices, Arrows arrows, TreeBatch batch, u64* all_states,
+                                      int* parents, int* progress, bool* unfinished) {
   const Task task(batch, warp_index());
   if (task.item > 0 || lane_index() > 0) return;
   const auto states = task.column(all_states);
@@ -135,12 +137,14 @@ struct Walker {
   }
 };
 
-// Brings every vertex into each tree, or sets `unfinished`. Each walker starts from a run of the vertices in turn.
-extern "C" __global__ void walk_in_crowds(int vertices, int walkers, Arrows arrows, TreeBatch batch, u64* states,
-                                          int* parents, bool* unfinished) {
+// Brings every vertex into each tree, or sets `unfinished`. Each walker starts from a run of the vertices in
+// turn.
+extern "C" __global__ void walk_in_crowds(int vertices, int walkers, Arrows arrows, TreeBatch batch,
+                                          u64* states, int* parents, bool* unfinished) {
   const Task task(batch);
   if (task.item >= walkers) return;
-  Walker walker{arrows, task.key(), task.column((volatile u64*)states), task.column(parents), (u32)task.item + 1};
+  Walker walker{arrows, task.key(), task.column((volatile u64*)states), task.column(parents),
+                (u32)task.item + 1};
   const int stop = vertices * (task.item + 1) / walkers;
   int next = vertices * task.item / walkers;
   bool left_some = false;

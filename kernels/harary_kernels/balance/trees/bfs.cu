@@ -32,9 +32,6 @@ struct Search {
 };
 
 constexpr int NO_ANCHOR = -1;
-constexpr int AT_ONCE = 4;
-constexpr int SURVEY_ALL = 1;
-constexpr int PREFETCH = 1;
 
 // The signed head of a leaf's only arc. A leaf is what has no arc in the core, and no leaf of its own.
 __device__ inline int signed_anchor(const Schedule& core, int vertex) {
@@ -81,44 +78,32 @@ struct Level {
     return {by_a | by_b, (by_a & (from_a.side ^ -(a & 1))) | (by_b & (from_b.side ^ -(b & 1)))};
   }
 
-  // Returns the open trees in which two or more neighbours could be the parent: only those need the hash.
-  // Drops the arcs that offer nothing from the chunk.
-  __device__ u32 survey(Chunk& chunk, u32 open) const {
-    u32 once = 0, twice = 0, offering = 0;
+  // The open trees in which two or more neighbours could be the parent. Only those need the hash.
+  __device__ u32 contested_trees(const Chunk& chunk, u32 open) const {
+    u32 once = 0, twice = 0;
     for (u32 arcs = chunk.fresh; arcs;) {
-      u32 arc[AT_ONCE], offered[AT_ONCE];
-      int head[AT_ONCE];
-#pragma unroll
-      for (int i = 0; i < AT_ONCE; ++i) {
-        head[i] = chunk.signed_head_of(__ffs(arcs) - 1) >> 1;
-        arcs ^= arc[i] = arcs & -arcs;
-        offered[i] = load_word(seen(step.number - 1), head[i], words, open && arc[i]);
-      }
-#pragma unroll
-      for (int i = 0; i < AT_ONCE; ++i) {
-        twice |= once & offered[i];
-        once |= offered[i];
-        if (offered[i] & open) offering |= arc[i];
-        if (PREFETCH && offered[i] & open) prefetch(word_of(search.side, head[i], words));
-      }
+      const int a = chunk.signed_head_of(pop_highest(arcs)) >> 1;
+      const bool pair = arcs;
+      const int b = chunk.signed_head_of(pair ? pop_highest(arcs) : 0) >> 1;
+      const u32 from_a = load_word(seen(step.number - 1), a, words, open);
+      const u32 from_b = load_word(seen(step.number - 1), b, words, open && pair);
+      twice |= (once & (from_a | from_b)) | (from_a & from_b);
+      once |= from_a | from_b;
     }
-    chunk.fresh = warp_or(offering);
     return twice & open;
   }
 
   // Takes the offers of the visit's arcs from `offset` on, loading each while the one before it competes.
   // Uncontested trees go straight into the wins of their arc.
   __device__ void take_offers(const Visit& visit, int offset, u32 open, Found& found, u32& contested) const {
-    Chunk chunk = step.chunk(visit, offset);
+    const Chunk chunk = step.chunk(visit, offset);
     const bool small = visit.degree <= WARP;
-    contested = (small || SURVEY_ALL) && __popc(chunk.fresh) > 2 ? survey(chunk, open) : 0;
     if (small && __popc(chunk.fresh) <= 2) {
-      contested = 0;
       found = take_two_offers(visit, chunk, open);
       return;
     }
     Found next = offer(chunk.signed_head_of(31 - __clz(chunk.fresh)), open && chunk.fresh);
-    if (!small) contested = open;
+    contested = small ? contested_trees(chunk, open) : open;
     u32 sole_wins = 0;
     for (u32 arcs = chunk.fresh; arcs;) {
       const int arc = pop_highest(arcs), signed_head = chunk.signed_head_of(arc);
@@ -183,7 +168,6 @@ __device__ inline void make_salts(const Schedule& core, const Search& search, Sa
 }
 
 __device__ inline void plant_roots(const Search& search, const Step& step) {
-  step.begin();
   for (int tree = blockIdx.x + gridDim.x * warp_in_block(); tree < search.trees; tree += warp_count()) {
     const int root = search.roots[tree], anchor = signed_anchor(step.schedule, root);
     const int start = anchor == NO_ANCHOR ? root : anchor >> 1;
@@ -232,7 +216,6 @@ extern "C" __global__ void __launch_bounds__(BLOCK, 4)
   u32 at_anchors = 0;  // the trees that reached an anchor in the last level, and so reach a leaf in this one
   for (int number = 1; number <= search.last_level; ++number) {
     const Level level{search, Step{schedule, frontier, number}, salts, contest};
-    level.step.begin();
     u32 grown = at_anchors;
     at_anchors = 0;
     level.step.advance([&](const Visit& visit) {
@@ -246,10 +229,12 @@ extern "C" __global__ void __launch_bounds__(BLOCK, 4)
 
 // Completes the trees: a warp for each leaf, and a thread for each tree.
 extern "C" __global__ void attach_leaves(Schedule core, Search search, int count, const int* leaves) {
-  if (thread_index() < search.trees) search.depths[thread_index()] += starts_ahead(core, search, thread_index());
+  if (thread_index() < search.trees)
+    search.depths[thread_index()] += starts_ahead(core, search, thread_index());
   if (warp_index() >= count || lane_index() >= search.words) return;
   const int leaf = leaves[warp_index()], anchor = signed_anchor(core, leaf);
   const u32 flipped = anchor & 1 ? trees_of_lane(search.trees) : 0;
   *word_of(search.side, leaf, search.words) = *word_of(search.side, anchor >> 1, search.words) ^ flipped;
-  if (lane_index() == 0) search.tree_counts[search.arc_edges[Span::of(core.spans, leaf).first()]] += search.trees;
+  if (lane_index() == 0)
+    search.tree_counts[search.arc_edges[Span::of(core.spans, leaf).first()]] += search.trees;
 }

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...graph.csr import Csr
+from ...graph.csr.prefetching import AHEAD, CACHED_VERTICES, look_ahead
 from ...graph.signed import SignedCsr
 from ...runtime.bitsets import words_for
 from ...runtime.bitsets_cpu import NONE, ONE
@@ -88,7 +89,9 @@ def _grow(
 
     while queued:
         reached, grown = _advance(csr, search, search.queue[:queued]), NONE
-        for child in search.next_queue[:reached]:
+        for at, child in enumerate(search.next_queue[:reached]):
+            if csr.vertices > CACHED_VERTICES and at + AHEAD < reached:
+                look_ahead(csr.offsets, signed_heads, 1, search.next_queue, at, search.frontier, search.side)
             start, stop = csr.offsets[child], csr.offsets[child + 1]
             child_key, trees = child ^ key ^ (2 | level & 1), search.upcoming[child]
             search.side[child] |= _choose_parents(
@@ -110,7 +113,9 @@ def _grow(
 def _advance(csr: Csr, search: _Search, queue: np.ndarray) -> int:
     """Fill `upcoming` and `next_queue`, and return the length of that queue."""
     upcoming, next_queue, touched = search.upcoming, search.next_queue, 0
-    for vertex in queue:
+    for at, vertex in enumerate(queue):
+        if csr.vertices > CACHED_VERTICES and at + AHEAD < len(queue):
+            look_ahead(csr.offsets, csr.heads, 0, queue, at, upcoming)
         trees = search.frontier[vertex]
         for head in csr.heads[csr.offsets[vertex] : csr.offsets[vertex + 1]]:
             next_queue[touched] = head

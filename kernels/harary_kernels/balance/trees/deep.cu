@@ -1,6 +1,6 @@
-// The trees of `bfs.cu` on a deep graph, such as a mesh or a road network. There each tree reaches a vertex at
-// a level of its own, so trees share no work. Here a block grows one tree, with a thread for each vertex of its
-// frontier, and needs no barrier with other blocks.
+// The trees of `bfs.cu` on a deep graph, such as a mesh or a road network. There each tree reaches a vertex
+// at a level of its own, so trees share no work. Here a block grows one tree, with a thread for each vertex
+// of its frontier, and needs no barrier with other blocks.
 //
 // A vertex's *mark* has four bits: 0 until it is reached, and then one plus its level modulo three, with its
 // side above that. A neighbour's level differs by at most one, so three values tell the levels apart.
@@ -29,7 +29,8 @@ struct Tree {
   const Schedule& graph;
   const Searches& searches;
   const int tree;
-  int (&queued)[3];  // these rotate: one level's count is read, the next one's grows, and the third is cleared
+  int (
+      &queued)[3];  // these rotate: one level's count is read, the next one's grows, and the third is cleared
   const int mark_words = (graph.vertices + MARKS_PER_WORD - 1) / MARKS_PER_WORD;
   u32* const marks = searches.marks + (i64)blockIdx.x * mark_words;
 
@@ -60,11 +61,13 @@ struct Tree {
       for (int i = 0; i < AT_ONCE; ++i)
         signed_head[i] = __ldg(graph.signed_heads + span.first() + min(base + i, span.degree() - 1));
 #pragma unroll
-      for (int i = 0; i < AT_ONCE; ++i) mark[i] = __ldcg(word(signed_head[i] >> 1)) >> shift(signed_head[i] >> 1);
+      for (int i = 0; i < AT_ONCE; ++i)
+        mark[i] = __ldcg(word(signed_head[i] >> 1)) >> shift(signed_head[i] >> 1);
 #pragma unroll
       for (int i = 0; i < AT_ONCE; ++i) {
         if (base + i >= span.degree()) break;
-        const u32 head = signed_head[i] >> 1, hash = parent_hash(head << 2 ^ child_key, searches.first_tree + tree);
+        const u32 head = signed_head[i] >> 1,
+                  hash = parent_hash(head << 2 ^ child_key, searches.first_tree + tree);
         if ((mark[i] & LEVEL_BITS) == 0) reach(head, level + 1);
         if ((mark[i] & LEVEL_BITS) != level_mark(level + 2) || hash < best) continue;
         best = hash, parent_arc = span.first() + base + i, side = (mark[i] / SIDE_BIT ^ signed_head[i]) & 1;

@@ -1,9 +1,10 @@
 // Metropolis sweeps over many two-camp states, in place (Kirkpatrick, Gelatt and Vecchi, Science 220, 1983).
 //
 // A word holds a vertex's camp in 32 states. A warp takes one word of one vertex: it loads 32 arcs at a time,
-// passes them round by shuffles, and each lane adds up the cost of a move in its own state. A hub gets a block.
-// Invariant: no edge lies within a colour, and a barrier parts the colours, so no word is read while it is written.
-// Costs are integers and the one rounded product feeds a comparison, so cpu.py gives the same bits.
+// passes them round by shuffles, and each lane adds up the cost of a move in its own state. A hub gets a
+// block. Invariant: no edge lies within a colour, and a barrier parts the colours, so no word is read while
+// it is written. Costs are integers and the one rounded product feeds a comparison, so cpu.py gives the same
+// bits.
 #include "../../runtime/common.cuh"
 
 struct Spins {

@@ -1,7 +1,8 @@
 // Weighs the rows and tells what becomes of each, a thread for a row. `__init__.py` has the definitions.
 #include "../../runtime/common.cuh"
 
-extern "C" __global__ void weigh(i64 rows, const double* value, double shift, int sign_of_zero, double* weight, i8* sign) {
+extern "C" __global__ void weigh(i64 rows, const double* value, double shift, int sign_of_zero,
+                                 double* weight, i8* sign) {
   const i64 row = thread_index();
   if (row >= rows) return;
   const double shifted = weight[row] = value[row] + shift;
@@ -14,7 +15,8 @@ __device__ inline void count_in_block(bool flag, int* count) {
 }
 
 extern "C" __global__ void sort_out(i64 rows, const int* source, const int* target, const double* weight,
-                                    const i8* sign, const int* first, bool* leads, bool* repeats, int* fates) {
+                                    const i8* sign, const int* first, bool* leads, bool* repeats,
+                                    int* fates) {
   const i64 row = thread_index();
   const bool real = row < rows, dropped = real && sign[row] == 0, loop = real && source[row] == target[row];
   if (real) {
@@ -27,7 +29,8 @@ extern "C" __global__ void sort_out(i64 rows, const int* source, const int* targ
   count_in_block(loop && !dropped, fates + 3);
 }
 
-extern "C" __global__ void count_repeats(i64 repeats, const int* edge, const i8* sign, const i8* edge_sign, int* rows, bool* conflict) {
+extern "C" __global__ void count_repeats(i64 repeats, const int* edge, const i8* sign, const i8* edge_sign,
+                                         int* rows, bool* conflict) {
   const i64 at = thread_index();
   if (at >= repeats) return;
   atomicAdd(rows + edge[at], 1);

@@ -2,7 +2,8 @@
 #include "../../runtime/arrays/selection.cuh"
 #include "span.cuh"
 
-extern "C" __global__ void open_spans(int vertices, const i64* offsets, const int* degrees, u64* spans, u64* core_spans, u32* ends) {
+extern "C" __global__ void open_spans(int vertices, const i64* offsets, const int* degrees, u64* spans,
+                                      u64* core_spans, u32* ends) {
   const i64 vertex = thread_index();
   if (vertex >= vertices) return;
   core_spans[vertex] = (u64)offsets[vertex] << 32;
@@ -13,7 +14,8 @@ extern "C" __global__ void open_spans(int vertices, const i64* offsets, const in
 // The core's arcs fill a vertex's span from the front, and so count its degree there. The others fill it from
 // the back.
 extern "C" __global__ void place_arcs(i64 edges, const int* source, const int* target, const bool* negative,
-                                      Selection leaves, u64* core_spans, u32* ends, int* signed_heads, int* arc_edges) {
+                                      Selection leaves, u64* core_spans, u32* ends, int* signed_heads,
+                                      int* arc_edges) {
   const i64 edge = thread_index();
   if (edge >= edges) return;
   const int end[2] = {source[edge], target[edge]};
@@ -36,15 +38,16 @@ extern "C" __global__ void close_spans(int vertices, Selection leaves, u64* core
   degrees[vertex] = in_core;
 }
 
-extern "C" __global__ void measure_hubs(int count, const int* hubs, const int* degrees, int piece_arcs, i64* keys, int* pieces) {
+extern "C" __global__ void measure_hubs(int count, const int* hubs, const int* degrees, int piece_arcs,
+                                        i64* keys, int* pieces) {
   if (thread_index() >= count) return;
   const int degree = degrees[hubs[thread_index()]];
   keys[thread_index()] = -degree;
   pieces[thread_index()] = (degree - 1) / piece_arcs + 1;
 }
 
-extern "C" __global__ void cut_hubs(int count, const int* hubs, const int* pieces, const i64* before, int piece_arcs,
-                                    int* piece_vertex, int* piece_hub, int* piece_start) {
+extern "C" __global__ void cut_hubs(int count, const int* hubs, const int* pieces, const i64* before,
+                                    int piece_arcs, int* piece_vertex, int* piece_hub, int* piece_start) {
   const i64 hub = thread_index();
   if (hub >= count) return;
   for (int piece = 0; piece < pieces[hub]; ++piece) {

@@ -5,9 +5,6 @@
 // so they stay in cache. An old stamp comes round again after 256 steps; that only costs a visit that finds
 // nothing.
 //
-// Once a step's announcers hold a good share of all arcs, nearly every vertex is due anyway. The next step then
-// wakes none, and the one after it visits all that are unfinished.
-//
 // Work comes in two kinds of item. A *hub* has more than LIGHT_DEGREE arcs, in *pieces* that are visited
 // apart. The other vertices are in *tiles* of consecutive numbers, and a tile of several has a stamp of its
 // own, so that a small frontier costs one byte a tile to find. Items go round the blocks in falling order of
@@ -17,12 +14,10 @@
 
 constexpr int LIGHT_DEGREE = 16;
 constexpr int MAX_PIECE = 96;
-constexpr int DENSE_SHARE = 4;  // one arc in this many
 
 // frontier.gpu.Schedule
 struct Schedule {
   int vertices;
-  u32 arcs;
   int pieces;
   int piece_arcs;
   int tiles;
@@ -40,7 +35,6 @@ struct Frontier {
   u8* woken;
   u8* finished;
   u32* arrivals;
-  u32* announced_arcs;
 };
 
 // The arcs `first + start` to `first + start + arcs - 1` of a vertex. `hub` is its rank by degree, if it is
@@ -61,28 +55,10 @@ struct Chunk {
   __device__ int signed_head_of(int lane) const { return __shfl_sync(ALL_LANES, signed_head, lane); }
 };
 
-struct Pace {
-  bool wakes, all_due;
-  u32 announced_arcs;
-};
-__shared__ Pace pace;  // of the block's present step
-
 struct Step {
   const Schedule& schedule;
   const Frontier& frontier;
   int number;
-
-  // Every thread calls it first, and for a step after the first, after a barrier of the grid. Three counts
-  // rotate: one is being filled, one read and one cleared.
-  __device__ void begin() const {
-    if (threadIdx.x == 0) {
-      pace.all_due = number && !pace.wakes;
-      pace.wakes = __ldcg(frontier.announced_arcs + (number + 2) % 3) <= schedule.arcs / DENSE_SHARE;
-      pace.announced_arcs = 0;
-      if (blockIdx.x == 0) frontier.announced_arcs[(number + 1) % 3] = 0;
-    }
-    __syncthreads();
-  }
 
   // Zero, which all stamps start as, matches none of the first steps.
   __device__ static u8 stamp(int number) { return number + 2; }
@@ -93,14 +69,12 @@ struct Step {
   }
 
   __device__ bool due(int vertex) const {
-    return (pace.all_due || woken(number)[vertex] == stamp(number)) & !frontier.finished[vertex];
+    return (woken(number)[vertex] == stamp(number)) & !frontier.finished[vertex];
   }
 
   __device__ void announce(int vertex, u32 first, int degree) const {
     u8* __restrict__ next = woken(number + 1);
     if (lane_index() == 0) frontier.gained[vertex] = stamp(number);
-    if (lane_index() == 0) atomicAdd(&pace.announced_arcs, (u32)degree);
-    if (!pace.wakes) return;
 #pragma unroll 4
     for (int arc = lane_index(); arc < degree; arc += WARP) {
       const int head = __ldg(schedule.signed_heads + first + arc) >> 1;
@@ -152,16 +126,13 @@ struct Step {
         next = __shfl_sync(ALL_LANES, lane_index() == 0 ? atomicAdd(&taken, 1) : 0, 0);
       }
     }
-    __syncthreads();
-    if (threadIdx.x == 0 && pace.announced_arcs) atomicAdd(frontier.announced_arcs + number % 3, pace.announced_arcs);
   }
 
  private:
   __device__ bool item_due(int item) const {
     if (item < schedule.pieces) return due(__ldg(schedule.piece_vertex + item));
     const int tile = item - schedule.pieces;
-    if (schedule.tile_shift == 0) return due(tile);
-    return pace.all_due || woken(number)[schedule.vertices + tile] == stamp(number);
+    return schedule.tile_shift ? woken(number)[schedule.vertices + tile] == stamp(number) : due(tile);
   }
 
   // Each lane looks at one vertex of a tile. A piece is handled as a tile of one.
@@ -175,8 +146,7 @@ struct Step {
     const int mine = lowest + lane_index();
     const bool real = !piece && lane_index() < 1 << schedule.tile_shift && mine < schedule.vertices;
     const Span own = piece || real ? Span::of(schedule.spans, piece ? lowest : mine) : Span{0};
-    const bool wanted = real && (due(mine) & (own.degree() - 1u < LIGHT_DEGREE));
-    if (real && own.degree() == 0) frontier.finished[mine] = 1;
+    const bool wanted = real && (due(mine) & (own.degree() <= LIGHT_DEGREE));
     for (u32 waiting = piece ? 1 : __ballot_sync(ALL_LANES, wanted); waiting;) {
       const int lane = pop_lowest(waiting);
       const Span span = {__shfl_sync(ALL_LANES, own.word, lane)};

@@ -24,7 +24,6 @@ TILES = 2**21
 
 class Schedule(NamedTuple):
     vertices: int
-    arcs: int
     pieces: int
     piece_arcs: int  # the most arcs in a piece
     tiles: int
@@ -47,15 +46,12 @@ class Frontier(NamedTuple):
     woken: Array
     finished: Array
     arrivals: Array
-    announced_arcs: Array
 
     @classmethod
     def empty(cls, schedule: Schedule) -> "Frontier":
-        stamps, vertices = cp.zeros(4 * schedule.vertices + 2 * schedule.tiles, cp.uint8), schedule.vertices
-        counts = cp.zeros(WARP + 3, cp.uint32)  # the barrier has a line of the cache to itself
-        return cls(
-            stamps[:vertices], stamps[2 * vertices :], stamps[vertices : 2 * vertices], counts, counts[WARP:]
-        )
+        woken = cp.zeros(2 * (schedule.vertices + schedule.tiles), cp.uint8)
+        gained, finished = cp.zeros(schedule.vertices, cp.uint8), cp.zeros(schedule.vertices, cp.uint8)
+        return cls(gained, woken, finished, cp.zeros(1, cp.uint32))
 
 
 class Arcs:
@@ -107,7 +103,6 @@ def _plan_schedule(spans: Array, degrees: Array, signed_heads: Array) -> Schedul
     _KERNELS.launch("cut_hubs", len(hubs), len(hubs), hubs, counts, before, piece_arcs, vertex, hub, start)
     return Schedule(
         vertices=vertices,
-        arcs=len(signed_heads),
         pieces=pieces,
         piece_arcs=piece_arcs,
         tiles=-(-vertices >> tile_shift),

@@ -1,7 +1,8 @@
 // Finds each row's first row with the same ends, in a half-empty hash table with linear probing.
 //
-// A slot holds a row plus one, and so takes 4 bytes; its pair is looked up in the rows. Once a slot is taken it
-// only ever changes to an earlier row of the same pair, so neither the hash nor the order of threads matters.
+// A slot holds a row plus one, and so takes 4 bytes; its pair is looked up in the rows. Once a slot is taken
+// it only ever changes to an earlier row of the same pair, so neither the hash nor the order of threads
+// matters.
 #include "../../runtime/common.cuh"
 
 __device__ inline u64 pair_of(const int* source, const int* target, i64 row) {
@@ -23,5 +24,6 @@ extern "C" __global__ void enter_rows(i64 rows, const int* source, const int* ta
 }
 
 extern "C" __global__ void read_first_rows(i64 rows, const u32* table, int* slot_then_first) {
-  if (thread_index() < rows) slot_then_first[thread_index()] = table[(u32)slot_then_first[thread_index()]] - 1;
+  if (thread_index() < rows)
+    slot_then_first[thread_index()] = table[(u32)slot_then_first[thread_index()]] - 1;
 }

@@ -16,7 +16,9 @@ struct ColouredGraph {
 // No role is 0: a lone term mix64(colour) would cancel against the same term inside draw().
 enum Role { FORWARD = 1, BACKWARD, LOOP, ROLES };
 
-__device__ inline u64 arc_term(u64 colour, i64 label, int role) { return mix64(colour + ROLES * label + role); }
+__device__ inline u64 arc_term(u64 colour, i64 label, int role) {
+  return mix64(colour + ROLES * label + role);
+}
 
 extern "C" __global__ void sum_neighbours(ColouredGraph graph, i64 edges, u64* sums) {
   const i64 edge = thread_index();

@@ -1,8 +1,8 @@
 // A signature for each walk: the total amount on its piece after the amounts have flowed for some steps.
 //
-// It follows Godly T. Alias's test, which tells vertices apart by the probabilities of a random walk from each.
-// Here amounts are integers modulo 2^32, so that equal means equal, and they flow along sparse rows.
-// A block takes one group of walks: a lane is a walk, and the warps share out the vertices. The amounts of a
+// It follows Godly T. Alias's test, which tells vertices apart by the probabilities of a random walk from
+// each. Here amounts are integers modulo 2^32, so that equal means equal, and they flow along sparse rows. A
+// block takes one group of walks: a lane is a walk, and the warps share out the vertices. The amounts of a
 // vertex in all 32 walks are one row of 128 bytes, which an arc reads whole.
 #include "../../runtime/common.cuh"
 

@@ -42,7 +42,8 @@ extern "C" __global__ void extremes(i64 size, int width, const u8* values, u64 s
 // The sum of this thread's counts, and of those of the lanes before it.
 __device__ inline i64 sum_through_lane(i64 size, const int* counts) {
   i64 sum = 0;
-  for (i64 at = thread_index() * PER_THREAD; at < min((thread_index() + 1) * PER_THREAD, size); ++at) sum += counts[at];
+  for (i64 at = thread_index() * PER_THREAD; at < min((thread_index() + 1) * PER_THREAD, size); ++at)
+    sum += counts[at];
   for (int distance = 1; distance < WARP; distance *= 2) {
     const i64 earlier = __shfl_up_sync(ALL_LANES, sum, distance);
     if (lane_index() >= distance) sum += earlier;
