@@ -1,8 +1,8 @@
 # yaml-language-server: $schema=schema.json
-# For the batch script in docs/clusters.md. After a pre-emption, the same script resumes from the checkpoint.
+# For slurm.sh. After a pre-emption, the same script resumes from the checkpoint.
 input: edges.csv
 output: ../output/slurm
-scheduler: scheduler.json  # the scheduler writes its address here
+scheduler: scheduler.json  # slurm.sh gives each job a file of its own
 tls_ca_file: tls/ca.pem
 tls_cert: tls/cluster.pem
 tls_key: tls/cluster.key

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from .analyses.isomorphic.comparison import Classes, Comparison, Verdict
@@ -13,7 +12,7 @@ from .core.options.generate import GenerateOptions
 from .core.options.output import ExportFormat, OutputOptions
 from .core.options.reading import ReadOptions
 from .core.options.running import RunOptions
-from .core.paths import user_path
+from .core.paths import Location, user_path
 from .core.result import Result
 from .jobs.calls import analyse, compare, with_options, write_extra
 from .jobs.config import load_config
@@ -107,6 +106,8 @@ def balance(
     text_ids: bool = False,
     relation: str | int | None = None,
     reader: Literal["auto", "arrow", "cudf"] = "auto",
+    quiet: bool = False,
+    log_format: Literal["text", "json"] = "text",
 ) -> Result:
     """Who stands with the majority, and which ties are contested: `nodes`, `edges` and `trees`.
 
@@ -150,6 +151,8 @@ def frustration(
     text_ids: bool = False,
     relation: str | int | None = None,
     reader: Literal["auto", "arrow", "cudf"] = "auto",
+    quiet: bool = False,
+    log_format: Literal["text", "json"] = "text",
 ) -> Result:
     """Proved bounds on the fewest signs whose change balances the graph: `nodes`, `edges` and `cycles`.
 
@@ -192,6 +195,8 @@ def match(
     text_ids: bool = False,
     relation: str | int | None = None,
     reader: Literal["auto", "arrow", "cudf"] = "auto",
+    quiet: bool = False,
+    log_format: Literal["text", "json"] = "text",
 ) -> Result:
     """Pairs of vertices along heavy positive edges: `nodes` and `edges`.
 
@@ -234,6 +239,8 @@ def cluster(
     text_ids: bool = False,
     relation: str | int | None = None,
     reader: Literal["auto", "arrow", "cudf"] = "auto",
+    quiet: bool = False,
+    log_format: Literal["text", "json"] = "text",
 ) -> Result:
     """Factions, their number not given in advance: `nodes`, `edges` and `clusters`.
 
@@ -277,6 +284,8 @@ def isomorphic(
     text_ids: bool = False,
     relation: str | int | None = None,
     reader: Literal["auto", "arrow", "cudf"] = "auto",
+    quiet: bool = False,
+    log_format: Literal["text", "json"] = "text",
 ) -> Verdict:
     """Whether two graphs are the same up to relabelling: `answer`, `reason`, and for a yes, `mapping`.
 
@@ -319,6 +328,8 @@ def classes(
     text_ids: bool = False,
     relation: str | int | None = None,
     reader: Literal["auto", "arrow", "cudf"] = "auto",
+    quiet: bool = False,
+    log_format: Literal["text", "json"] = "text",
 ) -> Classes:
     """Sort graphs, or files of many graphs, into isomorphism classes: `classes`.
 
@@ -359,7 +370,7 @@ def generate(
     return synthetic.generate(options)
 
 
-def write_report(results: Results, output: PathLike | None = None, *, overwrite: bool = False) -> Path:
+def write_report(results: Results, output: PathLike | None = None, *, overwrite: bool = False) -> Location:
     """Write `report.html` for a result or an output folder, and return its path.
 
     It goes into the folder `output`, or else the results' own folder, or else the working directory.
@@ -370,7 +381,7 @@ def write_report(results: Results, output: PathLike | None = None, *, overwrite:
 
 def export(
     results: Results, to: ExportFormat = "csv", output: PathLike | None = None, *, overwrite: bool = False
-) -> list[Path]:
+) -> list[Location]:
     """Export a result or an output folder `to` CSV or GraphML, and return the files.
 
     `output` and `overwrite` are as for `write_report`.

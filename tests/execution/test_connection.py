@@ -118,10 +118,7 @@ def test_a_cluster_without_workers_ends_the_job(edges):
 
 
 def test_more_workers_than_gpus_are_refused(monkeypatch):
-    runtime = SimpleNamespace(getDeviceCount=lambda: 2)
-    two_gpus = SimpleNamespace(xp=SimpleNamespace(cuda=SimpleNamespace(runtime=runtime)))
-    monkeypatch.setattr(local_cluster, "GPU", two_gpus)
-    monkeypatch.setattr(local_cluster, "worker_device", lambda requested: two_gpus)
+    monkeypatch.setattr(local_cluster, "visible_gpus", lambda: 2)
     with (
         pytest.raises(UsageError, match="3 workers need a GPU each, but this host shows 2"),
         open_cluster(ClusterOptions(workers=3), "auto"),

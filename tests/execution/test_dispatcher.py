@@ -174,7 +174,7 @@ def test_an_analysis_on_one_worker_also_ends_when_all_are_lost(client):
 
 
 def test_workers_that_keep_dying_end_the_job(client, monkeypatch):
-    monkeypatch.setattr(worker_pool, "DEATHS_PER_WORKER", 1)
+    monkeypatch.setattr(worker_pool, "DEATHS", 1)
     once_after(10, lambda: stop_workers(client))
     with pytest.raises(RunError, match="workers died 2 times"), runner_of(client) as runner:
         runner.draw(10**9)

@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 import time
 from collections import Counter
 from contextlib import suppress
@@ -10,13 +12,13 @@ import psutil
 import pytest
 
 import harary
-from execution.jobs import running, tables_of, wait_until
+from execution.jobs import running, tables_in, tables_of, wait_until
 from execution.toy import Toy, assert_exact
 from harary.core.analysis import Context
 from harary.core.errors import UsageError
 from harary.core.options.running import ClusterOptions
 from harary.execution.batches import LocalSampler
-from harary.execution.cluster import open_cluster
+from harary.execution.cluster import open_cluster, worker_device
 from harary.execution.runner import open_runner
 
 TREES = 5000
@@ -119,3 +121,32 @@ def test_a_killed_gpu_worker_changes_nothing(two_on_one_gpu, edges, tmp_path):
 def test_more_workers_than_gpus_are_refused(edges):
     with pytest.raises(UsageError, match=r"999 workers need a GPU each, but this host shows \d"):
         harary.balance(edges, workers=999)
+
+
+@pytest.mark.gpu("dask_cuda")
+def test_gpu_workers_read_and_write_the_tables_of_no_cluster(two_on_one_gpu, edges, tmp_path):
+    job = {"input": edges, "device": "gpu", "analyses": {"balance": {"trees": 500_000}, "match": {}}}
+    harary.run(job | {"output": tmp_path / "alone"})
+    saved = harary.run(job | {"output": tmp_path / "led"}, client=two_on_one_gpu).results["input"]
+    assert saved.summary["input"]["detected"]["reader"] == "cudf"
+    assert tables_in(tmp_path / "led") == tables_in(tmp_path / "alone")
+
+
+@pytest.mark.gpu("dask_cuda")
+def test_the_client_of_gpu_workers_makes_no_cuda_context(edges, tmp_path):
+    script = f"""
+import ctypes, harary
+saved = harary.run(dict(input={str(edges)!r}, output={str(tmp_path)!r}, workers=1)).results["input"]
+active, driver = ctypes.c_int(), ctypes.CDLL("libcuda.so.1")
+driver.cuDevicePrimaryCtxGetState(0, ctypes.byref(ctypes.c_uint()), ctypes.byref(active))
+print(saved.summary["device"], active.value)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split()[-2:] == ["gpu", "0"]
+
+
+def test_a_worker_of_dask_cuda_does_not_move_to_the_cpu(monkeypatch):
+    monkeypatch.setattr("harary.execution.cluster.gpu_problem", lambda: "it fell off the bus.")
+    monkeypatch.setitem(sys.modules, "dask_cuda", sys)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    with pytest.raises(UsageError, match="its GPU cannot be used: it fell off"):
+        worker_device("auto")

@@ -72,8 +72,6 @@ def test_what_is_no_file(read, tmp_path):
     for source, words in [("gone", "no such file"), ("*.csv", "no file matches"), ("", "holds no files")]:
         with pytest.raises(InputError, match=words):
             read(tmp_path / source)
-    with pytest.raises(InputError, match="download it"):
-        read("https://example.org/edges.csv")
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(InputError, match="pipe"):
         read(tmp_path / "pipe")

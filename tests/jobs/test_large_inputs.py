@@ -18,9 +18,9 @@ from harary_kernels.runtime.device import CPU
 
 
 def test_reading_ahead_changes_neither_the_estimate_nor_the_rows_nor_the_checksum(tmp_path, monkeypatch):
-    monkeypatch.setattr(streams, "KEPT_BYTES", 2**16)
+    monkeypatch.setattr(streams, "KEPT_BYTES", 2**18)
     monkeypatch.setattr(streams, "BYTES_AT_ONCE", 2**16)
-    monkeypatch.setattr(source, "SAMPLED_BYTES", 2**14)
+    monkeypatch.setattr(source, "SAMPLED_BYTES", 2**16)
     np.savetxt(tmp_path / "in.csv", random_rows(0, 10**5, 60_000), "%d", ",")
     plain = harary.read(tmp_path / "in.csv", device="cpu", duplicates="first")
     with source.Source(tmp_path / "in.csv") as ahead:

@@ -79,7 +79,7 @@ def test_a_summary_that_lacks_any_key_is_refused_and_repaired(whole, out):
     damaged = [
         each
         for each in without_each_key(summary, 2)
-        if all(each.get(key) == summary[key] for key in UNSEALED)
+        if all(each.get(key) == summary.get(key) for key in UNSEALED)
     ]
     assert len(damaged) > 50
     for each in damaged:

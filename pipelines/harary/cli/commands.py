@@ -1,32 +1,35 @@
 """The commands. Their help is in `help.py`."""
 
 import json
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
 
 from ..core.cuda_start import start_cuda
 from ..core.errors import RunError, UsageError
+from ..core.log import messages_as_asked
+from ..core.messages import note
 from ..core.options.generate import GenerateOptions
 from ..core.options.output import ExportFormat
 from ..core.options.reading import ReadOptions
 from ..core.options.running import RunOptions
+from ..core.paths import Location, location, user_path
 from ..jobs.job import Job, input_of, option_groups
 from ..jobs.registry import ANALYSES
 from .flags import Command, PlainSwitches, with_flags
 from .help import help_by_command
-from .process import answer, as_process, tell
+from .process import answer, as_process
 from .root import make_app
 
 Flags = dict[str, Any]
 Edges = Annotated[
-    str, typer.Argument(metavar="EDGES", help="An edge list or graph file, a folder, or a glob.")
+    str, typer.Argument(metavar="EDGES", help="A graph file, folder, glob or address; - is standard input.")
 ]
-Results = Annotated[Path, typer.Argument(metavar="DIR", help="An output folder.")]
-Output = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the results.")]
+Results = Annotated[str, typer.Argument(metavar="DIR", help="An output folder.")]
+Output = Annotated[str, typer.Option("--output", "-o", metavar="DIR", help="The folder for the results.")]
 Elsewhere = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="DIR", help="The folder to write to.")
+    str | None, typer.Option("--output", "-o", metavar="DIR", help="The folder to write to.")
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that exist.")]
 
@@ -47,7 +50,7 @@ def __getattr__(name: str) -> typer.Typer:
 
 
 def run(
-    config: Annotated[Path, typer.Argument(metavar="CONFIG.yaml", help="The job's config.")],
+    config: Annotated[str, typer.Argument(metavar="CONFIG.yaml", help="The job's config.")],
     overrides: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a key of the config.")
     ] = None,
@@ -60,7 +63,8 @@ def run(
 
     job = load_config(config, [*(overrides or []), *["overwrite=true"] * overwrite])
     if dry_run:
-        return _print_plan(job)
+        with messages_as_asked(job.messages):
+            return _print_plan(job)
     from ..jobs.runner import run_job
 
     outcome = run_job(job)
@@ -82,7 +86,7 @@ def _print_plan(job: Job) -> None:
         raise UsageError(_listed(f"{len(problems)} of {len(job.inputs)} inputs cannot be read:", problems))
     if problems := check_outputs(job):
         raise UsageError(_listed("the job would stop:", problems))
-    tell(f"Checked {len(job.inputs)} input{'s' * (len(job.inputs) > 1)} and the output. Nothing was run.")
+    note(f"Checked {len(job.inputs)} input{'s' * (len(job.inputs) > 1)} and the output. Nothing was run.")
 
 
 def _listed(heading: str, items: list[str]) -> str:
@@ -131,7 +135,9 @@ def _analysis_command(name: str) -> Command:
         return _analyse(name, Job.single(name, files, output, flags))
 
     commands: dict[str, Command] = {"one": one, "pair": pair, "many": many}
-    return with_flags(option_groups(name))(commands[ANALYSES[name].inputs])
+    return with_flags({key: group for key, group in option_groups(name).items() if key != "Messages"})(
+        commands[ANALYSES[name].inputs]
+    )
 
 
 def _analyse(name: str, job: Job) -> int:
@@ -151,14 +157,14 @@ def _analyse(name: str, job: Job) -> int:
 
 @with_flags({"Running": RunOptions}, only=("device", "overwrite"))
 def graphbplus(
-    source: Annotated[Path, typer.Argument(metavar="IN.csv", help="A header, then source,target,sign rows.")],
+    source: Annotated[str, typer.Argument(metavar="IN.csv", help="A header, then source,target,sign rows.")],
     trees: Annotated[int, typer.Argument(metavar="TREES", help="Spanning trees to draw.")],
-    target: Annotated[Path, typer.Argument(metavar="OUT.csv", help="The file to write.")],
+    target: Annotated[str, typer.Argument(metavar="OUT.csv", help="The file to write.")],
     flags: Flags,
 ) -> None:
     from ..jobs.graphbplus import run_graphbplus
 
-    run_graphbplus(source, trees, target, RunOptions.parse(flags))
+    run_graphbplus(location(source), trees, user_path(target), RunOptions.parse(flags))
     answer(f"Wrote {target}")
 
 
@@ -175,16 +181,16 @@ def export(
     _make_extra(to, results, output, overwrite)
 
 
-def _make_extra(kind: str, results: Path, output: Path | None, overwrite: bool) -> None:
+def _make_extra(kind: str, results: str, output: str | None, overwrite: bool) -> None:
     from ..jobs.extras import make_extra
     from ..storage.saved import load
 
-    _print_files(make_extra(kind, load(results), output, overwrite))
+    _print_files(make_extra(kind, load(results), location(output) if output else None, overwrite))
 
 
 @with_flags({"Graph": GenerateOptions})
 def generate(
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .csv or .parquet file.")],
+    output: Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="A .csv or .parquet file.")],
     overwrite: Overwrite = False,
     *,
     flags: Flags,
@@ -196,7 +202,7 @@ def generate(
     _print_files(synthetic.generate(options).write(output, overwrite))
 
 
-def _print_files(files: list[Path]) -> None:
+def _print_files(files: Sequence[Location]) -> None:
     answer(f"Wrote {', '.join(map(str, files))}")
 
 

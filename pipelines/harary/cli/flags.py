@@ -30,12 +30,7 @@ def with_flags(
     The command's last parameter receives those that the user gave, as a dict. `only` limits the `Running`
     group.
     """
-    flags = [
-        _flag(name, field, heading)
-        for heading, group in groups.items()
-        for name, field in group.model_fields.items()
-        if heading != "Running" or not only or name in only
-    ]
+    flags = _flags_of(groups, only)
 
     def decorate(command: Command) -> Command:
         *own, receiver = inspect.signature(command).parameters.values()
@@ -48,19 +43,45 @@ def with_flags(
         context = inspect.Parameter(
             "context", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=typer.Context
         )
-        call.__signature__ = inspect.Signature([context, *own, *flags])  # type: ignore[attr-defined]
-        call.__annotations__ = {parameter.name: parameter.annotation for parameter in [context, *own, *flags]}
-        call.__name__, call.__doc__ = command.__name__, command.__doc__
-        return call
+        return _declared(call, command, [context, *own, *flags])
 
     return decorate
+
+
+def with_more_flags(command: Command, call: Command, groups: Mapping[str, type[Options]]) -> Command:
+    """`call`, with the parameters of `command` and the flags of `groups`, which it receives as `flags`."""
+    flags = _flags_of(groups)
+
+    def outer(**values: Any) -> Any:
+        given = {flag.name: value for flag in flags if (value := values.pop(flag.name)) != flag.default}
+        return call(flags=given, **values)
+
+    return _declared(outer, command, [*inspect.signature(command).parameters.values(), *flags])
+
+
+def _declared(call: Command, like: Command, parameters: list[inspect.Parameter]) -> Command:
+    call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    call.__name__, call.__doc__ = like.__name__, like.__doc__
+    return call
+
+
+def _flags_of(groups: Mapping[str, type[Options]], only: tuple[str, ...] = ()) -> list[inspect.Parameter]:
+    return [
+        _flag(name, field, heading)
+        for heading, group in groups.items()
+        for name, field in group.model_fields.items()
+        if heading != "Running" or not only or name in only
+    ]
 
 
 def _flag(name: str, field: FieldInfo, heading: str) -> inspect.Parameter:
     kind: Any = field.annotation
     default, spelling = field.default, "--" + name.replace("_", "-")
+    if name == "attributes":  # as text, since a Path would spoil an address
+        kind = str | None
     if get_origin(kind) is tuple:
-        kind, default = list[get_args(kind)[0]] | None, None  # type: ignore[misc]
+        kind, default = list[str] | None, None
     if bool in (kind, *get_args(kind)):
         spelling += f"/--no-{spelling[2:]}" if default is not False else ""
     shown = default is not None and default is not False

@@ -16,6 +16,7 @@ class Context:
     client: Any = None  # a Dask client, if samples are to be spread
     checkpoint: Any = None  # where progress is saved, if there is an output folder
     cluster: ClusterOptions = field(default_factory=ClusterOptions)
+    lead: str | None = None  # the address of the worker that runs the analysis, if a worker does
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,17 @@
 """The errors that Harary explains to its users, each with its exit code."""
 
+import errno
+
+from .secrets import redacted
+
 
 class HararyError(Exception):
     """A failure whose message is complete without a traceback."""
 
     exit_code = 4
+
+    def __str__(self) -> str:
+        return redacted(super().__str__())
 
 
 class UsageError(HararyError, ValueError):
@@ -30,7 +37,7 @@ class InputError(UsageError):
 
     def __str__(self) -> str:
         place = self.source if self.line is None else f"{self.source}, line {self.line}"
-        return f"{place}: {self.cause}"
+        return redacted(f"{place}: {self.cause}")
 
 
 class RunError(HararyError, RuntimeError):
@@ -56,5 +63,10 @@ def explain(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return f"out of memory. {error}".strip()
     if isinstance(error, OSError):
-        return str(error)
-    return f"unexpected {type(error).__name__}: {error}. Set HARARY_DEBUG=1 for a traceback to report."
+        return (
+            f"reading or writing failed: {error.strerror}"
+            if error.errno == errno.EIO
+            else redacted(str(error))
+        )
+    cause = redacted(str(error))
+    return f"unexpected {type(error).__name__}: {cause}. Set HARARY_DEBUG=1 for a traceback to report."

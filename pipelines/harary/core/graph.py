@@ -138,9 +138,8 @@ class SignedGraph:
         """This graph on `device`."""
         if device == self.device:
             return self
-        return replace(
-            self, rows=Rows(*map(device.put, self.rows)), edges=Edges(*map(device.put, self.edges))
-        )
+        rows = Rows._make(None if each is None else device.put(each) for each in self.rows)
+        return replace(self, rows=rows, edges=Edges._make(map(device.put, self.edges)))
 
     def ids_of(self, vertices: Array, valid: Array | None = None) -> pa.Array:
         """The user's ids of `vertices`, null wherever the mask `valid` is false."""

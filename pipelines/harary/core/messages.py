@@ -4,25 +4,35 @@ import logging
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeAlias
 
 from .errors import HararyWarning
+from .secrets import redacted
 
 LOG = logging.getLogger("harary")
 SECONDS_BETWEEN_LINES = 10.0
+SECONDS_BETWEEN_EVENTS = 0.2
 
 Advance = Callable[[float], None]
+Event: TypeAlias = dict[str, Any]
+
+_RECORD: ContextVar[list[Event] | None] = ContextVar("record", default=None)
+BARS = ContextVar("bars", default=True)
 
 
-def note(message: str) -> None:
+def note(message: str, **fields: Any) -> None:
     """Say what is happening. Python callers see notes by setting the `harary` logger to INFO."""
-    LOG.info(message)
+    if not _recorded(event="note", message=message):
+        LOG.info(redacted(message), extra={"fields": fields})
 
 
 def warn(message: str) -> None:
     """Issue a `HararyWarning`."""
-    warnings.warn(message, HararyWarning, stacklevel=2)
+    if not _recorded(event="warning", message=message):
+        warnings.warn(redacted(message), HararyWarning, stacklevel=2)
 
 
 def printable(text: object) -> str:
@@ -31,23 +41,66 @@ def printable(text: object) -> str:
 
 
 @contextmanager
-def progress(label: str, total: float | None, unit: str, done: int = 0) -> Iterator[Advance]:
+def progress(label: str, total: float | None, unit: str, done: float = 0) -> Iterator[Advance]:
     """Yield a function that takes the amount done so far: a bar on a terminal, plain lines in a log."""
-    if LOG.isEnabledFor(logging.INFO) and sys.stderr.isatty():
+    record, fields = _RECORD.get(), {"event": "progress", "task": label, "total": total, "unit": unit}
+    if record is None and BARS.get() and LOG.isEnabledFor(logging.INFO) and sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import Progress
 
         with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task(label, total=total, completed=done)
+            task = bar.add_task(label, total=total, completed=int(done))
             yield lambda amount: bar.update(task, completed=amount)
         return
 
-    last_line = time.monotonic()
+    last, pause = time.monotonic(), SECONDS_BETWEEN_LINES if record is None else SECONDS_BETWEEN_EVENTS
 
     def advance(amount: float) -> None:
-        nonlocal last_line
-        if time.monotonic() - last_line >= SECONDS_BETWEEN_LINES:
-            last_line = time.monotonic()
-            note(f"{label}: {amount:,.0f}{'' if total is None else f' of {total:,.0f}'} {unit}")
+        nonlocal last
+        if time.monotonic() - last >= pause:
+            last = time.monotonic()
+            if record is not None:
+                record.append(fields | {"done": amount})
+            else:
+                of_total = "" if total is None else f" of {total:,.0f}"
+                note(f"{label}: {amount:,.0f}{of_total} {unit}", **fields, done=amount)
 
     yield advance
+
+
+@contextmanager
+def recording(events: list[Event]) -> Iterator[None]:
+    """Put this thread's messages into `events`, to be shown in another process."""
+    token = _RECORD.set(events)
+    try:
+        yield
+    finally:
+        _RECORD.reset(token)
+
+
+@contextmanager
+def replaying() -> Iterator[Callable[[Iterable[Event]], None]]:
+    """Yield a function that shows recorded events here."""
+    bars: dict[str, Advance] = {}
+
+    def replay(events: Iterable[Event]) -> None:
+        for event in events:
+            if event.get("task") not in bars:
+                stack.close()
+                bars.clear()
+            if event["event"] != "progress":
+                (note if event["event"] == "note" else warn)(event["message"])
+            elif bars:
+                bars[event["task"]](event["done"])
+            else:
+                bar = progress(event["task"], event["total"], event["unit"], event["done"])
+                bars[event["task"]] = stack.enter_context(bar)
+
+    with ExitStack() as stack:
+        yield replay
+
+
+def _recorded(**event: Any) -> bool:
+    if (record := _RECORD.get()) is not None:
+        record.append(event)
+    return record is not None

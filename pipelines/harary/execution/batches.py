@@ -22,7 +22,7 @@ class LocalSampler:
             if problem.device != device:
                 self._problem = problem.to(device)
             self._engine = self._problem.start()
-        self._batch = self._engine.batch
+        self.size = self._engine.batch  # of a batch
 
     def draw(self, samples: int) -> Iterator[int]:
         """Complete the tally of the first `samples` samples. After each batch, yield how many it has."""
@@ -33,13 +33,13 @@ class LocalSampler:
     def fill(self, samples: range) -> Iterator[None]:
         """Add `samples` to the tally, and yield after each batch."""
         while samples:
-            batch = samples[: self._batch]
+            batch = samples[: self.size]
             if self._try_to_add(batch):
                 samples = samples[len(batch) :]
                 yield
             elif len(batch) > 1:
-                self._batch = len(batch) // 2
-                note(f"Out of memory: going on with batches of {self._batch:,} {self._problem.unit}")
+                self.size = len(batch) // 2
+                note(f"Out of memory: going on with batches of {self.size:,} {self._problem.unit}")
             else:
                 work = f"drawing {self._problem.unit}, even in batches of one"
                 raise lack_of_memory(self._device, work, self._problem.least_bytes)

@@ -1,13 +1,13 @@
 """`Checkpoint`: the saved progress of one job in its output folder."""
 
 import json
-import os
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core.errors import RunError, UsageError
 from ..core.messages import warn
+from ..core.paths import Location
+from ..storage.files import local_copy, replacing, writing
 from ..storage.fingerprint import Identity, differences
 from . import checkpoint_file
 from .checkpoint_file import FORMAT_VERSION, DamagedError
@@ -24,10 +24,9 @@ class Progress(NamedTuple):
 class Checkpoint:
     """The caller holds the folder's lock. `every` is the time between saves, in seconds."""
 
-    def __init__(self, folder: Path, identity: Identity, every: float, overwrite: bool) -> None:
+    def __init__(self, folder: Location, identity: Identity, every: float, overwrite: bool) -> None:
         self.path = folder / FILE_NAME
         self.every = every
-        self._partial = folder / f".{FILE_NAME}.partial"
         self._identity = json.loads(json.dumps(dict(identity)))  # in the form in which it is read back
         self._overwrite = overwrite
 
@@ -40,7 +39,8 @@ class Checkpoint:
         """This job's saved progress, or none at all if there is no whole checkpoint of it."""
         try:
             if header := self._own_header():
-                return Progress(checkpoint_file.read_tally(self.path, header), header["goal"])
+                with local_copy(self.path) as copy:
+                    return Progress(checkpoint_file.read_tally(copy, header), header["goal"])
         except DamagedError:
             warn(f"{self.path} is damaged and is not used. The run starts from the beginning.")
         return Progress(Tally(), 0)
@@ -48,24 +48,19 @@ class Checkpoint:
     def save(self, progress: Progress) -> None:
         """Replace the checkpoint in one step. If that fails, the last one is left as it was."""
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self._partial.open("wb") as file:
+            with writing(self.path):
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(self.path) as draft, draft.open("wb") as file:
                 checkpoint_file.write(file, self._identity, progress.goal, progress.tally)
-                file.flush()
-                os.fsync(file.fileno())
-            self._partial.replace(self.path)
-        except OSError as error:
+        except RunError as error:
             raise RunError(
-                f"cannot save the checkpoint {self.path}: {error.strerror or error}. "
+                f"cannot save the checkpoint {str(error).removeprefix('cannot write ')}. "
                 "Any earlier checkpoint is intact, and the same command resumes from it."
             ) from None
-        finally:
-            with suppress(OSError):
-                self._partial.unlink()
 
     def remove(self) -> None:
         self.path.unlink(missing_ok=True)
-        self._partial.unlink(missing_ok=True)
+        (self.path.parent / f".{FILE_NAME}.partial").unlink(missing_ok=True)  # release 0.1's draft
 
     def remove_own(self) -> None:
         """Remove it unless it is that of another run."""

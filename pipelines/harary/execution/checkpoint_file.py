@@ -13,6 +13,7 @@ where an array is {member, shape, stored, type}: that member holds its values in
 `stored`, and they are read as `type`.
 """
 
+import errno
 import json
 import zipfile
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from ..core.paths import Location
 from ..storage.fingerprint import Identity, fingerprint
 from .tally import Columns, Tally, narrowed
 
@@ -54,7 +56,7 @@ def write(file: IO[bytes], identity: Identity, goal: int, tally: Tally) -> None:
         archive.writestr(HEADER, json.dumps(header))
 
 
-def read_header(path: Path) -> dict[str, Any]:
+def read_header(path: Location) -> dict[str, Any]:
     """The header alone. Of a later format, only its `format_version` is known to be there."""
     with _open(path) as archive:
         header = json.loads(archive.read(HEADER))
@@ -75,7 +77,7 @@ def read_tally(path: Path, header: dict[str, Any]) -> Tally:
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[zipfile.ZipFile]:
+def _open(path: Location) -> Iterator[zipfile.ZipFile]:
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
@@ -83,6 +85,8 @@ def _open(path: Path) -> Iterator[zipfile.ZipFile]:
         except MemoryError:
             raise
         except Exception as error:  # a changed byte can make zipfile raise nearly any type
+            if getattr(error, "errno", None) == errno.EIO:
+                raise
             raise DamagedError from error
 
 

@@ -1,13 +1,15 @@
 """Starts or joins a Dask cluster, and checks its workers. Dask is imported only if a cluster is asked for."""
 
 import importlib.util
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from harary_kernels.runtime.device import CPU, GPU, Device
 
-from ..core.devices import gpu_problem, require_gpu
+from ..core.devices import gpu_problem
 from ..core.errors import UsageError
 from ..core.options.running import ClusterOptions
 
@@ -43,7 +45,11 @@ def open_cluster(options: ClusterOptions, device: str, client: Any = None) -> It
 
 
 def worker_device(requested: str) -> Device:
-    """The device of the worker that calls this. For a worker, `auto` is the GPU if it has one."""
-    if requested == "auto":
-        return CPU if gpu_problem() else GPU
-    return require_gpu() if requested == "gpu" else CPU
+    """The device of the worker that calls this. Under dask-cuda, `auto` never falls back to the CPU."""
+    if requested == "cpu":
+        return CPU
+    if problem := gpu_problem():
+        if requested == "gpu" or ("dask_cuda" in sys.modules and os.environ.get("CUDA_VISIBLE_DEVICES")):
+            raise UsageError(f"its GPU cannot be used: {problem}")
+        return CPU
+    return GPU

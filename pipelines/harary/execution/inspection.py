@@ -1,14 +1,18 @@
 """Asks a cluster, in bounded time, which workers it has and whether they can run this release of Harary."""
 
+import asyncio
 import importlib
 import pkgutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Coroutine, Iterator
+from concurrent.futures import Future, wait
+from contextlib import closing, contextmanager
+from typing import Any
 
 from distributed import Client
 
 from harary_kernels import __version__
+from harary_kernels.runtime.device import CPU
 
 from ..core.deadline import Deadline
 from ..core.errors import RunError, UsageError
@@ -21,14 +25,92 @@ VERSION = "harary_kernels:__version__"
 
 # A worker's first answer waits for its imports and its CUDA context, which a network file system slows.
 START_SECONDS = 120.0
+STRAGGLER_SECONDS = 3.0  # that a job waits for other workers' answers, once one is fit
+PAUSE_SECONDS = 3.0  # after which a pause is a fault
+
+MEMORY_ADVICE = "Start workers with --memory-limit 0, since Harary fits its batches to the free memory."
+PAUSED = f"is paused, because it holds over 80% of Dask's memory limit. {MEMORY_ADVICE}"
+
+
+class Roster:
+    """The cluster's workers, each checked in the background as it joins."""
+
+    def __init__(self, client: Client, device: str, timeout: float) -> None:
+        self._client, self._device, self._timeout = client, device, timeout
+        self._checks: dict[str, Future[str | None]] = {}
+        self._pauses: dict[str, Deadline] = {}
+
+    @property
+    def live(self) -> set[str]:
+        return set(self._checks)
+
+    @property
+    def faults(self) -> dict[str, str]:
+        """For each worker that is unfit, the end of a sentence that says why."""
+        paused = {address: PAUSED for address, pause in self._pauses.items() if pause.expired}
+        return paused | {address: fault for address, fault in self._answers().items() if fault}
+
+    @property
+    def fit(self) -> set[str]:
+        return self._answers().keys() - self.faults.keys()
+
+    def update(self) -> None:
+        paused = roll_call(self._client, self._timeout)
+        for address, check in list(self._checks.items()):
+            if address not in paused or (check.done() and check.exception()):
+                self._checks.pop(address).cancel()
+        for address in paused.keys() - self._checks.keys():
+            self._checks[address] = in_background(self._client, self._fault_of(address))
+        self._pauses = {
+            each: self._pauses.get(each, Deadline(PAUSE_SECONDS)) for each in paused if paused[each]
+        }
+
+    def wait_for_answers(self) -> None:
+        """Until a worker is fit or all are unfit, and briefly for the rest."""
+        nobody, no_answer = Deadline(self._timeout), Deadline(max(self._timeout, START_SECONDS))
+        stragglers = Deadline(STRAGGLER_SECONDS)
+        self.update()
+        if not self.live:
+            note("Waiting for a worker to join the cluster")
+        while not self.live or (self._is_undecided and not (self.fit and stragglers.expired)):
+            nobody = Deadline(self._timeout) if self.live else nobody
+            stragglers = stragglers if self.fit else Deadline(STRAGGLER_SECONDS)
+            if nobody.expired:
+                raise RunError(
+                    f"no worker joined the cluster in {self._timeout:g} s. --cluster-timeout waits longer."
+                )
+            if no_answer.expired and not self.fit:
+                raise RunError(f"no worker answered within {no_answer.seconds:g} s")
+            unanswered = [check for check in self._checks.values() if not check.done()]
+            wait(unanswered, POLL_SECONDS) if unanswered else time.sleep(POLL_SECONDS)
+            self.update()
+
+    def close(self) -> None:
+        while self._checks:
+            self._checks.popitem()[1].cancel()
+
+    @property
+    def _is_undecided(self) -> bool:
+        return bool(self.live - self.faults.keys() - (self.fit - self._pauses.keys()))
+
+    def _answers(self) -> dict[str, str | None]:
+        ended = {address: each for address, each in self._checks.items() if each.done()}
+        return {address: each.result() for address, each in ended.items() if not each.exception()}
+
+    async def _fault_of(self, address: str) -> str | None:
+        if fault := _version_fault(await ask(self._client, address, pkgutil.resolve_name, VERSION)):
+            return fault
+        answer = await ask(self._client, address, _warm_up, self._device)
+        return None if answer is None else f"is not ready: {answer}"
 
 
 def check_cluster(client: Client, device: str, timeout: float) -> None:
     """Wait for a first worker, then refuse the cluster if any part of it is unfit."""
     if not isinstance(client, Client) or client.asynchronous or client.status != "running":
         raise UsageError("client must be an open, synchronous dask.distributed.Client")
-    workers = _wait_for_workers(client, timeout)
-    faults = worker_faults(client, workers, device, timeout)
+    with closing(Roster(client, device, timeout)) as roster:
+        roster.wait_for_answers()
+        faults = {each: fault for each, fault in roster.faults.items() if fault != PAUSED or not roster.fit}
     causes = [f"the worker at {address} {fault}" for address, fault in faults.items()]
     if fault := _scheduler_fault(client, timeout):
         causes.insert(0, f"the scheduler {fault}")
@@ -37,21 +119,26 @@ def check_cluster(client: Client, device: str, timeout: float) -> None:
         raise UsageError(f"the cluster cannot run this job{more}: {causes[0]}")
 
 
-def live_workers(client: Client, timeout: float) -> set[str]:
+def roll_call(client: Client, timeout: float) -> dict[str, bool]:
+    """The address of each worker, and whether Dask has paused it."""
     with reaching_scheduler():
         if client.status != "running":
             raise ConnectionError
-        return set(client.nthreads(callback_timeout=timeout))
+        workers = client.sync(client.scheduler.identity, n_workers=-1, callback_timeout=timeout)["workers"]
+    return {address: each["status"] == "paused" for address, each in workers.items()}
 
 
-def worker_faults(client: Client, workers: set[str], device: str, timeout: float) -> dict[str, str]:
-    """For each of `workers` that is unfit, the end of a sentence that says why."""
-    versions = _ask(client, workers, timeout, pkgutil.resolve_name, VERSION)
-    faults = {address: fault for address, answer in versions.items() if (fault := _version_fault(answer))}
-    for address, answer in _ask(client, versions.keys() - faults.keys(), timeout, _warm_up, device).items():
-        if isinstance(answer, Exception):
-            faults[address] = f"is not ready: {answer}"
-    return faults
+def in_background(client: Client, work: Coroutine[Any, Any, Any]) -> Future[Any]:
+    """Run `work` on the client's own loop, where the client's methods are to be awaited."""
+    return asyncio.run_coroutine_threadsafe(work, client.loop.asyncio_loop)
+
+
+async def ask(client: Client, address: str, *call: object) -> Any:
+    """What `call` returns or raises on one worker. A lost connection is raised here."""
+    answer = (await client.run(*call, workers=[address], on_error="return"))[address]
+    if isinstance(answer, OSError):
+        raise answer
+    return answer
 
 
 @contextmanager
@@ -61,18 +148,6 @@ def reaching_scheduler() -> Iterator[None]:
     except Exception as error:  # a closed client fails in many ways, some with a plain Exception
         cause = "it does not answer" if isinstance(error, TimeoutError) else "the connection is closed"
         raise RunError(f"lost the Dask scheduler: {cause}") from error
-
-
-def _wait_for_workers(client: Client, timeout: float) -> set[str]:
-    deadline = Deadline(timeout)
-    if not (workers := live_workers(client, timeout)):
-        note("Waiting for a worker to join the cluster")
-    while not workers:
-        if deadline.expired:
-            raise RunError(f"no worker joined the cluster in {timeout:g} s. --cluster-timeout waits longer.")
-        time.sleep(POLL_SECONDS)
-        workers = live_workers(client, timeout)
-    return workers
 
 
 def _scheduler_fault(client: Client, timeout: float) -> str | None:
@@ -94,19 +169,15 @@ def _version_fault(answer: object) -> str | None:
     return f"{found}. Install Harary {__version__} there."
 
 
-def _ask(client: Client, workers: set[str], timeout: float, *call: object) -> dict[str, object]:
-    """What `call` returns or raises on each of `workers` that is still there."""
-    limit = max(timeout, START_SECONDS)
+async def _warm_up(device: str) -> str | None:
+    """Runs on a worker, beside its loop. It says what is wrong if that lacks a library or the device."""
+
+    def load() -> None:
+        for library in ("pyarrow", *["numba"] * (worker_device(device) == CPU)):
+            importlib.import_module(library)
+
     try:
-        answers = client.run(*call, workers=list(workers), on_error="return", callback_timeout=limit)
+        await asyncio.to_thread(load)
     except Exception as error:
-        live_workers(client, timeout)  # raises if it is the scheduler that failed
-        raise RunError(f"a worker did not answer within {limit:g} s") from error
-    return {address: answer for address, answer in answers.items() if not isinstance(answer, OSError)}
-
-
-def _warm_up(device: str) -> None:
-    """Runs on a worker, and fails if that lacks a library or the device."""
-    for library in ("numba", "pyarrow"):
-        importlib.import_module(library)
-    worker_device(device)
+        return str(error)
+    return None

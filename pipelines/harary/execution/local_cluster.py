@@ -3,9 +3,11 @@
 import importlib.util
 import logging
 import multiprocessing.resource_tracker
+import os
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import takewhile
 from typing import Any
 
 import dask.config
@@ -14,11 +16,10 @@ from distributed import Client, LocalCluster
 from harary_kernels.runtime.device import CPU, GPU
 from harary_kernels.runtime.threads import thread_count
 
-from ..core.devices import INSTALL_HINT
+from ..core.devices import INSTALL_HINT, gpu_problem, has_cupy
 from ..core.errors import RunError, UsageError
 from ..core.messages import note
 from ..core.options.running import ClusterOptions
-from .cluster import worker_device
 from .connection import quiet_dask, security_of
 from .inspection import START_SECONDS
 from .signals import STOP_SIGNALS, HeldSignals
@@ -43,8 +44,9 @@ UNWATCHED: dict[str, Any] = {
 @contextmanager
 def start_cluster(options: ClusterOptions, device: str) -> Iterator[Client]:
     workers = options.workers or 1
-    on_gpus = worker_device(device) == GPU
-    kind, own_settings = _gpu_cluster(workers) if on_gpus else _cpu_cluster(workers)
+    gpus = 0 if device == "cpu" else visible_gpus()
+    on_gpus = gpus > 0 or device == "gpu"
+    kind, own_settings = _gpu_cluster(workers, gpus) if on_gpus else _cpu_cluster(workers)
     settings = own_settings | _common_settings(options)
     note(f"Starting {workers} Dask worker{'s' * (workers > 1)} on the {(GPU if on_gpus else CPU).name}")
     with ExitStack() as stack:
@@ -82,8 +84,25 @@ def _cpu_cluster(workers: int) -> tuple[type, dict[str, Any]]:
     return LocalCluster, {"env": {"NUMBA_NUM_THREADS": str(max(thread_count() // workers, 1))}}
 
 
-def _gpu_cluster(workers: int) -> tuple[type, dict[str, Any]]:
-    gpus = GPU.xp.cuda.runtime.getDeviceCount()
+def visible_gpus() -> int:
+    """NVML counts them without a CUDA context, which would block a worker's GPU in exclusive mode."""
+    if not has_cupy():
+        return 0
+    if importlib.util.find_spec("pynvml") is None:  # it comes with dask-cuda
+        return 0 if gpu_problem() else int(GPU.xp.cuda.runtime.getDeviceCount())
+    import pynvml
+
+    try:
+        pynvml.nvmlInit()
+        count = int(pynvml.nvmlDeviceGetCount())
+    except pynvml.NVMLError:
+        return 0
+    if (listed := os.environ.get("CUDA_VISIBLE_DEVICES")) is None or not count:
+        return count
+    return len(list(takewhile(lambda each: each and each[0] != "-", map(str.strip, listed.split(",")))))
+
+
+def _gpu_cluster(workers: int, gpus: int) -> tuple[type, dict[str, Any]]:
     if workers > gpus:
         raise UsageError(
             f"{workers} workers need a GPU each, but this host shows {gpus}. "

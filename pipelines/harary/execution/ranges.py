@@ -30,10 +30,10 @@ def size(ranges: Iterable[range]) -> int:
     return sum(map(len, ranges))
 
 
-def shares(free: list[range], takers: int) -> list[range]:
-    """At most `takers` disjoint parts of `free`, each no longer than an equal share in whole words."""
+def shares(free: list[range], takers: int, unit: int = WORD) -> list[range]:
+    """At most `takers` disjoint parts of `free`, each no longer than an equal share in whole `unit`s."""
     if takers <= 0 or not free:
         return []
-    longest = -(-size(free) // (takers * WORD)) * WORD
+    longest = -(-size(free) // (takers * unit)) * unit
     parts = [gap[start : start + longest] for gap in free for start in range(0, len(gap), longest)]
     return sorted(parts, key=len, reverse=True)[:takers]

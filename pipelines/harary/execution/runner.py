@@ -10,7 +10,7 @@ from ..core.errors import RunError
 from ..core.messages import note, progress
 from .batches import LocalSampler
 from .checkpoint import Checkpoint, Progress
-from .signals import HeldSignals
+from .signals import STOP_REQUEST, HeldSignals
 from .tally import Tally
 from .work import Problem
 
@@ -64,7 +64,7 @@ class Runner:
             raise ValueError(f"cannot go back from {self.goal:,} samples to {samples:,}")
         self.goal, tally, problem = samples, self._source.tally, self._problem
         with (
-            HeldSignals() as signals,
+            STOP_REQUEST.get() or HeldSignals() as signals,
             progress(problem.task, samples, problem.unit, tally.samples) as advance,
         ):
             for drawn in self._source.draw(samples):

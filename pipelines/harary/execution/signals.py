@@ -3,6 +3,9 @@
 import signal
 import threading
 import time
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextvars import ContextVar
 from types import FrameType
 from typing import Any, Self
 
@@ -49,3 +52,32 @@ class HeldSignals:
             self.pending, self._since = number, time.monotonic()
         elif number == signal.SIGINT and time.monotonic() - self._since > ECHO_SECONDS:
             self.deliver()
+
+
+class StopRequest:
+    """Stands in for `HeldSignals` on a worker, to which the client passes a signal on."""
+
+    def __init__(self, is_abandoned: Callable[[], bool]) -> None:
+        self.is_made = self.is_held = False
+        self._is_abandoned = is_abandoned
+
+    def __enter__(self) -> Self:
+        self.is_held = True
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.is_held = False
+
+    @property
+    def pending(self) -> bool:
+        """Work whose client is gone stops without saving, since another job may have its folder by now."""
+        if self._is_abandoned():
+            raise CancelledError
+        return self.is_made
+
+    def deliver(self) -> None:
+        if self.pending:
+            raise CancelledError
+
+
+STOP_REQUEST: ContextVar[StopRequest | None] = ContextVar("stop_request", default=None)

@@ -1,6 +1,5 @@
 """Waits for Dask tasks without hanging. `Future.result` would wait for ever for one that nobody can run."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future, InvalidStateError, as_completed
 from contextlib import suppress
@@ -9,10 +8,11 @@ from typing import Any
 import distributed
 
 from ..core.deadline import Deadline
-from ..core.errors import RunError
-from .inspection import live_workers
+from ..core.errors import HararyError, RunError, UsageError
+from .inspection import PAUSED, in_background, roll_call
 
 ROLL_CALL_SECONDS = 0.5
+DEATHS = 3  # of the workers that had one piece of work, after which it fails
 
 
 class LostError(RunError):
@@ -33,12 +33,12 @@ def fetch(task: distributed.Future) -> Future[Any]:
 
     # Cancelling the coroutine instead would also cancel the other fetches that Dask has batched with it.
     outcome.add_done_callback(lambda _: task.release())
-    asyncio.run_coroutine_threadsafe(deliver(), task.client.loop.asyncio_loop)
+    in_background(task.client, deliver())
     return outcome
 
 
 def completed(tasks: Sequence[distributed.Future], timeout: float) -> Iterator[tuple[int, Future[Any]]]:
-    """Each task's index and outcome as it ends, unless the cluster has no worker for `timeout` seconds."""
+    """Each task's index and outcome as it ends, unless no worker runs for `timeout` seconds."""
     pending, patience = {fetch(task): index for index, task in enumerate(tasks)}, Deadline(timeout)
     try:
         while pending:
@@ -46,10 +46,11 @@ def completed(tasks: Sequence[distributed.Future], timeout: float) -> Iterator[t
                 for outcome in as_completed(list(pending), ROLL_CALL_SECONDS):
                     yield pending.pop(outcome), outcome
             except TimeoutError:
-                if live_workers(tasks[0].client, timeout):
+                paused = roll_call(tasks[0].client, timeout)
+                if not all(paused.values()):
                     patience = Deadline(timeout)
                 elif patience.expired:
-                    raise all_lost(timeout) from None
+                    raise all_lost(timeout, dict.fromkeys(paused, PAUSED)) from None
     finally:
         for outcome in pending:
             outcome.cancel()
@@ -59,8 +60,18 @@ def result_of(task: distributed.Future, timeout: float) -> Any:
     return next(completed([task], timeout))[1].result()
 
 
-def all_lost(timeout: float) -> RunError:
+def all_lost(timeout: float, faults: dict[str, str]) -> RunError:
+    for address, fault in faults.items():
+        return RunError(f"no worker is left that can work: the one at {address} {fault}")
     return RunError(f"all workers are lost, and none joined in {timeout:g} s")
+
+
+def failure(error: Exception) -> HararyError:
+    """The error to report for a task that raised `error`. A user's mistake is the same on any worker."""
+    if isinstance(error, UsageError):
+        return error
+    cause = str(error) if isinstance(error, HararyError) else f"{type(error).__name__}: {error}"
+    return RunError(f"a worker failed: {cause}")
 
 
 def _is_loss(task: distributed.Future, error: Exception) -> bool:

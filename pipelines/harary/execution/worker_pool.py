@@ -1,108 +1,107 @@
-"""Follows the workers of one job as they join and leave, and gives each the graph once."""
+"""Follows the workers of one job as they join and leave, and gives each the graph once, in the background."""
 
+import asyncio
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
 import distributed
-from distributed import Client
 
+from harary_kernels.runtime.device import CPU
+
+from ..core.analysis import Context
 from ..core.deadline import Deadline
-from ..core.errors import HararyError, RunError, UsageError
+from ..core.errors import RunError, UsageError
 from ..core.messages import note, warn
 from . import worker_state
-from .inspection import START_SECONDS, live_workers, worker_faults
-from .tasks import ROLL_CALL_SECONDS, LostError, all_lost, fetch
+from .inspection import MEMORY_ADVICE, Roster, in_background
+from .tasks import DEATHS, ROLL_CALL_SECONDS, LostError, all_lost, failure, fetch
 from .work import Problem
-
-# The job gives up when each worker has died this often, on average, with no samples handed in between.
-DEATHS_PER_WORKER = 3
 
 
 class WorkerPool:
-    """`ready` holds the addresses of the workers that have a `WorkerState` for this job."""
+    """`ready` holds the addresses of the workers that have a `WorkerState` for this job.
 
-    def __init__(self, client: Client, problem: Problem, device: str, timeout: float) -> None:
+    The worker that leads the job, if there is one, draws by itself and is not among them.
+    """
+
+    def __init__(self, problem: Problem, context: Context) -> None:
         self.job = uuid.uuid4().hex
         self.ready: set[str] = set()
         self.starting: dict[str, Future[None]] = {}
-        self.most = 0  # workers at once
+        self.most = 1  # workers at once
         self.deaths = 0  # since samples were last handed in
-        self._client, self._problem, self._device, self._timeout = client, problem, device, timeout
+        self._client, self._lead, self._problem = context.client, context.lead, problem
+        self._device, self._timeout = context.running.device, context.cluster.cluster_timeout
+        self._roster = Roster(self._client, self._device, self._timeout)
         self._states: dict[str, distributed.Future] = {}  # a state lives as long as its future
-        self._unfit: set[str] = set()
-        self._next_roll_call, self._patience = Deadline(0), Deadline(timeout)
+        self._left_out: dict[str, str] = {}
+        self._too_small: set[str] = set()
+        self._roster.update()
+        self._first = self._roster.live  # the job has checked these already
+        self._on_host = problem.device.bound(problem.to)
+        self._sent: distributed.Future | None = None
+        self._sending = asyncio.Lock()
+        self._next_roll_call, self._patience = Deadline(0), Deadline(self._timeout)
 
     def submit(self, task: Callable[..., Any], *arguments: Any, **placement: Any) -> Future[Any]:
         return fetch(self._client.submit(task, *arguments, pure=False, **placement))
 
-    def update(self) -> None:
+    def update(self, admit: bool = True) -> None:
         """Take note of workers that became ready, joined or left. Raise if none is left to wait for."""
+        roster = self._roster
         if self._next_roll_call.expired or self._client.status != "running":
-            live = live_workers(self._client, self._timeout)
+            roster.update()
+            for address, fault in roster.faults.items():
+                self._leave_out(address, f"it {fault}")
             restarted = {address for address in self.ready if self._states[address].status != "finished"}
-            self._drop_lost(self._states.keys() - live | restarted)
-            self._admit(live - self._states.keys() - self._unfit)
+            self._drop_lost((self.ready | self.starting.keys()) - roster.fit | restarted)
             self._next_roll_call = Deadline(ROLL_CALL_SECONDS)
+        usable = roster.live - roster.faults.keys() - self._too_small
+        self.most = max(self.most, len(usable & (roster.fit | self._first)))
+        for address in (
+            (roster.fit & usable) - self.ready - self.starting.keys() - {self._lead} if admit else ()
+        ):
+            self.starting[address] = in_background(self._client, self._admit(address))
         for address in [address for address, start in self.starting.items() if start.done()]:
             self._finish_start(address)
-        if self._states:
+        if usable or self._lead:
             self._patience = Deadline(self._timeout)
         elif self._patience.expired:
-            raise all_lost(self._timeout)
+            raise all_lost(self._timeout, roster.faults)
 
     def dismiss(self) -> None:
         """Free the graph on every worker."""
-        for address in list(self._states):
+        self._roster.close()
+        for address in self.ready | self.starting.keys():
             self._forget(address)
+        self._sent = None
 
-    def _admit(self, joined: set[str]) -> None:
-        """Send the graph to one of the workers that `joined`. Dask copies it from there to the others."""
-        if not joined:
-            return
-        faults = worker_faults(self._client, joined, self._device, self._timeout)
-        for address, fault in faults.items():
-            self._leave_out(address, f"it {fault}")
-        fit = sorted(joined - faults.keys())
-        if fit and (problem := self._send_problem(fit)):
-            for address in fit:
-                built = self._client.submit(
-                    worker_state.WorkerState,
-                    self.job,
-                    problem,
-                    self._device,
-                    actor=True,
-                    pure=False,
-                    workers=address,
-                )
-                self._states[address] = built
-                self.starting[address] = self.submit(worker_state.confirm, built, workers=address)
-        self.most = max(self.most, len(self._states))
-
-    def _send_problem(self, takers: list[str]) -> distributed.Future | None:
-        client, limit = self._client, max(self._timeout, START_SECONDS)
-        try:
-            return client.sync(
-                client.scatter,
-                self._problem,
-                workers=takers,
-                hash=False,
-                timeout=1,
-                callback_timeout=limit,
-            )
-        except (OSError, KeyError):  # it has just left; the next roll call tries the others
-            return None
+    async def _admit(self, address: str) -> None:
+        """The graph goes to the first worker. Dask copies it from there to the others."""
+        client = self._client
+        async with self._sending:
+            if self._sent is None or self._sent.status != "finished":
+                problem = await asyncio.to_thread(self._on_host, CPU)
+                try:
+                    self._sent = await client.scatter(problem, workers=[address], hash=False, timeout=1)
+                except (OSError, KeyError) as error:
+                    raise LostError("it has just left") from error
+        arguments = self.job, self._sent, self._device
+        state = client.submit(worker_state.WorkerState, *arguments, actor=True, pure=False, workers=address)
+        await asyncio.wrap_future(self.submit(worker_state.confirm, state, workers=address))
+        self._states[address] = state
 
     def _finish_start(self, address: str) -> None:
         try:
             self.starting.pop(address).result()
             self.ready.add(address)
         except LostError:
-            self._drop_lost({address})
+            return  # the next roll call tells whether it was this worker that died
         except Exception as error:
-            self._forget(address)
-            if not self._states or isinstance(error, UsageError):
+            self._too_small.add(address)
+            if isinstance(error, UsageError) or not (self._lead or self._roster.live - self._too_small):
                 raise failure(error) from error
             self._leave_out(address, str(error))
 
@@ -111,26 +110,20 @@ class WorkerPool:
             note(f"Lost the worker at {address}. Its {self._problem.unit} are drawn again.")
             self._forget(address)
         self.deaths += len(lost)
-        if lost and self.deaths >= DEATHS_PER_WORKER * self.most:
+        if lost and not self._lead and self.deaths >= DEATHS * self.most:
             raise RunError(
                 f"workers died {self.deaths} times without handing in any {self._problem.unit}. "
-                "They may be out of memory."
+                f"They may be out of memory. {MEMORY_ADVICE}"
             )
 
     def _leave_out(self, address: str, cause: str) -> None:
-        self._unfit.add(address)
-        warn(f"The worker at {address} takes no part: {cause}")
+        if self._left_out.get(address) != cause and address != self._lead:
+            self._left_out[address] = cause
+            warn(f"The worker at {address} takes no part: {cause}")
 
     def _forget(self, address: str) -> None:
         self.ready.discard(address)
-        self._states.pop(address).release()
+        if state := self._states.pop(address, None):
+            state.release()
         if start := self.starting.pop(address, None):
             start.cancel()
-
-
-def failure(error: Exception) -> HararyError:
-    """The error to report for a task that raised `error`. A user's mistake is the same on any worker."""
-    if isinstance(error, UsageError):
-        return UsageError(str(error))
-    cause = str(error) if isinstance(error, HararyError) else f"{type(error).__name__}: {error}"
-    return RunError(f"a worker failed: {cause}")

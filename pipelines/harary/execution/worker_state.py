@@ -5,6 +5,8 @@ from weakref import WeakValueDictionary
 
 from distributed import get_worker
 
+from harary_kernels.runtime.device import Device
+
 from ..core.deadline import Deadline
 from .batches import LocalSampler
 from .cluster import worker_device
@@ -20,13 +22,38 @@ _STATES: WeakValueDictionary[tuple[str, str], "WorkerState"] = WeakValueDictiona
 _TURN = threading.Lock()
 
 
-class WorkerState:
+class RunningTotal:
+    def __init__(self, problem: Problem, device: Device, address: str) -> None:
+        self.address, self._device = address, device
+        with _TURN, device.pooled():
+            self.batches = LocalSampler(problem, device, Tally())
+
+    def draw(self, offered: range, seconds: float) -> tuple[str, range]:
+        """Add samples from the start of `offered`, for about `seconds`.
+
+        Returns the address and the samples reached. If Dask runs it again here, it skips those it has.
+        """
+        with _TURN, self._device.pooled():
+            deadline = Deadline(seconds)
+            for gap in gaps(offered, self.batches.tally.spans):
+                for _ in self.batches.fill(gap):
+                    if deadline.expired and (left := gaps(offered, self.batches.tally.spans)):
+                        return self.address, range(offered.start, left[0].start)
+        return self.address, offered
+
+    def take(self) -> Tally:
+        """The total, which then starts again from nothing."""
+        with _TURN:
+            total, self.batches.tally = self.batches.tally, Tally()
+        return total
+
+
+class WorkerState(RunningTotal):
     """Registers itself, so that a task finds it on whichever worker Dask chooses."""
 
     def __init__(self, job: str, problem: Problem, device: str) -> None:
-        with _TURN:
-            self.batches = LocalSampler(problem, worker_device(device), Tally())
-        _STATES[job, get_worker().address] = self
+        super().__init__(problem, worker_device(device), get_worker().address)
+        _STATES[job, self.address] = self
 
 
 def confirm(state: object) -> None:
@@ -34,29 +61,14 @@ def confirm(state: object) -> None:
 
 
 def draw(job: str, offered: range, seconds: float) -> tuple[str, range]:
-    """Add samples from the start of `offered` to this worker's total, for about `seconds`.
-
-    Returns the worker's address and the samples reached. If Dask runs it again here, it skips those it has.
-    """
-    address = get_worker().address
-    with _TURN:
-        batches, deadline = _batches_of(job), Deadline(seconds)
-        for gap in gaps(offered, batches.tally.spans):
-            for _ in batches.fill(gap):
-                if deadline.expired and (left := gaps(offered, batches.tally.spans)):
-                    return address, range(offered.start, left[0].start)
-    return address, offered
+    return _state_of(job).draw(offered, seconds)
 
 
 def take_counts(job: str) -> Tally:
-    """This worker's total, packed. It then starts again from nothing."""
-    with _TURN:
-        batches = _batches_of(job)
-        total, batches.tally = batches.tally, Tally()
-        return total.packed()
+    return _state_of(job).take().packed()
 
 
-def _batches_of(job: str) -> LocalSampler:
+def _state_of(job: str) -> WorkerState:
     if state := _STATES.get((job, get_worker().address)):
-        return state.batches
+        return state
     raise LostError("this worker has taken the address of one that was lost")

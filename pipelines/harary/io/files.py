@@ -1,42 +1,30 @@
-"""Finds the files that a path, a glob or a folder names."""
+"""Finds the files that a path, a glob or a folder names, here or on a store."""
 
 import glob
 import os
 import re
+from functools import reduce
 from itertools import takewhile
 from pathlib import Path, PurePath
 from typing import Any
 
-from fsspec.implementations.local import LocalFileSystem
-
+from ..core.addresses import Address
 from ..core.errors import InputError
-from ..core.paths import user_path
+from ..core.paths import Given, Location, location, name_of
 
-FILES = LocalFileSystem()
 # KONECT puts `meta.*` and `ent.*` beside its edges.
 _NOTES = re.compile(r"(?i)(readme|licen[cs]e|citation|copying)(\W|$)|(meta|ent)\.")
 _TABLES = re.compile(r"(?i)\.(csv|tsv|parquet|jsonl)\b")
 
 
-class _ThroughLinks(LocalFileSystem):
-    """As in a shell, a pattern goes on through a link to a folder."""
-
-    def info(self, path: Any, **options: Any) -> dict[str, Any]:
-        found = dict(super().info(path, **options))
-        return found | {"type": "directory"} if found["islink"] and Path(path).is_dir() else found
-
-
-def find_files(source: str | os.PathLike[str]) -> list[Path]:
+def find_files(source: Given) -> list[Location]:
     """The files of `source` in natural order, so that part-2 comes before part-10."""
-    name = os.fspath(source)
-    if re.match(r"\w+://", name):
-        raise InputError(name, "is an address, and Harary reads only local files: download it first")
+    name, path = name_of(source), location(source)
     try:
-        path = user_path(name)
         if not name or not path.exists():
-            matches = matching(path)[1] if name else []
-            found = {file for match in matches for file in _files_at(match) if not _is_marker(file.name)}
-            cause = "no file matches this pattern" if re.search(r"[*?\[]", name) else "no such file or folder"
+            matches = matching(path)[1] if glob.has_magic(name) else []
+            found = {file for match in matches for file in _files_at(match) if not is_marker(file.name)}
+            cause = "no file matches this pattern" if glob.has_magic(name) else "no such file or folder"
         else:
             found, cause = set(_files_at(path)), "the folder holds no files"
     except (OSError, ValueError, RuntimeError) as error:
@@ -46,15 +34,24 @@ def find_files(source: str | os.PathLike[str]) -> list[Path]:
     return sorted(found, key=natural_order)
 
 
-def matching(pattern: Path, folder: Path = Path()) -> tuple[Path, list[Path]]:
+def matching(pattern: Location, folder: Path = Path()) -> tuple[Location, list[Location]]:
     """The fixed start of a glob below `folder`, and its matches. As in a shell, hidden ones need a dot."""
     fixed = list(takewhile(lambda part: not glob.has_magic(part), pattern.parts))
     wild = [part if part == "**" else re.sub(r"\*+", "*", part) for part in pattern.parts[len(fixed) :]]
-    base = folder.joinpath(*fixed)
-    root, dotted = base.resolve(), any(part[0] == "." for part in wild)
-    found = _ThroughLinks().glob(str(Path(glob.escape(str(root)), *wild)))
-    below = [Path(match).relative_to(root) for match in found]
-    return base, [base / each for each in below if dotted or all(part[0] != "." for part in each.parts)]
+    if isinstance(pattern, Address):
+        base: Location = reduce(lambda address, _: address.parent, wild, pattern)
+        found = [below(match, base) for match in base.glob("/".join(wild))]
+    else:
+        base = folder.joinpath(*fixed)
+        # Unlike Path.glob, it goes on through a link to a folder, as a shell does.
+        names = glob.glob("/".join(wild), root_dir=base, recursive=True, include_hidden=True)  # noqa: PTH207
+        found = list(map(PurePath, names))
+    dotted = any(part[0] == "." for part in wild)
+    return base, [base / each for each in found if dotted or all(part[0] != "." for part in each.parts)]
+
+
+def below(file: Location, folder: Location) -> PurePath:
+    return PurePath(*file.parts[len(folder.parts) :])
 
 
 def unreadable(name: object, error: Exception) -> InputError:
@@ -64,30 +61,31 @@ def unreadable(name: object, error: Exception) -> InputError:
 def holds_data(member: PurePath) -> bool:
     """Whether a file in a folder or an archive is more than a marker or a download's notes."""
     is_note = _NOTES.match(member.name) and not _TABLES.search(member.name)
-    return not is_note and not any(map(_is_marker, member.parts))
+    return not is_note and not any(map(is_marker, member.parts))
 
 
-def holds_results(path: Path) -> bool:
+def holds_results(path: Location) -> bool:
     """Whether `path` is an output folder, which as an input stands for its edges."""
-    return all(os.path.isfile(path / name) for name in ("summary.json", "edges.parquet"))  # noqa: PTH113
+    is_file: Any = Address.is_file if isinstance(path, Address) else os.path.isfile
+    return path.is_dir() and all(is_file(path / name) for name in ("summary.json", "edges.parquet"))
 
 
-def _files_at(path: Path) -> list[Path]:
+def _files_at(path: Location) -> list[Location]:
     if path.is_file():
         return [path]
     if not path.is_dir():
-        raise InputError(path, "is a pipe or a device, which can be read only once: save it as a file first")
+        raise InputError(path, "is a pipe or a device: save it as a file, or pipe it into the input -")
     if holds_results(path):
         return [path / "edges.parquet"]
-    inside = (Path(file).relative_to(path.resolve()) for file in FILES.find(str(path.resolve())))
-    return [path / file for file in inside if holds_data(file) and (path / file).is_file()]
+    files = path.files() if isinstance(path, Address) else filter(Path.is_file, path.rglob("*"))
+    return [file for file in files if holds_data(below(file, path))]
 
 
-def _is_marker(name: str) -> bool:
+def is_marker(name: str) -> bool:
     """Whether `name` is hidden, or like the `_SUCCESS` and `_metadata` that Spark and Dask leave."""
     return name.startswith((".", "_"))
 
 
-def natural_order(path: PurePath | str) -> tuple[list[str | int], str]:
+def natural_order(path: object) -> tuple[list[str | int], str]:
     pieces = re.split(r"([0-9]+)", str(path))
     return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)], str(path)

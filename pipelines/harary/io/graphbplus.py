@@ -3,7 +3,6 @@
 graphB+ stops without a word at a row that it cannot read; here that is an error.
 """
 
-import os
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +16,7 @@ from ..core.errors import InputError
 from ..core.graph import SignedGraph
 from ..core.messages import warn
 from ..core.options.reading import ReadOptions
+from ..core.paths import Given, name_of
 from .building import build_graph
 from .edge_list import Columns, EdgeList, excerpt
 from .source import Source
@@ -29,12 +29,12 @@ DIALECT = Dialect(Syntax(",", "", ""), Columns(0, 1, 2), width=None)
 OPTIONS = ReadOptions.parse({"duplicates": "first", "skip_lines": 1, "decimal": "point", "reader": "arrow"})
 
 
-def read_graphbplus(path: str | os.PathLike[str], source: Source, device: Device) -> SignedGraph:
+def read_graphbplus(path: Given, source: Source, device: Device) -> SignedGraph:
     (_, listed), *others = source.each(lambda file: read_delimited(TextFile(file, OPTIONS), DIALECT, OPTIONS))
     if others:
         raise InputError(path, f"names {len(others) + 1} files, and graphB+'s input is one")
     listed = _within_range(listed)
-    graph = build_graph(os.fspath(path), listed, OPTIONS, device)
+    graph = build_graph(name_of(path), listed, OPTIONS, device)
     origin = replace(graph.origin, warnings=tuple(listed.warnings))
     for message in origin.warnings:
         warn(message)

@@ -1,7 +1,6 @@
 """`Source`: one input, which is opened once for its size, its format, its rows and its checksum."""
 
 import hashlib
-import os
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +18,7 @@ from ..core.graph import SignedGraph
 from ..core.memory import explaining_memory, require_memory
 from ..core.messages import warn
 from ..core.options.reading import ReadOptions
+from ..core.paths import is_location, name_of
 from .building import build_graph
 from .edge_list import EdgeList
 from .exchange.importing import count_rows, kind_of, read_object
@@ -50,7 +50,7 @@ class Source:
         self._given, self._name, self._hasher = given, name, ThreadPoolExecutor(1)
         self._rows: int | None = None
         self._isolated = 0
-        paths = find_files(given) if isinstance(given, str | os.PathLike) else []
+        paths = find_files(given) if is_location(given) else []
         self.files = [StoredFile(path, self._hasher) for path in paths]
 
     def __enter__(self) -> Self:
@@ -120,7 +120,7 @@ class Source:
         """The cleaned graph of all rows."""
         if isinstance(self._given, SignedGraph):
             return self._given.to(device)
-        name = os.fspath(self._given) if self.files else self._name or kind_of(self._given)
+        name = name_of(self._given) if self.files else self._name or kind_of(self._given)
         home, work = GPU if self.is_on_gpu else device, f"reading {name}"
         require_memory(home, self.least_bytes(), work)
         chosen = self._with_reader(options, device)
@@ -207,5 +207,5 @@ def _estimate_rows_of(stored: StoredFile) -> int:
             start = file.read_at(0, SAMPLED_BYTES)
             rows, seen = rows + max(start.count(b"\n"), start.count(b"\r"), 1), seen + len(start)
         if seen >= SAMPLED_BYTES:
-            return rows * stored.size // stored.position
+            return rows * stored.size // stored.reached
     return rows

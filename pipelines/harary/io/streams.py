@@ -16,13 +16,14 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
+from ..core.addresses import Address
 from ..core.errors import InputError
-from .files import FILES, unreadable
+from ..core.paths import Location, size_of
+from .files import unreadable
 from .limits import MAX_DECOMPRESSION_RATIO, most_bytes_from
 
 HEAD_BYTES = 64 << 10
@@ -54,6 +55,7 @@ class InputFile:
         self.stored = stored  # the file on disk that holds it
         self.compression = compression  # outermost first
         self.position = 0  # of the stream
+        self.reached = 0  # the end of the furthest bytes that a reader was given
         self._open_stream, self._lock, self._start = open_stream, threading.Lock(), bytearray()
         self._stream: Any = None
 
@@ -67,12 +69,14 @@ class InputFile:
         with self._lock, self.explaining():
             kept = bytes(self._start[offset : offset + size])
             if len(kept) == size:
+                self.reached = max(self.reached, offset + size)
                 return kept
             self._seek(offset + len(kept))
             fresh = self._read(size - len(kept))
             if self.position == len(self._start):
                 self._start += fresh[: KEPT_BYTES - self.position]
             self._passing(fresh)
+            self.reached = max(self.reached, self.position)
             return kept + fresh
 
     def chunks(self, size: int) -> Iterator[bytes]:
@@ -80,7 +84,7 @@ class InputFile:
         produced = 0
         while chunk := self.read_at(produced, size if produced else FIRST_CHUNK_BYTES):
             produced += len(chunk)
-            self.check_expansion(produced, self.stored.position)
+            self.check_expansion(produced, self.stored.reached)
             yield chunk
 
     def forwards(self) -> Any:
@@ -127,10 +131,10 @@ class InputFile:
 
 
 class StoredFile(InputFile):
-    """A file on disk, opened at its first use. `hasher` is an executor with one thread."""
+    """A file on disk or on a store, opened at its first use. `hasher` is an executor with one thread."""
 
-    def __init__(self, path: Path, hasher: Executor) -> None:
-        super().__init__(str(path), partial(FILES.open, str(path.absolute())), self)
+    def __init__(self, path: Location, hasher: Executor) -> None:
+        super().__init__(str(path), partial(path.absolute().open, "rb"), self)
         self.path, self._hasher = path, hasher
         self._digest, self._hashed, self._abandoned = hashlib.sha256(), 0, False
         self._opened_as: tuple[int, int] | None = None
@@ -141,10 +145,10 @@ class StoredFile(InputFile):
 
     @cached_property
     def size(self) -> int:
+        if isinstance(self.path, Address) and self.path.is_on_web:
+            self.read_at(0, 1)  # a server need not tell the size
         with self.explaining():
-            return (
-                int(FILES.size(str(self.path.absolute()))) if self._opened_as is None else self._opened_as[0]
-            )
+            return size_of(self.path) if self._opened_as is None else self._opened_as[0]
 
     @cached_property
     def digest(self) -> Future[bytes]:
@@ -154,7 +158,9 @@ class StoredFile(InputFile):
     def read_ahead(self) -> None:
         """Read and hash a long file's start in the background, and keep it for the reader."""
         if self.size > KEPT_BYTES + BYTES_AT_ONCE:
+            reached = self.reached
             self.read_at(0, KEPT_BYTES)
+            self.reached = reached
             threading.Thread(target=self._fill_ahead, daemon=True).start()
 
     def _fill_ahead(self) -> None:
@@ -163,10 +169,8 @@ class StoredFile(InputFile):
                 with self._lock:
                     if self._abandoned or self._hashed >= min(self.size, AHEAD_BYTES):
                         return
-                    readers_at = self.position
                     self._seek(start := self._hashed)
                     self._passing(data := self._stream.read(BYTES_AT_ONCE))
-                    self.position = readers_at
                     if not data:
                         return
                     self._ahead.append((start, data))
@@ -195,6 +199,8 @@ class StoredFile(InputFile):
         self.position = self._stream.seek(offset)
 
     def _state(self) -> tuple[int, int]:
+        if isinstance(self.path, Address):  # its stream keeps to the version that it opened
+            return self._stream.size, 0
         found = os.fstat(self._stream.fileno())
         return found.st_size, found.st_mtime_ns
 

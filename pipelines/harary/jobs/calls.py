@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from ..analyses.isomorphic.comparison import Comparison
+from ..core.addresses import Address
 from ..core.columns import side_by_side, to_arrow
 from ..core.errors import UsageError
+from ..core.log import messages_as_asked
 from ..core.options.base import Options, reject_unknown
-from ..core.paths import user_path
+from ..core.paths import Location, location
 from ..core.result import Result
 from ..storage.results import SHARED
 from ..storage.saved import SavedResult, UnsavedResult, load
@@ -77,14 +79,14 @@ def compare(name: str, graphs: Sequence[Any], keywords: Mapping[str, Any], kind:
     )
 
 
-def write_extra(kind: str, results: Any, output: Any, overwrite: bool) -> list[Path]:
+def write_extra(kind: str, results: Any, output: Any, overwrite: bool) -> list[Location]:
     """Without `output`, the files go into the results' own folder, or else the working directory."""
-    elsewhere = None if output is None else user_path(output)
+    elsewhere = None if output is None else location(output)
     if isinstance(results, Result | Comparison):
         if elsewhere is None and results.config.get("output"):
             return make_extra(kind, load(results.config["output"]), None, overwrite)
         return make_extra(kind, _unsaved(results), elsewhere or Path(), overwrite)
-    if not isinstance(results, str | os.PathLike | SavedResult):
+    if not isinstance(results, str | os.PathLike | Address | SavedResult):
         raise UsageError(f"results must be a result or an output folder, not {type(results).__name__}")
     return make_extra(
         kind, results if isinstance(results, SavedResult) else load(results), elsewhere, overwrite
@@ -94,7 +96,8 @@ def write_extra(kind: str, results: Any, output: Any, overwrite: bool) -> list[P
 def _run(name: str, graphs: Sequence[Any], keywords: Mapping[str, Any]) -> PartitionRun:
     job = Job.single(name, graphs, keywords.get("output"), keywords)
     run = PartitionRun(job, job.partitions()[0], keywords.get("client"))
-    run.hold()
+    with messages_as_asked(job.messages):
+        run.hold()
     return run
 
 

@@ -30,7 +30,7 @@ def check_outputs(job: Job) -> list[str]:
     problems: list[str] = []
     if job.output and job.batch and job.graph_analyses:
         with _noting(problems):
-            OutputFolder(job.output, job.running.overwrite, locked=False).claim([OVERVIEW], replaceable=True)
+            OutputFolder(job.output, job.running.overwrite).claim([OVERVIEW], replaceable=True)
     for partition in job.partitions():
         with _noting(problems):
             _check_output(job, partition)
@@ -40,7 +40,7 @@ def check_outputs(job: Job) -> list[str]:
 def _check_output(job: Job, partition: Partition) -> None:
     assert partition.output is not None
     check_folder(partition.output)
-    rerun = Rerun(job, partition, OutputFolder(partition.output, job.running.overwrite, locked=False))
+    rerun = Rerun(job, partition, OutputFolder(partition.output, job.running.overwrite))
     are_files = all(entry.is_path for entry in partition.inputs)
     rerun.plan(rerun.file_checksums() if are_files and partition.output.exists() else None)
 

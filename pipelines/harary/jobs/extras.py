@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..core.errors import UsageError
 from ..core.graph import GRAPH_COLUMNS
+from ..core.paths import Location
 from ..storage.checksums import checksum_of_file
 from ..storage.files import replacing
 from ..storage.folder import OutputFolder, open_folder
@@ -36,7 +37,7 @@ def add_extras(folder: OutputFolder, kinds: Iterable[str], repair: bool) -> None
             folder.publish(folder.saved.summary | {"extra_checksums": checksums})
 
 
-def orphans_in(folder: Path) -> dict[str, list[str]]:
+def orphans_in(folder: Location) -> dict[str, list[str]]:
     """By kind, the tables and extras that no summary may account for. They are known by how they start."""
     declared = {
         table: columns for each in ANALYSES.values() for table, columns in each.columns.items()
@@ -54,15 +55,15 @@ def orphans_in(folder: Path) -> dict[str, list[str]]:
     }
 
     def is_own(name: str) -> bool:
-        with suppress(OSError, KeyError), (folder / name).open(errors="replace") as file:
-            return bool(re.match(starts[name], file.read(1 << 16)))
+        with suppress(OSError, KeyError), (folder / name).open("rb") as file:
+            return bool(re.match(starts[name], file.read(1 << 16).decode(errors="replace")))
         return False
 
     found = {kind: list(filter(is_own, file_names(kind, declared))) for kind in EXTRAS}
     return {"parquet": [f"{table}.parquet" for table in tables]} | found if tables else {}
 
 
-def make_extra(kind: str, saved: SavedResult, elsewhere: Path | None, overwrite: bool) -> list[Path]:
+def make_extra(kind: str, saved: SavedResult, elsewhere: Location | None, overwrite: bool) -> list[Location]:
     """Write one kind of file for `saved`: into its own folder, or into the folder `elsewhere`."""
     writers = _writers(kind, saved)
     if not writers:

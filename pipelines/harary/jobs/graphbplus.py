@@ -19,6 +19,7 @@ from ..core.errors import UsageError
 from ..core.messages import note
 from ..core.options.reading import ReadOptions
 from ..core.options.running import RunOptions
+from ..core.paths import Location
 from ..execution.runner import open_runner
 from ..io import Source, cleaning_line
 from ..io.graphbplus import read_graphbplus
@@ -31,11 +32,11 @@ EDGE_HEADER = (
 )
 
 
-def run_graphbplus(source: Path, trees: int, target: Path, running: RunOptions) -> None:
+def run_graphbplus(source: Location, trees: int, target: Path, running: RunOptions) -> None:
     options = BalanceOptions.parse({"trees": trees})
     if target.exists() and not running.overwrite and not _is_an_output(target):
         raise UsageError(f"{target} exists, and is not an output of graphB+. Use --overwrite to replace it.")
-    if target.exists() and source.exists() and target.samefile(source):
+    if target.exists() and isinstance(source, Path) and source.exists() and target.samefile(source):
         raise UsageError(f"{target} is the input. Choose another output file.")
     check_writable(target)
     with Source(source) as opened:

@@ -1,9 +1,7 @@
 """`Job`: what to read, what to compute and where to put it; and the partitions that it is planned into."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from ..core.errors import UsageError
@@ -11,8 +9,8 @@ from ..core.options.base import Options
 from ..core.options.generate import GenerateOptions
 from ..core.options.output import AttributeOptions, OutputOptions
 from ..core.options.reading import ReadOptions
-from ..core.options.running import ClusterOptions, RunOptions
-from ..core.paths import user_path
+from ..core.options.running import ClusterOptions, MessageOptions, RunOptions
+from ..core.paths import Location, is_address, is_location, location
 from .registry import ANALYSES
 
 # In a job's outcome: the only input, and the comparisons, which belong to no single input.
@@ -30,14 +28,14 @@ class Input:
 
     @property
     def is_path(self) -> bool:
-        return isinstance(self.source, str | os.PathLike)
+        return is_location(self.source)
 
     def resolved(self) -> dict[str, Any]:
         """This input as a config would give it, with every default filled in."""
         if isinstance(self.source, GenerateOptions):
             where: dict[str, Any] = {"generate": self.source.model_dump(mode="json")}
         else:
-            where = {"path": str(Path(self.source).absolute()) if self.is_path else None}
+            where = {"path": str(location(self.source).absolute()) if self.is_path else None}
         return where | self.reading.model_dump(mode="json") | self.attributes.model_dump(mode="json")
 
 
@@ -48,7 +46,7 @@ class Partition:
     name: str
     inputs: tuple[Input, ...]
     analyses: dict[str, Options]
-    output: Path | None
+    output: Location | None
     config: dict[str, Any]  # for its summary
 
     @property
@@ -61,11 +59,12 @@ class Partition:
 class Job:
     inputs: tuple[Input, ...]
     analyses: dict[str, Options]  # by name, in the order of the registry
-    output: Path | None
+    output: Location | None
     running: RunOptions
     cluster: ClusterOptions
     writing: OutputOptions
     batch: bool = False  # each input has a folder of its own within the output folder
+    messages: MessageOptions = field(default_factory=MessageOptions)
 
     def __post_init__(self) -> None:
         if self.output is None and self.writing.extras:
@@ -79,10 +78,11 @@ class Job:
         return cls(
             inputs=tuple(input_of(source, values) for source in sources),
             analyses={name: ANALYSES[name].options.parse_own(values)},
-            output=None if output is None else user_path(output),
+            output=None if output is None else location(output),
             running=RunOptions.parse_own(values),
             cluster=ClusterOptions.parse_own(values),
             writing=OutputOptions.parse_own(values),
+            messages=MessageOptions.parse_own(values),
         )
 
     @property
@@ -133,7 +133,9 @@ def input_of(source: Any, values: Mapping[str, Any]) -> Input:
             if getattr(reading, key) != getattr(own, key):
                 raise UsageError(f"this graph is already read and cleaned; give {key} to harary.read instead")
         reading = own
-    return Input(source, reading, AttributeOptions.parse_own(values))
+    return Input(
+        location(source) if is_address(source) else source, reading, AttributeOptions.parse_own(values)
+    )
 
 
 def option_groups(name: str) -> dict[str, type[Options]]:
@@ -146,4 +148,5 @@ def option_groups(name: str) -> dict[str, type[Options]]:
         "Output": OutputOptions,
         **({"Attributes": AttributeOptions} if analysis.inputs == "one" else {}),
         "Reading": ReadOptions,
+        "Messages": MessageOptions,
     }

@@ -1,25 +1,29 @@
-"""Gives whole pieces of work to single workers of a cluster: one analysis, or one small partition."""
+"""Gives whole pieces of work to a cluster: one partition, many small ones, or one analysis."""
 
-import os
-import warnings
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
+
+from harary_kernels.runtime.device import CPU
 
 from ..core.analysis import Context, Findings
 from ..core.arrays import arrow
 from ..core.columns import Column
-from ..core.messages import note, warn
+from ..core.errors import RunError
+from ..core.messages import note
 from ..execution.cluster import worker_device
-from ..execution.inspection import reaching_scheduler
-from ..execution.tasks import completed, result_of
+from ..execution.inspection import MEMORY_ADVICE, reaching_scheduler, roll_call
+from ..execution.leading import recorded, run_on_lead
+from ..execution.tasks import DEATHS, LostError, completed, result_of
+from ..storage.folder import OutputFolder
 from ..storage.saved import SavedResult
-from .job import Input, Job, Partition
-from .partition import run_partition
+from .job import Job, Partition
+from .partition import Change, PartitionRun, run_partition
 from .registry import ANALYSES
+from .rerun import Rerun
+from .visibility import View, new_probe
 
 
 def workers_device_name(client: Any, job: Job) -> str:
@@ -28,81 +32,102 @@ def workers_device_name(client: Any, job: Job) -> str:
     return str(result_of(task, job.cluster.cluster_timeout).name)
 
 
-def run_on_worker(client: Any, job: Job, name: str, subject: Any) -> Findings:
-    """The graphs travel to the worker, and the findings back."""
-    sent = client.scatter([subject], hash=False)[0]
-    task = client.submit(_recorded, partial(_analyse, replace(job, inputs=()), name), sent, pure=False)
-    return _relayed(*result_of(task, job.cluster.cluster_timeout))
+def other_workers(client: Any, job: Job, lead: str | None) -> list[str]:
+    paused = roll_call(client, job.cluster.cluster_timeout)
+    return [address for address in paused if not paused[address] and address != lead]
+
+
+def prepare_on_lead(client: Any, job: Job, partition: Partition, folder: OutputFolder) -> Change | None:
+    """Have a worker read, compute and stage in `folder`. None if no worker sees the files."""
+
+    def new_work() -> Any:
+        view = View.of(partition, new_probe(folder))
+        return partial(_prepare, replace(job, inputs=()), partition, view, folder.draft)
+
+    saves = any(ANALYSES[name].distributed for name in partition.analyses)
+    change = run_on_lead(Context(job.running, client, saves, job.cluster), new_work)
+    if change is None:
+        note(
+            "The workers do not see the input and the output as this process does. So it reads and writes "
+            "them itself, on its CPU, and sends the graph, which is slower."
+        )
+    return change  # type: ignore[no-any-return]
 
 
 def run_side_by_side(
-    client: Any, job: Job, partitions: Sequence[Partition]
-) -> Iterator[tuple[Partition, Callable[[], SavedResult]]]:
+    client: Any, job: Job, partitions: Sequence[Partition], folder: OutputFolder
+) -> Iterator[tuple[Partition, Callable[[], SavedResult | None]]]:
     """Each partition as a worker ends it, with a call that gives its results or raises its failure.
 
-    It yields none if the workers cannot read and write the job's files themselves.
+    The call gives None if that worker did not see the partition's files.
     """
-    assert job.output is not None
-    files = [path for each in partitions for path in _paths(each.inputs[0]).values() if path.exists()]
-    with (
-        NamedTemporaryFile(dir=job.output, prefix=".probe.", suffix=f".{os.getpid()}.draft") as probe,
-        reaching_scheduler(),
-    ):
-        sizes = {path: path.stat().st_size for path in map(Path.absolute, [Path(probe.name), *files])}
-        answers = client.run(_sees, sizes, callback_timeout=job.cluster.cluster_timeout)
-    if not all(answers.values()):
-        note(
-            "The workers do not see the job's files as this process does, so the inputs go to them one by one"
-        )
-        return
-    tasks = client.map(
-        partial(_recorded, partial(_run, replace(job, inputs=()), Path.cwd())), partitions, pure=False
-    )
+    probe, work = new_probe(folder), partial(recorded, _run, replace(job, inputs=()))
+    with reaching_scheduler():
+        tasks = client.map(work, partitions, [View.of(each, probe) for each in partitions], pure=False)
     for index, outcome in completed(tasks, job.cluster.cluster_timeout):
-        yield partitions[index], partial(lambda ended: _relayed(*ended.result()), outcome)
+        yield partitions[index], partial(lambda ended: ended.result().result(), outcome)
 
 
-def _paths(entry: Input) -> dict[str, Path]:
-    given = {"source": entry.source if entry.is_path else None, "attributes": entry.attributes.attributes}
-    return {name: Path(path) for name, path in given.items() if path is not None}
+class Offloaded:
+    """Analyses that run on other workers meanwhile. The graphs travel there once, and the findings back."""
+
+    def __init__(self, client: Any, job: Job, subject: Any, names: Sequence[str], lead: str | None) -> None:
+        self._client, self._job, self._subject, self._lead = client, replace(job, inputs=()), subject, lead
+        self._sent: Any = None
+        self.tasks = {name: self._submit(name) for name in names}
+
+    def result(self, name: str) -> Findings:
+        for _ in range(DEATHS):
+            try:
+                if task := self.tasks.pop(name, None) or self._submit(name):
+                    return result_of(task, self._job.cluster.cluster_timeout).result()  # type: ignore[no-any-return]
+            except LostError:
+                note(f"Lost the worker that ran {name}. Another runs it again.")
+        raise RunError(f"{DEATHS} workers in turn died in {name}. They may be out of memory. {MEMORY_ADVICE}")
+
+    def _submit(self, name: str) -> Any:
+        """Scattered data dies with its last holder, and is then sent again."""
+        client, timeout = self._client, self._job.cluster.cluster_timeout
+        others = other_workers(client, self._job, self._lead)
+        if self._sent is None or self._sent.status != "finished":
+            try:
+                (self._sent,) = client.scatter(
+                    [_moved(self._subject, CPU)], others or None, hash=False, timeout=timeout
+                )
+            except (OSError, KeyError):
+                return None
+        place = {"workers": others, "allow_other_workers": True} if others else {}
+        return client.submit(partial(recorded, _analyse, self._job, name), self._sent, pure=False, **place)
 
 
-def _sees(sizes: dict[Path, int]) -> bool:
-    return all(path.exists() and path.stat().st_size == size for path, size in sizes.items())
+def _prepare(job: Job, partition: Partition, view: View, draft: str, client: Any, lead: str) -> Change | None:
+    if (here := view.shared(partition)) is None:
+        return None
+    assert here.output is not None
+    folder = OutputFolder(here.output, job.running.overwrite)
+    folder.draft = draft
+    return PartitionRun(job, here, client, lead).prepare(folder, Rerun(job, here, folder), hold=False)
 
 
-def _run(job: Job, origin: Path, partition: Partition) -> SavedResult:
-    """Relative paths start from `origin`, the client's working directory."""
-    if origin != Path.cwd():
-        (entry,) = partition.inputs
-        paths = {name: origin / path for name, path in _paths(entry).items()}
-        joined = entry.attributes.model_copy(update={"attributes": paths.pop("attributes", None)})
-        entry = replace(entry, source=paths.get("source", entry.source), attributes=joined)
-        partition = replace(partition, inputs=(entry,), output=origin / str(partition.output))
+def _run(job: Job, partition: Partition, view: View) -> SavedResult | None:
+    if (here := view.shared(partition)) is None:
+        return None
     running = job.running.model_copy(update={"device": worker_device(job.running.device).name})
-    return run_partition(replace(job, running=running), partition)
+    return run_partition(replace(job, running=running), here)
+
+
+def _moved(subject: Any, device: Any) -> Any:
+    return [graph.to(device) for graph in subject] if isinstance(subject, list) else subject.to(device)
 
 
 def _analyse(job: Job, name: str, subject: Any) -> Findings:
-    device = worker_device(job.running.device)
-    subject = [graph.to(device) for graph in subject] if isinstance(subject, list) else subject.to(device)
+    device, start = worker_device(job.running.device), time.perf_counter()
     with device.pooled():
-        findings = ANALYSES[name].run(subject, job.analyses[name], Context(job.running))
+        findings = ANALYSES[name].run(_moved(subject, device), job.analyses[name], Context(job.running))
     tables = {
         table: {
             key: each.to_arrow() if isinstance(each, Column) else arrow(each) for key, each in columns.items()
         }
         for table, columns in findings.tables.items()
     }
-    return replace(findings, tables=tables)
-
-
-def _recorded(function: Callable[[Any], Any], argument: Any) -> tuple[Any, list[str]]:
-    with warnings.catch_warnings(record=True) as caught:
-        return function(argument), [str(warning.message) for warning in caught]
-
-
-def _relayed(result: Any, messages: list[str]) -> Any:
-    for message in messages:
-        warn(message)
-    return result
+    return replace(findings, tables=tables, timings=findings.timings | {name: time.perf_counter() - start})

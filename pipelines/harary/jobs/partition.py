@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from harary_kernels.runtime.compiling import announce_first_use
 from harary_kernels.runtime.device import CPU
@@ -14,10 +14,12 @@ from ..core.columns import described, from_arrow
 from ..core.graph import SignedGraph
 from ..core.memory import explaining_memory
 from ..core.messages import note
-from ..execution.cluster import open_cluster
+from ..execution.checkpoint import Checkpoint
+from ..execution.cluster import open_cluster, worker_device
+from ..execution.signals import STOP_REQUEST
 from ..io.source import checksum_of
 from ..storage.fingerprint import CHECKSUM
-from ..storage.folder import OutputFolder, open_folder
+from ..storage.folder import OutputFolder, Summary, open_folder
 from ..storage.results import staged_results, stored_findings
 from ..storage.saved import SavedResult
 from ..storage.summary import base_summary, graph_summary
@@ -34,11 +36,19 @@ def run_partition(job: Job, partition: Partition, client: Any = None) -> SavedRe
     return PartitionRun(job, partition, client).into_folder(hold=False)
 
 
+class Change(NamedTuple):
+    """What is staged in a folder, and waits to be published."""
+
+    summary: Summary | None  # None if the folder is up to date
+    checkpoints: list[Checkpoint]  # those that it makes obsolete
+
+
 @dataclass
 class PartitionRun:
     job: Job
     partition: Partition
     client: Any = None
+    lead: str | None = None  # the address of the worker that this runs on
     graphs: list[SignedGraph] = field(default_factory=list)
     found: dict[str, Findings] = field(default_factory=dict)
     timings: dict[str, float] = field(default_factory=dict)
@@ -48,7 +58,8 @@ class PartitionRun:
     def hold(self) -> dict[str, Findings]:
         """Fill `graphs` and `found`, and bring the folder up to date if there is one."""
         if self.partition.output is None:
-            with self._reading(hold=True):
+            with self._cluster():
+                self._read(hold=True)
                 self._compute(steps_of(self.partition), {})
             self._verify(self.found)
         else:
@@ -59,7 +70,7 @@ class PartitionRun:
         assert self.partition.output is not None
         with open_folder(self.partition.output, self.job.running.overwrite) as folder:
             rerun = Rerun(self.job, self.partition, folder)
-            if (not hold and rerun.is_complete()) or self._update(folder, rerun, hold).is_empty:
+            if (not hold and rerun.is_complete()) or not self._update(folder, rerun, hold):
                 note(f"{folder.path} is complete and up to date, so nothing is computed.")
             rerun.remove_checkpoints()
             add_extras(folder, rerun.extras, self.job.running.overwrite)
@@ -67,10 +78,25 @@ class PartitionRun:
                 self.found[step] = stored_findings(folder.saved, step)
             return folder.saved
 
-    def _update(self, folder: OutputFolder, rerun: Rerun, hold: bool) -> Plan:
-        with self._reading(hold) as checksums:
-            plan = rerun.plan(checksums)
-            self._compute(plan.compute, plan.checkpoints)
+    def _update(self, folder: OutputFolder, rerun: Rerun, hold: bool) -> bool:
+        """Whether anything changed. With `hold` the caller wants the graph, so it is read here."""
+        with self._cluster():
+            change = None
+            if self.client is not None and not hold and self.partition.takes == "one":
+                from .offload import prepare_on_lead
+
+                change = prepare_on_lead(self.client, self.job, self.partition, folder)
+            change = change or self.prepare(folder, rerun, hold)
+        if change.summary is not None:
+            folder.publish(change.summary)
+        for checkpoint in change.checkpoints:
+            checkpoint.remove()
+        return change.summary is not None
+
+    def prepare(self, folder: OutputFolder, rerun: Rerun, hold: bool) -> Change:
+        """Read, compute and stage."""
+        plan = rerun.plan(self._read(hold))
+        self._compute(plan.compute, plan.checkpoints)
         checks = self._verify(
             self.found | {step: stored_findings(folder.saved, step) for step in plan.verify}
         )
@@ -81,12 +107,14 @@ class PartitionRun:
             (records if step in records else plan.kept["analyses"])[step]["verified"] = check
         if plan.rewrite:
             rerun.check_unchanged()
-            self._write(folder, plan, records, rerun.extras)
-        elif plan.verify:
-            folder.publish(plan.kept | {"timings": plan.kept["timings"] | {"verify": self.timings["verify"]}})
-        return plan
+            return Change(self._stage(folder, plan, records, rerun.extras), list(plan.checkpoints.values()))
+        if plan.verify:
+            return Change(
+                plan.kept | {"timings": plan.kept["timings"] | {"verify": self.timings["verify"]}}, []
+            )
+        return Change(None, [])
 
-    def _write(self, folder: OutputFolder, plan: Plan, records: dict[str, Any], extras: set[str]) -> None:
+    def _stage(self, folder: OutputFolder, plan: Plan, records: dict[str, Any], extras: set[str]) -> Summary:
         checksum, graph, base = plan.identity[CHECKSUM], self.graphs[0], {}
         summary = base_summary(self.partition.config, self._device_name) | {"input": {"checksum": checksum}}
         if self.partition.takes == "one":
@@ -97,38 +125,45 @@ class PartitionRun:
         summary |= {"identity": plan.identity, "timings": self.timings, "analyses": records}
         merged = staged_results(folder, base, self.found, summary, plan.kept)
         listed = {kind: file_names(kind, merged["tables"]) for kind in sorted(extras)}
-        folder.publish(merged | ({"extras": listed} if listed else {}))
-        for checkpoint in plan.checkpoints.values():
-            checkpoint.remove()
+        return merged | ({"extras": listed} if listed else {})
 
     @contextmanager
-    def _reading(self, hold: bool) -> Iterator[list[str]]:
-        """Open any cluster, read, and yield the checksums that a folder needs.
+    def _cluster(self) -> Iterator[None]:
+        job = self.job
+        opened = (
+            nullcontext(self.client)
+            if job.batch
+            else open_cluster(job.cluster, job.running.device, self.client)
+        )
+        with opened as self.client:
+            yield
 
-        On a cluster the device is the workers', and graphs wait here. With `hold`, the caller gets them.
-        """
-        job, requested = self.job, self.job.running.device
-        joined = self.partition.inputs[0].attributes
+    def _read(self, hold: bool) -> list[str]:
+        """Fill `graphs`, on the CPU in a cluster's client, and return the checksums that a folder needs."""
+        joined, requested = self.partition.inputs[0].attributes, self.job.running.device
         if joined.attributes and self.partition.takes == "one":  # first, so that a mistake costs no work
             from ..io.attributes import read_attributes
 
             self._attributes = read_attributes(joined.attributes, joined.attributes_key)
-        opened = nullcontext(self.client) if job.batch else open_cluster(job.cluster, requested, self.client)
-        with opened as self.client:
-            with self._timing("read"):
-                inputs = read_graphs(self.partition, requested, None if self.client is None else CPU)
-                checksums = [checksum_of(graphs[0]) for graphs in inputs if self.partition.output]
-                self.graphs = [graph for graphs in inputs for graph in graphs]
-                del inputs
-                if self.partition.takes == "one" and self.partition.inputs[0].is_path and self.client is None:
-                    self.graphs = [with_room(self.graphs.pop(), needs_rows=hold)]
-                self.graphs[0].device.synchronize()
-            self._device_name = self.graphs[0].device.name
-            if self.client is not None:
-                from .offload import workers_device_name
+        device = worker_device(requested) if self.lead else CPU if self._is_client else None
+        with self._timing("read"):
+            inputs = read_graphs(self.partition, requested, device)
+            checksums = [checksum_of(graphs[0]) for graphs in inputs if self.partition.output]
+            self.graphs = [graph for graphs in inputs for graph in graphs]
+            del inputs
+            if self.partition.takes == "one" and self.partition.inputs[0].is_path:
+                self.graphs = [with_room(self.graphs.pop(), needs_rows=hold)]
+            self.graphs[0].device.synchronize()
+        self._device_name = self.graphs[0].device.name
+        if self._is_client:
+            from .offload import workers_device_name
 
-                self._device_name = workers_device_name(self.client, job)
-            yield checksums
+            self._device_name = workers_device_name(self.client, self.job)
+        return checksums
+
+    @property
+    def _is_client(self) -> bool:
+        return self.client is not None and self.lead is None
 
     @property
     def _subject(self) -> Any:
@@ -136,13 +171,28 @@ class PartitionRun:
 
     def _compute(self, steps: Iterable[str], checkpoints: Mapping[str, Any]) -> None:
         # An analysis that saves checkpoints goes last, so that no later failure can cost its work.
-        device, found = self.graphs[0].device, {}
-        for step in sorted(steps, key=checkpoints.__contains__):
+        steps, device, found = list(steps), self.graphs[0].device, {}
+        order = sorted(steps, key=checkpoints.__contains__)
+        elsewhere, offloaded = self._offload([step for step in order if step != ATTRIBUTES])
+        for step in (step for step in order if step not in elsewhere):
             announce_first_use(device, step)
             with self._timing(step), device.pooled(), explaining_memory(device, f"running {step}"):
                 found[step] = self._step(step, checkpoints.get(step))
+        found |= {step: offloaded.result(step) for step in elsewhere}
+        for step in steps:
             self.timings |= found[step].timings
-        self.found = {step: found[step] for step in steps}
+            self.found[step] = found[step] if step == ATTRIBUTES else _described(step, found[step])
+
+    def _offload(self, names: list[str]) -> tuple[list[str], Any]:
+        """Start analyses on other workers. A lead keeps one for itself, and all if it is alone."""
+        whole = [name for name in names[: -1 if self.lead else None] if not ANALYSES[name].distributed]
+        if self.client is None or not whole:
+            return [], None
+        from .offload import Offloaded, other_workers
+
+        if self.lead and not other_workers(self.client, self.job, self.lead):
+            return [], None
+        return whole, Offloaded(self.client, self.job, self._subject, whole, self.lead)
 
     def _step(self, step: str, checkpoint: Any) -> Findings:
         if step == ATTRIBUTES:
@@ -151,19 +201,8 @@ class PartitionRun:
             return join_attributes(
                 self.graphs[0], self._attributes, self.partition.inputs[0].attributes.attributes
             )
-        analysis, options, job = ANALYSES[step], self.partition.analyses[step], self.job
-        if self.client is None or analysis.distributed:
-            findings = analysis.run(
-                self._subject, options, Context(job.running, self.client, checkpoint, job.cluster)
-            )
-        else:
-            from .offload import run_on_worker
-
-            findings = run_on_worker(self.client, job, step, self._subject)
-        tables = {
-            name: described(columns, analysis.columns[name]) for name, columns in findings.tables.items()
-        }
-        return replace(findings, tables=tables)
+        context = Context(self.job.running, self.client, checkpoint, self.job.cluster, self.lead)
+        return ANALYSES[step].run(self._subject, self.partition.analyses[step], context)
 
     def _verify(self, found: Mapping[str, Findings]) -> dict[str, Any]:
         """If the job asks for it, check each analysis, and return what was done."""
@@ -182,6 +221,15 @@ class PartitionRun:
 
     @contextmanager
     def _timing(self, name: str) -> Iterator[None]:
+        if request := STOP_REQUEST.get():
+            request.deliver()
         start = time.perf_counter()
         yield
         self.timings[name] = time.perf_counter() - start
+
+
+def _described(name: str, findings: Findings) -> Findings:
+    declared = ANALYSES[name].columns
+    return replace(
+        findings, tables={key: described(each, declared[key]) for key, each in findings.tables.items()}
+    )

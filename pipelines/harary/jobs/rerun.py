@@ -8,10 +8,10 @@ from ..core.errors import RunError, UsageError
 from ..core.graph import GRAPH_COLUMNS
 from ..core.messages import warn
 from ..core.options.base import Options
-from ..core.paths import user_path
+from ..core.paths import Location, is_within, location
 from ..execution.checkpoint import Checkpoint
 from ..io import Source
-from ..io.files import find_files, holds_data
+from ..io.files import below, find_files, holds_data
 from ..storage.fingerprint import CHECKSUM, NAMES, Identity, differences, fingerprint
 from ..storage.folder import OutputFolder, Summary
 from ..storage.results import SHARED
@@ -172,11 +172,13 @@ class Rerun:
         output = self._folder.path.resolve()
         results = {output / name for name in self._folder.own}
         for entry in self._partition.inputs:
-            files = [] if entry.attributes.attributes is None else [entry.attributes.attributes]
+            files: list[Location] = (
+                [] if entry.attributes.attributes is None else [entry.attributes.attributes]
+            )
             if entry.is_path:
                 files += find_files(entry.source)
-                source = user_path(entry.source).resolve()
-                if output.is_relative_to(source) and holds_data(output.relative_to(source)):
+                source = location(entry.source).resolve()
+                if is_within(output, source) and holds_data(below(output, source)):
                     raise UsageError(
                         f"results in {self._folder.path} would become part of the input {entry.source}. "
                         "Choose an output folder outside it."

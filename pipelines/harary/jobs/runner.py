@@ -4,14 +4,15 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
 from ..core.devices import require_gpu
 from ..core.errors import HararyError, explain
+from ..core.log import messages_as_asked
 from ..core.messages import note
+from ..core.paths import Location
 from ..execution.cluster import open_cluster
 from ..storage.files import replacing
 from ..storage.folder import check_folder, open_folder
@@ -35,7 +36,7 @@ class JobOutcome:
     results: dict[str, SavedResult] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)  # why an input has no new result
     overview: pa.Table | None = None  # of a batch: a row of headline figures for each input
-    overview_file: Path | None = None
+    overview_file: Location | None = None
 
     def __repr__(self) -> str:
         if self.overview_file is None:
@@ -52,9 +53,8 @@ def run_job(job: Job, client: Any = None) -> JobOutcome:
     outcome = JobOutcome()
     assert job.output is not None
     check_folder(job.output)
-    with (
-        open_cluster(job.cluster, job.running.device, client) if job.batch else nullcontext(client) as cluster
-    ):
+    opened = open_cluster(job.cluster, job.running.device, client) if job.batch else nullcontext(client)
+    with messages_as_asked(job.messages), opened as cluster:
         if not (job.batch and job.graph_analyses):
             outcome.results = {each.name: run_partition(job, each, cluster) for each in job.partitions()}
             return outcome
@@ -80,12 +80,14 @@ def _run_inputs(job: Job, client: Any, outcome: JobOutcome) -> None:
         if len(small) > 1:
             from .offload import run_side_by_side
 
-            ends = {each.name: _attempt(each, end) for each, end in run_side_by_side(client, job, small)}
+            ends = {
+                each.name: _attempt(each, end) for each, end in run_side_by_side(client, job, small, folder)
+            }
         for each in partitions:
             end = ends.get(each.name) or _attempt(each, partial(run_partition, job, each, client))
             if isinstance(end, str):
                 outcome.failures[each.name] = end
-            else:
+            elif end is not None:
                 outcome.results[each.name] = end
         outcome.overview = overview_table(job, outcome.results, outcome.failures)
         outcome.overview_file = job.output / OVERVIEW
@@ -93,7 +95,7 @@ def _run_inputs(job: Job, client: Any, outcome: JobOutcome) -> None:
             write_parquet(outcome.overview, draft)
 
 
-def _attempt(partition: Partition, run: Callable[[], SavedResult]) -> SavedResult | str:
+def _attempt(partition: Partition, run: Callable[[], SavedResult | None]) -> SavedResult | str | None:
     """The input's results, or why there are none."""
     note(f"Input {partition.name}")
     try:

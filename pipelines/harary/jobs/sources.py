@@ -11,6 +11,7 @@ import numpy as np
 from harary_kernels.runtime.device import CPU, GPU, Device
 
 from ..analyses.scope import Scope
+from ..core.addresses import Address
 from ..core.devices import choose_device, gpu_problem, has_cupy, worth_a_gpu
 from ..core.errors import HararyWarning
 from ..core.graph import SignedGraph
@@ -19,9 +20,9 @@ from ..core.messages import note
 from ..core.options.base import Options
 from ..core.options.generate import GenerateOptions
 from ..core.options.reading import ReadOptions
-from ..core.paths import user_path
+from ..core.paths import location, size_of
 from ..io import Source, cleaning_line
-from ..io.files import holds_results
+from ..io.files import find_files, holds_results
 from ..io.source import sample_of
 from ..storage.parquet import written_by_harary
 from ..storage.saved import load
@@ -30,6 +31,7 @@ from .registry import ANALYSES
 
 # What a GPU saves on each row outside the analyses: numbering, cleaning, CSR and result columns.
 CPU_SECONDS_PER_ROW = 4e-7
+BYTES_PER_STORED_ROW = 8
 
 # A search slows in proportion to depth past SHALLOW_DEPTH, up to a bound. A graph with a hub is taken as
 # shallow.
@@ -57,17 +59,14 @@ def read_graphs(
 
 
 def _opened(entry: Input) -> Source:
-    if (
-        entry.is_path
-        and holds_results(folder := user_path(entry.source))
-        and written_by_harary(folder / "nodes.parquet")
-    ):
-        load(folder).check("edges")
-    if not isinstance(entry.source, GenerateOptions):
-        return Source(entry.source)
-    from .synthetic import generate
+    if isinstance(entry.source, GenerateOptions):
+        from .synthetic import generate
 
-    return Source(generate(entry.source).edges, "generated graph")
+        return Source(generate(entry.source).edges, "generated graph")
+    source, folder = Source(entry.source), location(entry.source) if entry.is_path else None
+    if folder and holds_results(folder) and written_by_harary(folder / "nodes.parquet"):
+        load(folder).check("edges")
+    return source
 
 
 def _read_to_compare(source: Source, entry: Input, partition: Partition, device: Device) -> list[SignedGraph]:
@@ -113,6 +112,8 @@ def cpu_seconds(edges: int, analyses: Mapping[str, Options]) -> float:
 def estimate_rows(entry: Input) -> int:
     if isinstance(entry.source, GenerateOptions):
         return entry.source.edges or 10 * entry.source.nodes
+    if isinstance(entry.source, Address):  # looking into it would fetch it
+        return sum(map(size_of, find_files(entry.source))) // BYTES_PER_STORED_ROW
     with Source(entry.source) as source:
         return source.estimate_rows()
 

@@ -21,6 +21,7 @@ import pyarrow as pa
 from ..core.columns import Column, to_arrow
 from ..core.errors import UsageError
 from ..core.options.generate import GenerateOptions
+from ..core.paths import user_path
 from ..storage.export import write_csv
 from ..storage.files import replacing
 from ..storage.parquet import write_parquet
@@ -55,7 +56,7 @@ class Generated:
 
 def output_paths(path: str | os.PathLike[str], overwrite: bool) -> list[Path]:
     """The files for the edges and the truth, or a `UsageError` if they may not be written."""
-    edges = Path(path)
+    edges = user_path(path)
     if edges.suffix.lower() not in WRITERS:
         raise UsageError(f"{edges}: the name must end in .csv or .parquet")
     paths = [edges, edges.with_suffix(f".truth{edges.suffix}")]

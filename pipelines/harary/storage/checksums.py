@@ -5,13 +5,16 @@ import json
 import os
 from collections.abc import Mapping
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from pathlib import Path
 from typing import Any
+
+from ..core.paths import Location
+from .files import local_copy
 
 BLOCK_BYTES = 16 << 20
 READ_BYTES = 1 << 20  # few enough to be hashed from the cache
 MAX_THREADS = 16
-UNSEALED = ("checksum", "extras", "extra_checksums")  # release 0.1 adds extras, and leaves all else alone
+MOVING = "moving"  # in a summary on a store, until its tables have their own names
+UNSEALED = ("checksum", "extras", "extra_checksums", MOVING)  # release 0.1 adds extras, and nothing else
 
 
 class GrowingChecksum:
@@ -41,8 +44,8 @@ def checksum_of_open(descriptor: int) -> str:
         return GrowingChecksum(pool, descriptor).finish()
 
 
-def checksum_of_file(path: Path) -> str:
-    with path.open("rb") as file:
+def checksum_of_file(path: Location) -> str:
+    with local_copy(path) as copy, copy.open("rb") as file:
         return checksum_of_open(file.fileno())
 
 

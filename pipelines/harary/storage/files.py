@@ -1,5 +1,6 @@
 """Writes a file so that it is either whole or as it was, and explains a failure to write."""
 
+import errno
 import glob
 import os
 import re
@@ -8,23 +9,47 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ..core.addresses import Address
 from ..core.errors import RunError, UsageError
+from ..core.paths import Location
 
 _DRAFT = re.compile(r"\..*\.([0-9]+)\.draft(\.\w+)?")
 
 
 @contextmanager
-def writing(what: Path) -> Iterator[None]:
+def writing(what: Location) -> Iterator[None]:
     """Turn a failure of the file system into one clear message."""
     try:
         yield
     except OSError as error:
-        raise RunError(f"cannot write {what}: {os.strerror(error.errno) if error.errno else error}") from None
+        raise RunError(f"cannot write {what}: {_cause(error)}") from None
+
+
+def _cause(error: OSError) -> object:
+    """Arrow buries the system's cause in a long text, and a store's own cause is its whole text."""
+    is_plain = error.errno in (None, errno.EIO, errno.ENOENT)
+    return (error.strerror or error) if is_plain else os.strerror(error.errno or 0)
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path beside `path` to write to. It becomes `path` if the block succeeds."""
+def local_copy(path: Location) -> Iterator[Path]:
+    """`path` itself, or a temporary copy of a file on a store."""
+    if isinstance(path, Path):
+        yield path
+        return
+    with tempfile.NamedTemporaryFile() as copy:
+        path.download(Path(copy.name))
+        yield Path(copy.name)
+
+
+@contextmanager
+def replacing(path: Location) -> Iterator[Path]:
+    """Yield a local path to write to. It becomes `path` if the block succeeds."""
+    if isinstance(path, Address):
+        with writing(path), tempfile.NamedTemporaryFile(suffix=path.suffix) as copy:
+            yield Path(copy.name)
+            path.upload(Path(copy.name))
+        return
     draft = path.with_name(f".{path.stem}.{os.getpid()}.draft{path.suffix}")
     try:
         with writing(path):

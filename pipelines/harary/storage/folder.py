@@ -1,32 +1,23 @@
-"""An output folder that one job at a time changes, all at once.
+"""An output folder that one job at a time changes, all at once."""
 
-New files are staged in a hidden folder, and `summary.json` is staged last. From that moment the change counts
-as made: if the job dies while the files move into place, the next one to open the folder finishes the move.
-The names of the files that must go are staged too, so none is ever forgotten.
-"""
-
-import json
 import os
-import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
+from ..core.addresses import Address, StandardInput
 from ..core.columns import Columns
-from ..core.errors import InputError, UsageError
+from ..core.errors import InputError, RunError, UsageError
+from ..core.paths import Location
 from .checksums import seal_of
-from .files import remove_drafts, replacing, writing
+from .commits import DRAFT, ByPointing, ByRenaming
+from .files import writing
+from .locks import LEASE, LOCK, locking
 from .parquet import written_by_harary
-from .saved import OVERVIEW, SUMMARY, SavedResult, read_summary
-from .tables import write_tables
-
-LOCK = ".harary.lock"
-STAGE = ".harary-staged"
-REPLACED = "replaced.json"  # in the stage: the names of the old result's files
+from .saved import OVERVIEW, SUMMARY, SavedResult, files_of, read_summary
 
 Summary = dict[str, Any]
 
@@ -34,13 +25,15 @@ Summary = dict[str, Any]
 class OutputFolder:
     """A locked folder. `summary` is that of the complete results in it, if there are any."""
 
-    def __init__(self, path: Path, overwrite: bool, locked: bool = True) -> None:
-        """Without the lock it may only be looked at."""
-        self.path, self._stage, self._overwrite = path, path / STAGE, overwrite
-        if locked:
+    def __init__(self, path: Location, overwrite: bool, check_lock: Callable[[], None] | None = None) -> None:
+        """Without a lock, it may be looked at and staged to, but not published."""
+        self.path, self._overwrite, self._check_lock = path, overwrite, check_lock or _refuse
+        self._commits = ByPointing(path, self._check_lock) if isinstance(path, Address) else ByRenaming(path)
+        self.start_draft()
+        if check_lock:
             with writing(path):
-                self._finish_move()
-                remove_drafts(path)
+                self._commits.finish()
+                self._commits.discard_drafts()
         self.summary = self._stored_summary()
         self._saved: SavedResult | None = None
         self.own = files_of(self.summary)  # the files that may be replaced
@@ -82,48 +75,27 @@ class OutputFolder:
         """Write `tables` out of sight, and return their entries for the summary."""
         self.claim(f"{name}.parquet" for name in tables)
         with writing(self.path):
-            self._stage.mkdir(exist_ok=True)
-            return write_tables(tables, self._stage)
+            return self._commits.write(tables, self.draft)
+
+    def start_draft(self) -> None:
+        """Leave behind whatever has been staged."""
+        self.draft = f"{DRAFT}{uuid.uuid4().hex}"
 
     def publish(self, summary: Summary) -> None:
         """Move the staged tables into place and write `summary`. With new tables, all old extras go."""
         summary = summary | {"checksum": seal_of(summary)}
         with writing(self.path):
-            self._stage.mkdir(exist_ok=True)
-            stay = (
-                {f"{name}.parquet" for name in summary["tables"]}
-                if any(self._stage.glob("*.parquet"))
-                else files_of(summary)
-            )
-            for name, contents in ((REPLACED, sorted(self.own - stay)), (SUMMARY, summary)):
-                with replacing(self._stage / name) as draft:
-                    draft.write_text(json.dumps(contents, indent=2) + "\n", encoding="utf-8")
-            self._finish_move()
+            has_tables = any((self.path / self.draft).glob("*.parquet"))
+            stay = {f"{name}.parquet" for name in summary["tables"]} if has_tables else files_of(summary)
+            self._check_lock()
+            self._commits.commit(self.draft, summary, sorted(self.own - stay))
         self.summary, self.own = summary, files_of(summary)
+        self.start_draft()
 
-    def discard_staged(self) -> None:
-        if not (self._stage / SUMMARY).exists():
-            shutil.rmtree(self._stage, ignore_errors=True)
-
-    def _finish_move(self) -> None:
-        if (self._stage / SUMMARY).exists():
-            stale = self._stale_files()
-            if stale or any(self._stage.glob("*.parquet")):
-                (self.path / SUMMARY).unlink(missing_ok=True)
-            for name in stale:
-                (self.path / Path(name).name).unlink(missing_ok=True)
-            for file in [*self._stage.glob("*.parquet"), self._stage / SUMMARY]:
-                file.replace(self.path / file.name)
-        self.discard_staged()
-
-    def _stale_files(self) -> list[str]:
-        with suppress(FileNotFoundError):
-            return list(json.loads((self._stage / REPLACED).read_bytes()))
-        with suppress(InputError):  # release 0.1 staged no list
-            return list(
-                files_of(read_summary(self.path / SUMMARY)) - files_of(read_summary(self._stage / SUMMARY))
-            )
-        return []
+    def discard_drafts(self) -> None:
+        with suppress(OSError, RunError):  # the next job does it
+            self._check_lock()
+            self._commits.discard_drafts()
 
     def _stored_summary(self) -> Summary | None:
         if not (self.path / SUMMARY).exists():
@@ -141,23 +113,17 @@ class OutputFolder:
             return None
 
 
-def _resembles_a_summary(file: Path) -> bool:
+def _refuse() -> None:
+    raise RunError("this folder is not locked")
+
+
+def _resembles_a_summary(file: Location) -> bool:
     with suppress(OSError):
         return all(mark in file.read_bytes() for mark in (b'"harary"', b'"fingerprint"'))
     return False
 
 
-def files_of(summary: Summary | None) -> set[str]:
-    """The files, beside the summary itself, that belong to a result."""
-    if summary is None:
-        return set()
-    extras = [
-        name for names in summary.get("extras", {}).values() for name in names if Path(name).name == name
-    ]
-    return {f"{name}.parquet" for name in summary["tables"]} | set(extras)
-
-
-def results_in(path: Path) -> set[Path]:
+def results_in(path: Location) -> set[Location]:
     """The files, and the folders of a batch's inputs, that earlier jobs have left in the folder `path`."""
     found = {path / OVERVIEW}
     found |= {lock.parent for lock in path.glob(f"*/{LOCK}")}
@@ -167,8 +133,10 @@ def results_in(path: Path) -> set[Path]:
     return found
 
 
-def check_folder(path: Path) -> None:
+def check_folder(path: Location) -> None:
     """Refuse a folder that could not be made or written to. It changes nothing."""
+    if isinstance(path, Address):
+        return _check_store(path)
     try:
         tempfile.TemporaryFile(dir=next(each for each in [path, *path.parents] if each.exists())).close()
     except OSError as error:
@@ -176,30 +144,38 @@ def check_folder(path: Path) -> None:
         raise UsageError(f"cannot write to the output folder {path}: {cause}") from None
 
 
-@contextmanager
-def open_folder(path: Path, overwrite: bool = False) -> Iterator[OutputFolder]:
-    """Make and lock the folder. The operating system drops the lock of a job that is killed."""
-    check_folder(path)
-    is_new, lock = not path.exists(), FileLock(path / LOCK, timeout=0)
+def _check_store(path: Address) -> None:
     try:
-        path.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise UsageError(
-            f"another job is writing to {path}. Wait for it, or choose another folder."
-        ) from None
+        if path.is_on_web or isinstance(path, StandardInput):
+            cause = "it can only be read"
+        elif not (cause := "it is a file" * path.is_file()):
+            return
     except OSError as error:
-        raise UsageError(f"cannot write to the output folder {path}: {error.strerror}") from None
-    try:
-        folder = OutputFolder(path, overwrite)
+        cause = str(error.strerror)
+    raise UsageError(f"cannot write to the output folder {path}: {cause}")
+
+
+@contextmanager
+def open_folder(path: Location, overwrite: bool = False) -> Iterator[OutputFolder]:
+    """Make and lock the folder."""
+    check_folder(path)
+    with ExitStack() as stack:
+        if isinstance(path, Path) and not path.exists():
+            stack.callback(_remove_if_unused, path)
         try:
-            yield folder
-        finally:
-            folder.discard_staged()
-    finally:
-        unused = is_new and all(file.name == LOCK for file in path.glob("*"))
-        lock.release()
-        if unused:
-            with suppress(OSError):
-                (path / LOCK).unlink(missing_ok=True)
-                path.rmdir()
+            path.mkdir(parents=True, exist_ok=True)
+            check_lock = stack.enter_context(locking(path))
+        except OSError as error:
+            raise UsageError(f"cannot write to the output folder {path}: {error.strerror}") from None
+        folder = OutputFolder(path, overwrite, check_lock)
+        stack.callback(folder.discard_drafts)
+        yield folder
+
+
+def _remove_if_unused(path: Path) -> None:
+    with suppress(OSError, UsageError):
+        with locking(path):
+            if any(file.name not in (LOCK, LEASE) for file in path.iterdir()):
+                return
+            (path / LOCK).unlink()
+        path.rmdir()

@@ -14,6 +14,7 @@ from harary_kernels.runtime.device import GPU, device_of
 from ..core.columns import Columns, from_arrow, row_count, to_arrow
 from ..core.devices import import_problem
 from ..core.messages import Advance
+from ..core.paths import Location
 
 ROW_GROUP = 2**20
 GPU_SLICE = 2**23
@@ -47,7 +48,7 @@ def write_parquet(table: Columns | pa.Table, path: Path, advance: Advance = lamb
     return None
 
 
-def written_by_harary(path: Path) -> bool:
+def written_by_harary(path: Location) -> bool:
     """Whether `path` is a Parquet file from `write_parquet`."""
     try:
         with path.open("rb") as file:

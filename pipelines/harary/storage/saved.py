@@ -2,18 +2,19 @@
 
 import json
 import os
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..core.errors import InputError
-from ..core.paths import user_path
-from .checksums import checksum_of_open, seal_of
+from ..core.paths import Given, Location, location
+from .checksums import MOVING, checksum_of_open, seal_of
 
 FORMAT_VERSION = 1
 SUMMARY = "summary.json"
@@ -34,10 +35,11 @@ class SavedResult:
     A table is checked before it is read. One that is damaged, or was replaced since, raises `InputError`.
     """
 
-    def __init__(self, path: Path, summary: dict[str, Any]) -> None:
+    def __init__(self, path: Location, summary: dict[str, Any]) -> None:
         self.path, self.summary = path, summary
         self._tables: dict[str, pa.Table] = {}
         self._checked: set[tuple[str, int, int]] = set()  # name, inode and time of change
+        self._copies: dict[str, IO[bytes]] = {}  # of tables on a store
 
     @property
     def table_names(self) -> list[str]:
@@ -76,12 +78,28 @@ class SavedResult:
     def _opened(self, name: str) -> Iterator[pq.ParquetFile]:
         file = self.path / f"{name}.parquet"
         try:
-            with pa.OSFile(os.fsencode(file)) as stream:
+            with pa.OSFile(os.fsencode(self._local(file))) as stream:
                 self._check_open(name, stream.fileno())
                 with pq.ParquetFile(stream) as parquet:
                     yield parquet
         except (OSError, pa.ArrowException) as error:
             raise InputError(file, f"this table is missing or damaged ({error})") from None
+
+    def _local(self, file: Location) -> Path:
+        if isinstance(file, Path):
+            return file
+        if file.name not in self._copies:
+            copy = tempfile.NamedTemporaryFile()  # noqa: SIM115
+            moving = [file.parent / each["from"] / file.name for each in [self.summary.get(MOVING)] if each]
+            for place in [*moving, file]:  # a file that is not found then fails its check
+                with suppress(FileNotFoundError):
+                    place.download(Path(copy.name))
+                    break
+            self._copies[file.name] = copy
+        return Path(self._copies[file.name].name)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_copies": {}}
 
     def _check_open(self, name: str, descriptor: int) -> None:
         found, entry = os.fstat(descriptor), self.summary["tables"].get(name, {})
@@ -140,17 +158,20 @@ class UnsavedResult(SavedResult):
         return iter(self.table(name, columns).to_batches(rows))
 
 
-def load(folder: str | os.PathLike[str]) -> SavedResult:
-    """Open the results that Harary wrote to `folder`."""
-    path = user_path(folder)
-    if not path.is_dir():
-        raise InputError(path, "no such folder")
-    if not (path / SUMMARY).exists():
-        raise InputError(path, f"there is no {SUMMARY}, so no job has finished here")
+def load(folder: Given) -> SavedResult:
+    """Open the results that Harary wrote to `folder`, which may be an address such as `s3://bucket/out`."""
+    path = location(folder)
+    try:
+        if not path.is_dir():
+            raise InputError(path, "no such folder")
+        if not (path / SUMMARY).exists():
+            raise InputError(path, f"there is no {SUMMARY}, so no job has finished here")
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error.strerror}") from None
     return SavedResult(path, read_summary(path / SUMMARY))
 
 
-def read_summary(file: Path) -> dict[str, Any]:
+def read_summary(file: Location) -> dict[str, Any]:
     """The contents of a `summary.json` of a format that this release knows."""
     try:
         summary = json.loads(file.read_bytes())
@@ -186,6 +207,16 @@ def read_summary(file: Path) -> dict[str, Any]:
     ):
         raise InputError(file, "this summary is damaged, or was changed")
     return dict(summary)
+
+
+def files_of(summary: dict[str, Any] | None) -> set[str]:
+    """The files, beside the summary itself, that belong to a result."""
+    if summary is None:
+        return set()
+    extras = [
+        name for names in summary.get("extras", {}).values() for name in names if Path(name).name == name
+    ]
+    return {f"{name}.parquet" for name in summary["tables"]} | set(extras)
 
 
 def _has(value: Any, keys: list[str]) -> bool:

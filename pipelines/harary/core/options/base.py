@@ -2,11 +2,14 @@
 
 import difflib
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_serializer, field_validator
 
+from ..addresses import Address
 from ..errors import OptionError
+from ..paths import is_address, location
 
 
 class NoEffectOnResult:
@@ -38,6 +41,17 @@ class Options(BaseModel):
                 raise OptionError(where + cause) from None
             key = str(first["loc"][0])
             raise OptionError(f"{where}{key} = {values.get(key)!r}: {cause}", key) from None
+
+    @field_validator("attributes", "labels", mode="wrap", check_fields=False)
+    @classmethod
+    def _allow_addresses(cls, given: Any, validate: Any) -> Any:
+        if isinstance(given, list | tuple):
+            return tuple(location(each) if is_address(each) else validate([each])[0] for each in given)
+        return location(given) if is_address(given) else validate(given)
+
+    @field_serializer("attributes", "labels", when_used="json-unless-none", check_fields=False)
+    def _paths_as_text(self, given: Path | Address | tuple[Path | Address, ...]) -> Any:
+        return list(map(str, given)) if isinstance(given, tuple) else str(given)
 
     @classmethod
     def takes(cls, key: str, kind: type) -> bool:

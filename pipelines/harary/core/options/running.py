@@ -16,6 +16,13 @@ class RunOptions(Options):
     verify: bool = Field(False, description="Check each result by another method.")
 
 
+class MessageOptions(Options):
+    quiet: bool = Field(False, description="Show only warnings, errors and the answer.")
+    log_format: Literal["text", "json"] = Field(
+        "text", description="The form of messages. json writes one event a line, for schedulers."
+    )
+
+
 class ClusterOptions(Options):
     workers: int | None = Field(None, ge=1, description="Start this many Dask workers on this host.")
     scheduler: str | None = Field(None, description="Address or scheduler file of a running Dask cluster.")

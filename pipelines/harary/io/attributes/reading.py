@@ -1,6 +1,5 @@
 """Reads a table of attributes and checks its ids, before any graph is read."""
 
-import os
 from collections.abc import Sequence
 
 import pyarrow as pa
@@ -9,6 +8,7 @@ import pyarrow.compute as pc
 from ...core.arrays import TEXT, text_array
 from ...core.errors import InputError
 from ...core.options.base import reject_unknown
+from ...core.paths import Given
 from ..formats.parquet import whole_table
 from ..ids import as_integers
 from ..source import Source
@@ -23,7 +23,7 @@ MISSING = r"^(|NA|NaN|nan|N/A|#N/A|NULL|null)$"
 DECIMAL = r"^-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+][0-9]{1,2})?$"
 
 
-def read_attributes(path: str | os.PathLike[str], key: str | None = None) -> pa.Table:
+def read_attributes(path: Given, key: str | None = None) -> pa.Table:
     """The table at `path` with its ids first, as text: the column `key`, a usual one, or the first."""
     with Source(path) as source:
         (file, (table, lines)), *others = source.each(_read_file)

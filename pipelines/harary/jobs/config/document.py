@@ -1,6 +1,7 @@
 """Reads YAML into mappings that remember where each key came from."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -89,7 +90,20 @@ def from_python(value: Any, where: str = "config") -> Any:
         return section
     if isinstance(value, list | tuple):
         return [from_python(each, f"{where}[{index}]") for index, each in enumerate(value)]
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return _from_environment(value, where) if isinstance(value, str) else value
+
+
+def _from_environment(text: str, where: str) -> str:
+    """`text` with each `${env:NAME}` replaced. The value is only ever text, never more YAML."""
+
+    def value_of(found: re.Match[str]) -> str:
+        if found[1] not in os.environ:
+            raise UsageError(f"{where}: the environment variable {found[1]} is not set")
+        return os.environ[found[1]]
+
+    return re.sub(r"\$\{env:([^{}]*)\}", value_of, text)
 
 
 def parse_yaml(text: str | bytes, name: str, folder: Path) -> Any:
@@ -118,7 +132,7 @@ class _Converter:
             return self._section(node)
         if isinstance(node, yaml.SequenceNode):
             return [self.convert(item) for item in node.value]
-        return None if node.tag.endswith(":null") else node.value
+        return None if node.tag.endswith(":null") else _from_environment(node.value, self._place(node).label)
 
     def _section(self, node: yaml.MappingNode) -> Section:
         section = Section(self._place(node))

@@ -4,24 +4,25 @@ import glob
 import os
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
+from ...core.addresses import Address
 from ...core.messages import warn
 from ...core.options.base import Options, reject_unknown
 from ...core.options.generate import GenerateOptions
 from ...core.options.output import AttributeOptions, OutputOptions
 from ...core.options.reading import ReadOptions
-from ...core.options.running import ClusterOptions, RunOptions
-from ...core.paths import user_path
-from ...io.files import matching
+from ...core.options.running import ClusterOptions, MessageOptions, RunOptions
+from ...core.paths import Location, is_address, is_within, location, user_path
+from ...io.files import below, matching, unreadable
 from ...storage.folder import results_in
 from ...storage.saved import OVERVIEW, SUMMARY
 from ..job import Input, Job
 from ..registry import ANALYSES
 from .document import Section
 
-JOB_GROUPS = (RunOptions, ClusterOptions, OutputOptions)
+JOB_GROUPS = (RunOptions, ClusterOptions, OutputOptions, MessageOptions)
 INPUT_GROUPS = (ReadOptions, AttributeOptions)
 
 _COMPRESSED = (".gz", ".bz2", ".zst", ".zip")
@@ -43,6 +44,7 @@ def make_job(document: Section) -> Job:
         cluster=_cluster(document),
         writing=_options(OutputOptions, document),
         batch="inputs" in document,
+        messages=_options(MessageOptions, document),
     )
     for name in job.analyses.keys() - job.graph_analyses.keys():
         if ANALYSES[name].inputs == "pair" and len(job.inputs) != 2:
@@ -151,11 +153,15 @@ def _expand(entry: Section, document: Section, batch: bool) -> list[Input]:
             sources = {GenerateOptions.parse(entry["generate"]): "generated"}
     else:
         path = _path(entry, "path")
-        is_one = path.is_file() or (path.is_dir() and (name is not None or path.suffix == ".parquet"))
-        if batch and not is_one:
-            sources = _matches(entry, _path(document, "output").resolve())
-        else:
-            sources = {path if path.exists() else _pattern(entry): _stem(path)}
+        try:
+            if batch and not path.is_file() and not (path.is_dir() and (name or path.suffix == ".parquet")):
+                sources = _matches(entry, _path(document, "output").resolve())
+            else:
+                sources = {
+                    path if isinstance(path, Address) or path.exists() else _pattern(entry): _stem(path)
+                }
+        except OSError as error:
+            raise unreadable(path, error) from None
     if name is not None and len(sources) > 1:
         raise entry.error("name", f"one name cannot stand for the {len(sources)} files that the path matches")
     options = entry.over(document)
@@ -165,7 +171,7 @@ def _expand(entry: Section, document: Section, batch: bool) -> list[Input]:
     return [Input(source, reading, attributes, name or default) for source, default in sources.items()]
 
 
-def _pattern(entry: Section) -> Path:
+def _pattern(entry: Section) -> Location:
     """An entry's path as a glob, in which the config's own folder stands only for itself."""
     folder, pattern = str(entry.place_of("path").folder), entry["path"]
     if glob.escape(pattern) == pattern or glob.escape(folder) == folder:
@@ -173,33 +179,39 @@ def _pattern(entry: Section) -> Path:
     return glob.escape(folder) / user_path(pattern)
 
 
-def _matches(entry: Section, output: Path) -> dict[Path, str]:
+def _matches(entry: Section, output: Location) -> dict[Location, str]:
     """The files that an entry's glob matches, each named by its path below the glob's fixed folder."""
-    folder, pattern = entry.place_of("path").folder, user_path(entry["path"])
-    if (folder / pattern).is_dir():
-        base, matched = matching(Path("*"), folder / pattern)
+    folder, pattern = entry.place_of("path").folder, location(entry["path"])
+    whole = pattern if isinstance(pattern, Address) else folder / pattern
+    if whole.is_dir():
+        base, matched = matching(whole / "*") if isinstance(whole, Address) else matching(Path("*"), whole)
     elif not glob.has_magic(str(pattern)):
-        return {folder / pattern: _stem(pattern)}
+        return {whole: _stem(pattern)}
     elif any("**" in part and part != "**" for part in pattern.parts):
         raise entry.error("path", f"in {pattern}, ** must stand alone between slashes")
     else:
         base, matched = matching(pattern, folder)
-    results = {path for path in results_in(output) if not base.resolve().is_relative_to(path)}
-    found = [path for path in sorted(matched) if not _is_among(path.resolve(), results, output)]
+    results = {path for path in results_in(output) if not is_within(base.resolve(), path)}
+    found = [
+        path
+        for path in sorted(matched, key=lambda path: path.parts)
+        if not _is_among(path.resolve(), results, output)
+    ]
     graphs = [path for path in found if path.name[0] != "." and path.suffix not in _CONFIGS]
-    named = {path: [*path.relative_to(base).parts[:-1], _stem(path)] for path in graphs}
+    named = {path: [*below(path, base).parts[:-1], _stem(path)] for path in graphs}
     if not named:
-        raise entry.error("path", f"no file matches {folder / pattern}")
+        raise entry.error("path", f"no file matches {whole}")
     return {path: "-".join(parts).lstrip(".") for path, parts in named.items()}
 
 
-def _is_among(path: Path, results: set[Path], output: Path) -> bool:
-    return path == output or not results.isdisjoint([path, *path.parents])
+def _is_among(path: Location, results: set[Location], output: Location) -> bool:
+    """Each of `results` is directly in `output`."""
+    return path == output or (is_within(path, output) and output / below(path, output).parts[0] in results)
 
 
-def _stem(path: Path) -> str:
-    bare = path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
-    return bare.stem.lstrip(".") or "input"
+def _stem(path: Location) -> str:
+    name = PurePath(path.name)
+    return (name.with_suffix("") if path.suffix.lower() in _COMPRESSED else name).stem.lstrip(".") or "input"
 
 
 def _options(group: type[Options], section: Section) -> Any:
@@ -212,13 +224,15 @@ def _options(group: type[Options], section: Section) -> Any:
         return group.parse(values)
 
 
-def _path(section: Section, key: str) -> Path:
+def _path(section: Section, key: str) -> Location:
     return _resolve(section, key, section[key])
 
 
-def _resolve(section: Section, key: str, text: object) -> Path:
+def _resolve(section: Section, key: str, text: object) -> Location:
     if not isinstance(text, str) or not text or "\0" in text:
         raise section.error(key, f"{key} = {text!r}: must be a path")
+    if is_address(text) or text in ("-", "/dev/stdin"):
+        return location(text)
     path = section.place_of(key).folder / user_path(text)
     tidy = Path(os.path.normpath(path))
     return tidy if os.path.realpath(tidy) == os.path.realpath(path) else path
