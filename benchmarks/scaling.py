@@ -8,7 +8,7 @@ python benchmarks/scaling.py --workers 8 32        The defaults are the sizes an
 import argparse
 import time
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ from harary_kernels.runtime.device import CPU, Device
 from measure import print_header, print_row
 
 BATCH = 1024
-BATCHES_AT_ONCE = 32  # in one wait, since a GPU would add up their counts without the host
+BATCHES_AT_ONCE = 80  # in one wait, since a GPU would add up their counts without the host
 
 
 @dataclass(frozen=True)
@@ -42,23 +42,20 @@ class Waiting:
     def start(self) -> "Waiting":
         return self
 
-    @cached_property
-    def _column(self) -> np.ndarray:
-        return np.random.default_rng(0).integers(0, self.vertices, self.batch, np.int32)
-
     def run(self, samples: range) -> Tally:
         end, edges = time.perf_counter() + self.batch_seconds * len(samples) / BATCH, len(self.ends)
         lengths = {"majority": self.vertices, "in_tree": edges, "negative": edges}
-        counts = {name: np.full(length, len(samples), np.int32) for name, length in lengths.items()}
+        counts = {name: np.broadcast_to(np.uint32(len(samples)), length) for name, length in lengths.items()}
         names = ("root", "depth", "frustration", "majority_size")
-        tally = Tally(counts, {samples: dict.fromkeys(names, self._column[: len(samples)])})
+        tally = Tally(counts, {samples: dict.fromkeys(names, np.full(len(samples), self.vertices, np.int32))})
         time.sleep(max(end - time.perf_counter(), 0))
         return tally
 
 
-def draw(problem: Waiting, trees: int, client: Any, lead: str) -> float:
+def draw(sizes: argparse.Namespace, trees: int, client: Any, lead: str) -> float:
     """The seconds from before the graph is sent until the lead has every total."""
-    start = time.perf_counter()
+    ends = np.random.default_rng(0).integers(0, 256, (sizes.edges, 9), np.uint8)
+    problem, start = Waiting(ends, sizes.vertices, sizes.batch_ms / 1e3), time.perf_counter()
     with open_runner(problem, Context(RunOptions(device="cpu"), client, lead=lead)) as runner:
         tally = runner.draw(trees)
         seconds = time.perf_counter() - start
@@ -75,16 +72,14 @@ def main() -> None:
     parser.add_argument("--vertices", type=int, default=119_130)
     parser.add_argument("--edges", type=int, default=704_572)
     arguments = parser.parse_args()
-    ends = np.random.default_rng(0).integers(0, 256, (arguments.edges, 9), np.uint8)
-    problem = Waiting(ends, arguments.vertices, arguments.batch_ms / 1e3)
-    alone = arguments.trees / BATCH * problem.batch_seconds
+    alone = arguments.trees / BATCH * arguments.batch_ms / 1e3
 
     print_header("Workers", "Ideal, s", "Simulated, s", "Efficiency")
     for workers in arguments.workers:
         with open_cluster(ClusterOptions(workers=workers), "cpu") as client:
             context = Context(RunOptions(device="cpu"), client)
-            run_on_lead(context, lambda: partial(draw, problem, 10**5 * max(arguments.workers)))  # imports
-            seconds = run_on_lead(context, lambda: partial(draw, problem, arguments.trees))
+            run_on_lead(context, lambda: partial(draw, arguments, 10**5 * max(arguments.workers)))  # imports
+            seconds = run_on_lead(context, lambda: partial(draw, arguments, arguments.trees))
         print_row([workers, f"{alone / workers:.1f}", f"{seconds:.1f}", f"{alone / workers / seconds:.0%}"])
 
 

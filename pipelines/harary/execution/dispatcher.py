@@ -31,7 +31,7 @@ from .worker_pool import WorkerPool
 SLICE_SECONDS = 0.25  # a task's time: long beside Dask's cost for a task, short enough to stop promptly
 TASKS_PER_WORKER = 2  # one runs and one waits, so that no worker waits for the dispatcher
 TOTALS_AT_ONCE = 4  # bounds the memory here, however many workers there are
-HELD_SAMPLES = 2**18  # a worker that has more hands them in, so that the end need not wait for a long table
+HELD_SAMPLES = 2**19  # a worker that has more hands them in, so that the end need not wait for a long table
 CHEAP_TO_SEND_BYTES = 2**29  # a larger problem travels only if it outlasts the lead's first task
 RETRIES = 2
 WAIT_SECONDS = 0.1
