@@ -4,7 +4,6 @@ python benchmarks/cluster.py FILE --device gpu
 """
 
 import argparse
-import json
 import resource
 import sys
 import tempfile
@@ -33,11 +32,14 @@ def main() -> None:
             started = time.perf_counter()
             led = harary.run(job | {"output": Path(scratch, "led")}, client=client).results["input"]
             seconds = time.perf_counter() - started
-        tables = json.loads(Path(scratch, "alone", "summary.json").read_text())["tables"]
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    print_header("No cluster, s", "Cluster's start", "One worker", "Ratio", "Client's peak, MB", "Same bytes")
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+        other = harary.load(Path(scratch, "alone"))
+        same = all(led.table(name).equals(other.table(name)) for name in led.table_names)
+    print_header(
+        "No cluster, s", "Cluster's start", "One worker", "Ratio", "Client's peak, MB", "Same tables"
+    )
     times = [f"{each:.2f}" for each in (alone.seconds, started - start, seconds, seconds / alone.seconds)]
-    print_row([*times, f"{peak / 1e6:.0f}", tables == led.summary["tables"]])
+    print_row([*times, f"{peak / 1e6:.0f}", same])
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ import importlib
 import networkx as nx
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
 from scipy import sparse
@@ -20,13 +19,18 @@ COLUMNS = {"sign": [1.5, -2.0], "Target": ["b", "NA"], "Source": ["007", "b"]}
 EDGES = [("007", "b", 1.5), ("b", "NA", -2)]
 MATRIX = np.array([[0, 1, 0, 0], [1, 0, -2, 0], [0, -2, 0, 0], [0, 0, 0, 0]])
 
+
+def polars():
+    return pytest.importorskip("polars")
+
+
 TABLES = {
     "pandas": lambda: pd.DataFrame(COLUMNS, index=[7, 3]),
     "categories": lambda: pd.DataFrame(COLUMNS).astype({"Source": "category", "Target": object}),
     "indexed": lambda: pd.DataFrame(COLUMNS).set_index(["Source", "Target"]),
     "unnamed": lambda: pd.DataFrame(EDGES),
-    "polars": lambda: pl.DataFrame(COLUMNS).with_columns(pl.col("Source").cast(pl.Categorical)),
-    "lazy": lambda: pl.LazyFrame(COLUMNS),
+    "polars": lambda: polars().DataFrame(COLUMNS).cast({"Source": polars().Categorical}),
+    "lazy": lambda: polars().LazyFrame(COLUMNS),
     "arrow": lambda: pa.concat_tables([pa.table(COLUMNS)[:1], pa.table(COLUMNS)[1:]]),
     "batch": lambda: pa.record_batch(COLUMNS),
     "dict": lambda: COLUMNS,
@@ -89,6 +93,7 @@ def test_labelled_matrix_and_multigraph(read):
 
 @pytest.mark.parametrize("kind", ["arrow", "pandas", "polars", "networkx", "scipy"])
 def test_round_trip(read, kind):
+    pytest.importorskip(kind.replace("arrow", "pyarrow"))
     graph = read([(0, 1, 0.5), (2, 1, -2), (3, 3, 1)])
     again = read(getattr(graph, f"to_{kind}")())
     assert (undirected(again), again.origin.warnings) == (undirected(graph), ())

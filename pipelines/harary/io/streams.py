@@ -9,6 +9,7 @@ import lzma
 import os
 import tarfile
 import threading
+import time
 import zipfile
 import zlib
 from collections import deque
@@ -31,6 +32,7 @@ FIRST_CHUNK_BYTES = 64 << 10
 KEPT_BYTES = 4 << 20
 BYTES_AT_ONCE = 8 << 20
 AHEAD_BYTES = 768 << 20
+TURN_SECONDS = 1e-4  # between chunks read ahead, in which a waiting reader gets the lock
 UNHASHED_CHUNKS = 128  # that may wait in memory, so that a faster parser is not held up
 
 # What the decompressors raise for damaged, encrypted or unsupported data.
@@ -139,9 +141,7 @@ class StoredFile(InputFile):
         self._digest, self._hashed, self._abandoned = hashlib.sha256(), 0, False
         self._opened_as: tuple[int, int] | None = None
         self._unhashed: deque[Future[None]] = deque()
-        self._ahead: deque[tuple[int, bytes]] = (
-            deque()
-        )  # chunks, and their offsets, that no reader has had yet
+        self._ahead: deque[tuple[int, bytes]] = deque()  # offsets and chunks that no reader has had yet
 
     @cached_property
     def size(self) -> int:
@@ -174,6 +174,7 @@ class StoredFile(InputFile):
                     if not data:
                         return
                     self._ahead.append((start, data))
+                time.sleep(TURN_SECONDS)
 
     def _read(self, size: int) -> bytes:
         at, end, parts = self.position, self.position + size, []

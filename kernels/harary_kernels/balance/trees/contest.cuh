@@ -37,15 +37,12 @@ struct Contest {
   __device__ u32 enter(int arc, u32 arc_key, u32 entered, const Salts& salts) {
     const u32 key = fold(arc_key);
     u32 leading = 0;
-    while (entered) {  // two trees at a time, or the last one twice, so that their loads and hashes overlap
-      const int a = 31 - __clz(entered);
-      const u32 mask_a = 1u << a, mask_b = entered & -entered;
-      const u32 slot_a = slot_of(a), slot_b = slot_of(31 - __clz(mask_b));
-      entered &= ~(mask_a | mask_b);
-      const u32 best_a = best[slot_a], best_b = best[slot_b];
-      const u32 hash_a = finish_hash(key ^ salts[slot_a]), hash_b = finish_hash(key ^ salts[slot_b]);
-      if (hash_a >= best_a) best[slot_a] = hash_a, leader[slot_a] = arc, leading |= mask_a;
-      if (hash_b >= best_b) best[slot_b] = hash_b, leader[slot_b] = arc, leading |= mask_b;
+    while (entered) {
+      const int bit = pop_highest(entered);
+      const u32 slot = slot_of(bit), to_beat = best[slot], hash = finish_hash(key ^ salts[slot]);
+      best[slot] = max(hash, to_beat);
+      if (hash >= to_beat) leader[slot] = arc;
+      leading |= hash >= to_beat ? 1u << bit : 0;
     }
     return leading;
   }

@@ -84,7 +84,7 @@ class Annealer:
         """The states of the breadth-first trees that frustrate the fewest edges, from random roots."""
         graph, xp = self._connected, self._device.xp
         roots = self._device.put(np.repeat(self._random.choice(self._problem.source, ROOTS), TREES // ROOTS))
-        counts = xp.zeros(len(graph.source), xp.int64)
+        counts = xp.zeros(len(graph.source), xp.int32)
         side = grow_bfs(graph, roots, 0, counts, self._key() % 2**32).side
         best = np.argsort(to_host(balance_cycles(graph, side, TREES, counts)), kind="stable")[:STATES]
         bits = np.unpackbits(to_host(side).view(np.uint8), axis=1, bitorder="little").take(best, axis=1)
