@@ -2,38 +2,31 @@
 
 import numpy as np
 
+from ...graph.csr import Csr
 from ...graph.union import DisjointUnion
+from ...graph.union_cpu import component_csr, in_shares
 from ...runtime.bitsets_cpu import NONE, ONE, count_bits, trees_of_word
-from ...runtime.jit import in_threads, popcount, serial
-from ...runtime.threads import thread_count
-from ..components.cpu import largest_sides
+from ...runtime.jit import popcount, serial
+from ..components.cpu import flood, largest_sides
 from . import States
 
-# Shares with equally many arcs are not equal work, so each thread takes several.
-_SHARES_PER_THREAD = 8
+_SEEDS = 8
 
 
 def balance_in_bulk(graph: DisjointUnion, side: np.ndarray, larger_side: bool, states: States) -> None:
-    rows, shares = side.view(np.uint64), _SHARES_PER_THREAD * thread_count()
-    arcs = graph.offsets[graph.starts]
-    bounds = np.unique(np.searchsorted(arcs, np.arange(shares + 1) * arcs[-1] // shares)).tolist()
-    in_threads(
-        lambda share: _balance(graph, bounds[share], bounds[share + 1], rows, larger_side, states),
-        range(len(bounds) - 1),
-        work=side.size // shares,
-    )
+    rows = side.view(np.uint64)
+    in_shares(graph, lambda begin, end: _balance(graph, begin, end, rows, larger_side, states), rows.shape[1])
 
 
 @serial
 def _balance(
     graph: DisjointUnion, begin: int, end: int, rows: np.ndarray, larger_side: bool, states: States
 ) -> None:
-    flips, ones, bits = np.empty(64, np.int64), np.empty(64, np.int64), np.empty(64, np.int32)
-    for bit in range(64):
-        bits[bit] = bit
+    flips, ones = np.empty(64, np.int64), np.empty(64, np.int64)
     for component in range(begin, end):
-        first, vertices = graph.starts[component], graph.starts[component + 1] - graph.starts[component]
-        edges, low, high = _own_edges(graph, first, first + vertices)
+        csr = component_csr(graph, component)
+        first, vertices, seeds = graph.starts[component], csr.vertices, _hubs(csr)
+        edges, low, high = _own_edges(csr)
         side, flipped = np.empty(vertices, np.uint64), np.empty(len(edges), np.uint64)
         for word in range(rows.shape[1]):
             present = trees_of_word(len(states.frustration), word)
@@ -48,7 +41,7 @@ def _balance(
             count_bits(flipped, flips)
             count_bits(side, ones)
 
-            largest = largest_sides(low, high, side, bits[: 0 if larger_side else popcount(present)])
+            largest = ones if larger_side else _largest(csr, low, high, seeds, side, ones, popcount(present))
             winners, decided = NONE, present
             for bit in range(popcount(present)):
                 tree, zeros = ONE << np.uint64(bit), vertices - ones[bit]
@@ -62,14 +55,47 @@ def _balance(
 
 
 @serial
-def _own_edges(graph: DisjointUnion, first: int, stop: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The edges of one component, and their lower and higher ends as it numbers them."""
-    count, found = (graph.offsets[stop] - graph.offsets[first]) // 2, 0
+def _largest(
+    csr: Csr,
+    low: np.ndarray,
+    high: np.ndarray,
+    seeds: np.ndarray,
+    side: np.ndarray,
+    ones: np.ndarray,
+    trees: int,
+) -> np.ndarray:
+    """The side of each tree's largest component: by a flood of each side, or if those leave doubt, in full."""
+    reached, flooded = flood(csr, side, seeds, trees, np.int64(0)), np.zeros((2, 64), np.int64)
+    count_bits(reached & ~side, flooded[0])
+    count_bits(reached & side, flooded[1])
+    largest, undecided, count = np.empty(trees, np.int64), np.empty(trees, np.int32), 0
+    for bit in range(trees):
+        zero, one = flooded[0, bit], flooded[1, bit]
+        largest[bit], undecided[count] = one > zero, bit
+        count += zero <= max(one, ones[bit] - one) and one <= max(zero, len(side) - ones[bit] - zero)
+    for at, winner in enumerate(largest_sides(low, high, side, undecided[:count])):
+        largest[undecided[at]] = winner
+    return largest
+
+
+@serial
+def _hubs(csr: Csr) -> np.ndarray:
+    """A few vertices of the highest degrees."""
+    degree, hubs = csr.offsets[1:] - csr.offsets[:-1], np.empty(min(_SEEDS, csr.vertices), np.int32)
+    for at in range(len(hubs)):
+        hubs[at] = degree.argmax()
+        degree[hubs[at]] = -1
+    return hubs
+
+
+@serial
+def _own_edges(csr: Csr) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The edges of one component, and their lower and higher ends."""
+    count, found = len(csr.heads) // 2, 0
     edges, low, high = np.empty(count, np.int32), np.empty(count, np.int32), np.empty(count, np.int32)
-    for vertex in range(first, stop):
-        for arc in range(graph.offsets[vertex], graph.offsets[vertex + 1]):
-            if vertex < graph.heads[arc]:
-                edges[found] = graph.edges[arc]
-                low[found], high[found] = vertex - first, graph.heads[arc] - first
+    for vertex in range(csr.vertices):
+        for arc in range(csr.offsets[vertex], csr.offsets[vertex + 1]):
+            if vertex < csr.heads[arc]:
+                edges[found], low[found], high[found] = csr.edges[arc], vertex, csr.heads[arc]
                 found += 1
     return edges, low, high

@@ -28,7 +28,7 @@ def flood_sides(graph: SignedCsr, side: np.ndarray, sizes: np.ndarray, seeds: np
 
     def flood_word(word: int) -> None:
         column = _column(side, word)
-        reached = _flood(graph.csr, column, seeds, trees, word)
+        reached = flood(graph.csr, column, seeds, trees, word)
         count_bits(reached & ~column, counts[0, word])
         count_bits(reached & column, counts[1, word])
 
@@ -58,7 +58,7 @@ def _column(side: np.ndarray, word: int) -> np.ndarray:
 
 
 @serial
-def _flood(csr: Csr, side: np.ndarray, seeds: np.ndarray, trees: int, word: int) -> np.ndarray:
+def flood(csr: Csr, side: np.ndarray, seeds: np.ndarray, trees: int, word: int) -> np.ndarray:
     """For each vertex, the trees in which it is in the component of its side's first seed."""
     reached, waiting = np.zeros(csr.vertices, np.uint64), np.zeros(csr.vertices, np.bool_)
     ring, taken, added = np.empty(csr.vertices, np.int32), 0, 0

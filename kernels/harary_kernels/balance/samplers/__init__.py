@@ -1,9 +1,9 @@
 """The samplers of stage 1 of balancing, for one connected graph or for many side by side.
 
 On several components, a `Forest` has a root and a depth for each tree and component, in that order, and each
-component gets the trees that it would get alone. Breadth-first trees of a single component come from `trees`,
-which grows them as rows of bits. All others are grown as parents (see `batch.py`), then traced from their
-roots.
+component gets the trees that it would get alone. Breadth-first trees come from `trees`, which grows them as
+rows of bits, except those of several components on a GPU. All others are grown as parents (see `batch.py`),
+then traced from their roots.
 """
 
 from collections.abc import Callable
@@ -27,14 +27,17 @@ from .wilson import plan_arrows
 def make_sampler(name: str, graph: SignedCsr, union: DisjointUnion, seed: int, trees: int) -> Sampler:
     """The sampler `name` for a job of `trees` on `union`, which is `graph`. May raise `OutOfReach`."""
     twin, bfs_key = union.device.twin(__name__), int(mix64(seed)) >> 32
-    traced = partial(_TracedTrees, union, seed)
+
+    def traced(roots: Roots, parents_in: Callable[[TreeBatch], Array], steps: float = 0) -> Sampler:
+        return _ComponentTrees(union, seed, roots, partial(twin.grow, parents_in), steps)
+
     match name:
         case "bfs":
-            return traced(roots_in_turn(union, trees), partial(twin.bfs_parents, union, 0))
+            return _ComponentTrees(union, seed, roots_in_turn(union, trees), partial(twin.grow_bfs, 0))
         case "random-bfs" if union.components == 1:
             return _RandomBfsTrees(graph, seed, random_roots(union), bfs_key)
         case "random-bfs":
-            return traced(random_roots(union), partial(twin.bfs_parents, union, bfs_key))
+            return _ComponentTrees(union, seed, random_roots(union), partial(twin.grow_bfs, bfs_key))
         case "dfs":
             return traced(random_roots(union), partial(twin.dfs_parents, union))
         case "mst":
@@ -54,25 +57,24 @@ def count_spanning_trees(union: DisjointUnion) -> np.ndarray:
     return plan_diagram(union.to(CPU))[1]
 
 
-class _TracedTrees:
+class _ComponentTrees:
     def __init__(
         self,
         union: DisjointUnion,
         seed: int,
         roots: Roots,
-        parents_in: Callable[[TreeBatch], Array],
+        grow: Callable[[DisjointUnion, TreeBatch, Array], tuple[Array, Array]],
         steps: float = 0,
     ) -> None:
         """`steps` are those of a tree's walks, which can be many more than the edges."""
-        self._union, self._seed, self._roots, self._parents_in = union, seed, roots, parents_in
-        self._twin = union.device.twin(__name__)
-        self.bytes_per_tree: int = self._twin.bytes_per_tree(union)
+        self._union, self._seed, self._roots, self._grow = union, seed, roots, grow
+        self.bytes_per_tree: int = union.device.twin(__name__).bytes_per_tree(union)
         self.slowdown = SLOWDOWN_ONE_BY_ONE * max(steps / len(union.source), 1)
 
     def grow(self, first: int, count: int, tree_counts: Array) -> Forest:
         keys = self._union.device.put(tree_keys(self._seed, first, count))
         batch = TreeBatch(count, first, keys, self._roots(first, keys))
-        side, depths = self._twin.grow(self._union, batch, self._parents_in, tree_counts)
+        side, depths = self._grow(self._union, batch, tree_counts)
         return Forest(side, batch.roots.ravel(), depths.ravel())
 
 

@@ -10,13 +10,14 @@ from ...graph.union import DisjointUnion
 from ...runtime.bitsets import words_for
 from ...runtime.jit import in_place, in_threads, serial
 from ...runtime.threads import thread_count
+from ..trees.cpu import grow_bfs_in_components
 from .batch import ROOT, TreeBatch
 from .exhaustive import exhaustive_parents
 from .mst import mst_parents
-from .searches import bfs_parents, dfs_parents
+from .searches import dfs_parents
 from .wilson import uniform_parents
 
-__all__ = ["bfs_parents", "dfs_parents", "exhaustive_parents", "mst_parents", "uniform_parents"]
+__all__ = ["dfs_parents", "exhaustive_parents", "mst_parents", "uniform_parents"]
 
 # A task takes trees with about this many edges in all. An interrupt waits only for the tasks that have begun.
 _EDGES_PER_TASK = 2_000_000
@@ -29,10 +30,16 @@ def bytes_per_tree(graph: DisjointUnion) -> int:
     return 28 * graph.vertices + 18 * len(graph.source) + 24 * graph.components
 
 
+def grow_bfs(
+    key: int, graph: DisjointUnion, batch: TreeBatch, tree_counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    return grow_bfs_in_components(graph, batch.roots, batch.first, key, tree_counts)
+
+
 def grow(
+    parents_in: Callable[[TreeBatch], np.ndarray],
     graph: DisjointUnion,
     batch: TreeBatch,
-    parents_in: Callable[[TreeBatch], np.ndarray],
     tree_counts: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     sides = np.empty((batch.trees, graph.vertices), np.uint8)

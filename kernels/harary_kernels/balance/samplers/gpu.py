@@ -1,6 +1,7 @@
 """Launches the samplers' kernels. Their working arrays have the shape (vertices, trees)."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import cupy as cp
@@ -37,7 +38,7 @@ def bytes_per_tree(graph: DisjointUnion) -> int:
 
 
 def grow(
-    graph: DisjointUnion, batch: TreeBatch, parents_in: Callable[[TreeBatch], Array], tree_counts: Array
+    parents_in: Callable[[TreeBatch], Array], graph: DisjointUnion, batch: TreeBatch, tree_counts: Array
 ) -> tuple[Array, Array]:
     parents = parents_in(batch)
     paths = cp.empty(parents.shape, cp.uint64)
@@ -49,7 +50,11 @@ def grow(
     return side, depths.T
 
 
-def bfs_parents(graph: DisjointUnion, key: int, batch: TreeBatch) -> Array:
+def grow_bfs(key: int, graph: DisjointUnion, batch: TreeBatch, tree_counts: Array) -> tuple[Array, Array]:
+    return grow(partial(_bfs_parents, graph, key), graph, batch, tree_counts)
+
+
+def _bfs_parents(graph: DisjointUnion, key: int, batch: TreeBatch) -> Array:
     levels = cp.full((graph.vertices, batch.trees), UNREACHED, cp.int32)
     queues, parents = cp.empty_like(levels), cp.empty_like(levels)
     _BFS.launch("search", batch.roots.size, graph, key, batch, levels, queues, parents)

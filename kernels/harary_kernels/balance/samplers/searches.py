@@ -1,4 +1,4 @@
-"""The Numba twins of `bfs.cu` and `dfs.cu`, and the one search with which other samplers size up a graph."""
+"""The Numba twin of `dfs.cu`, and the one search with which other samplers size up a graph."""
 
 from typing import NamedTuple
 
@@ -8,12 +8,10 @@ from ...graph.csr import Csr
 from ...graph.union import DisjointUnion
 from ...runtime.hashing import below, draw
 from ...runtime.jit import in_place, lowest_bit, popcount, serial
-from ..trees.cpu import parent_hash
 from .batch import ROOT, UNREACHED, TreeBatch
 
 _WINDOW_BITS = 5
 _WINDOW = 1 << _WINDOW_BITS
-_NO_HASH = -(2**63)
 
 
 class Survey(NamedTuple):
@@ -39,33 +37,6 @@ def survey(csr: Csr, roots: np.ndarray) -> Survey:
                 order[added], level[head], parent_edge[head] = head, level[vertex] + 1, csr.edges[arc]
                 added += 1
     return Survey(order, level, parent_edge)
-
-
-@serial
-def bfs_parents(graph: DisjointUnion, key: int, batch: TreeBatch) -> np.ndarray:
-    parents = np.empty((batch.trees, graph.vertices), np.int32)
-    level, queue = np.empty(graph.vertices, np.int32), np.empty(graph.vertices, np.int32)
-    for tree in range(batch.trees):
-        level.fill(UNREACHED)
-        taken = 0
-        for root in batch.roots[tree]:
-            first, added = taken, taken + 1
-            queue[first], level[root] = root, 0
-            while taken < added:
-                child, parent_edge, best = queue[taken], ROOT, _NO_HASH
-                child_key = (child - first) ^ key ^ (2 | (level[child] - 1) & 1)
-                for arc in range(graph.offsets[child], graph.offsets[child + 1]):
-                    head = graph.heads[arc]
-                    if level[head] == UNREACHED:
-                        queue[added], level[head] = head, level[child] + 1
-                        added += 1
-                    elif level[head] < level[child]:
-                        value = parent_hash((head - first) << 2 ^ child_key, batch.first + tree)
-                        if value > best:
-                            best, parent_edge = value, graph.edges[arc]
-                parents[tree, child] = parent_edge
-                taken += 1
-    return parents
 
 
 @serial

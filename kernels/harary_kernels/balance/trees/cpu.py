@@ -10,6 +10,8 @@ import numpy as np
 from ...graph.csr import Csr
 from ...graph.csr.prefetching import AHEAD, CACHED_VERTICES, look_ahead
 from ...graph.signed import SignedCsr
+from ...graph.union import DisjointUnion
+from ...graph.union_cpu import component_csr, in_shares
 from ...runtime.bitsets import words_for
 from ...runtime.bitsets_cpu import NONE, ONE
 from ...runtime.jit import atomic_add, in_place, in_threads, lowest_bit, popcount, serial
@@ -33,11 +35,12 @@ class _Search(NamedTuple):
     candidates: np.ndarray  # the arcs of one vertex that lead to a possible parent
     leaders: np.ndarray  # for each tree, the best of them: hash, arc and side, from the top bit down
 
-    @classmethod
-    def empty(cls, csr: Csr) -> "_Search":
-        words, lists = np.zeros((4, csr.vertices), np.uint64), np.empty((3, csr.vertices + 1), np.int32)
-        wins, leaders = np.zeros(len(csr.heads), np.uint8), np.full(64, _NO_LEADER)
-        return cls(words[0], words[1], words[2], words[3], lists[0], lists[1], wins, lists[2], leaders)
+
+@serial
+def _new_search(csr: Csr) -> _Search:
+    words, lists = np.zeros((4, csr.vertices), np.uint64), np.empty((3, csr.vertices + 1), np.int32)
+    wins, leaders = np.zeros(len(csr.heads), np.uint8), np.full(64, _NO_LEADER)
+    return _Search(words[0], words[1], words[2], words[3], lists[0], lists[1], wins, lists[2], leaders)
 
 
 def bfs_bytes_per_tree(graph: SignedCsr) -> int:
@@ -51,12 +54,54 @@ def grow_bfs(
     csr, signed_heads, depths = graph.csr, graph.signed_heads, np.zeros(len(roots), np.int32)
 
     def grow_word(word: int) -> None:
-        search, trees = _Search.empty(csr), slice(64 * word, 64 * word + 64)
+        search, trees = _new_search(csr), slice(64 * word, 64 * word + 64)
         _grow(csr, signed_heads, search, roots[trees], first + trees.start, key, depths[trees], tree_counts)
         side[:, word] = search.side
 
     in_threads(grow_word, range(side.shape[1]), work=len(signed_heads))
     return side.view(np.uint32), depths
+
+
+def grow_bfs_in_components(
+    graph: DisjointUnion, roots: np.ndarray, first: int, key: int, tree_counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same for each component. The roots, and the depths, have the shape (trees, components)."""
+    side = np.empty((graph.vertices, words_for(len(roots)) // 2), np.uint64)
+    own_roots = np.ascontiguousarray((roots - graph.starts[:-1]).T, np.int32)
+    depths = np.zeros_like(own_roots)
+
+    def grow_share(begin: int, end: int) -> None:
+        _grow_components(graph, begin, end, own_roots, first, key, side, depths, tree_counts)
+
+    in_shares(graph, grow_share, side.shape[1])
+    return side.view(np.uint32), depths.T
+
+
+@serial
+def _grow_components(
+    graph: DisjointUnion,
+    begin: int,
+    end: int,
+    roots: np.ndarray,
+    first: int,
+    key: int,
+    side: np.ndarray,
+    depths: np.ndarray,
+    tree_counts: np.ndarray,
+) -> None:
+    for component in range(begin, end):
+        csr = component_csr(graph, component)
+        search, signed_heads = _new_search(csr), np.empty_like(csr.heads)
+        for arc in range(len(csr.heads)):
+            signed_heads[arc] = csr.heads[arc] << 1 | graph.negative[csr.edges[arc]]
+        for word in range(side.shape[1]):
+            tree = 64 * word
+            own_roots, own_depths = roots[component][tree : tree + 64], depths[component][tree : tree + 64]
+            _grow(csr, signed_heads, search, own_roots, first + tree, key, own_depths, tree_counts)
+            search.wins.fill(0)
+            for vertex in range(csr.vertices):
+                side[graph.starts[component] + vertex, word] = search.side[vertex]
+                search.side[vertex] = search.seen[vertex] = NONE
 
 
 @serial
