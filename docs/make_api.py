@@ -13,6 +13,7 @@ from harary.core.graph import GRAPH_COLUMNS
 from harary.core.options.base import Options
 from harary.core.options.generate import GenerateOptions
 from harary.core.options.reading import ReadOptions
+from harary.jobs.calls import SplitResult
 from harary.jobs.job import option_groups
 from harary.jobs.registry import ANALYSES
 from harary.jobs.runner import JobOutcome
@@ -28,7 +29,16 @@ What this page lists is public, and keeps working in every later release. All el
 graph that is already read keeps the reading options that it was read with.
 """
 INTERNAL = ("node_columns", "edge_columns")  # of a graph
-RETURNED = (harary.SignedGraph, harary.Result, Verdict, Classes, SavedResult, JobOutcome, Generated)
+RETURNED = (
+    harary.SignedGraph,
+    harary.Result,
+    SplitResult,
+    Verdict,
+    Classes,
+    SavedResult,
+    JobOutcome,
+    Generated,
+)
 
 
 def table(header: str, rows: Iterable[Iterable[str]]) -> str:

@@ -25,6 +25,8 @@ NOT_OPTIONS = {"source", "graph", "graphs", "a", "b", "output", "client"}
 WIDER = {
     "trees": int | None,
     "relation": str | int | None,
+    "time": str | int | None,
+    "by": str | int | Sequence[str | int] | None,
     "sign_map": str | Mapping[typing.Any, typing.Any] | None,
     "columns": str | Sequence[str | int] | None,
 }

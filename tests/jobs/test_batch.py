@@ -115,3 +115,39 @@ def test_four_analyses_of_three_real_files_open_in_other_tools(device, shared, w
         readers.append(pytest.importorskip("polars").read_parquet)
     for file in out.rglob("*.parquet"):
         assert {read(file).shape for read in readers} == {table_of(file.parent, file.stem).shape}
+
+
+def test_what_spark_leaves_is_no_graph_and_any_file_name_is_one(write_edges, write_config, tmp_path):
+    for name in (
+        "data/overview.parquet.csv",
+        "data/_own.csv",
+        "data/_temporary/part.csv",
+        "data/year/part.csv",
+    ):
+        write_edges(name)
+    for name in ("_SUCCESS", "_metadata", "README.md"):
+        (tmp_path / "data" / name).touch()
+    outcome = api.run(write_config("inputs: data\noutput: out\nanalyses: match"))
+    assert list(outcome.results) == ["_own", "overview.parquet.csv", "year"] and not outcome.failures
+
+
+def test_a_glob_that_matches_nothing_fails_alone(edges, write_config, out):
+    said = harary("run", write_config("inputs: ['new/*.csv', in.csv]\noutput: out"), code=4).stderr
+    assert "no file matches" in said and table_of(out, "overview")["failed"].to_pylist() == [True, False]
+    assert "no file matches" in harary("run", write_config("inputs: new/*.csv\noutput: out"), code=2).stderr
+
+
+def test_results_of_deleted_and_failed_inputs_are_named_and_then_removed(write_edges, write_config, out):
+    files = [write_edges(f"data/{name}.csv") for name in "abcd"]
+    config = write_config("inputs: data/*.csv\noutput: out\nanalyses: match")
+    harary("run", config)
+    (out / "b" / "notes.txt").write_text("mine")
+    files[0].unlink(), files[1].write_text("1,2,1\n2,3,what\n")
+    assert "have changed or gone: a, b." in harary("run", config, code=4).stderr
+    assert (
+        table_of(out, "overview")["stale"].to_pylist() == [True, False, False] and api.load(out / "a").nodes
+    )
+    harary("run", config, "--overwrite", code=4)
+    assert not (out / "a").exists() and [file.name for file in snapshot(out / "b")] == ["notes.txt"]
+    harary("run", config, "--overwrite", "--set", f"inputs={files[2]}")
+    assert api.load(out / "d").nodes

@@ -152,6 +152,8 @@ def _analyse(name: str, job: Job) -> int:
         return findings.exit_code
     saved = run_partition(job, partition)
     answer(saved.describe([name]))
+    if saved.failure:
+        raise RunError(saved.failure)
     return int(saved.summary["analyses"][name].get("exit_code", 0))
 
 

@@ -1,6 +1,6 @@
 """`Analysis`: all that commands, configs, the runner and the report know of an analysis."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -40,6 +40,8 @@ class Analysis(Protocol):
     inputs: Literal["one", "pair", "many"] = "one"
     distributed: bool = False  # it spreads ranges of samples over a cluster, and saves checkpoints
     slowed_by_depth: bool = False  # on the CPU, a mesh takes far longer than its size suggests
+    # Given `ManyGraphs` and the options, the `ManyFindings` that `run` would give one by one, or else None.
+    run_many: Callable[[Any, Any], Any] | None = None
 
     def cpu_seconds(self, edges: int, options: Any) -> float:
         """About how long this host's cores would take, which decides whether a GPU pays."""

@@ -33,6 +33,13 @@ GRAPH_COLUMNS = {
         "rows": "Input rows that named this pair",
         "conflict": "Whether those rows differ in sign",
     },
+    "rows": {
+        "row": "The row's position among those of the input, from 0",
+        "edge": "The row, from 0, of the edge that it is part of, among its graph's edges",
+        "fate": "edge, repeated, loop, dropped_zero, dropped_pair or bad_row",
+        "source": "That edge's source",
+        "target": "That edge's target",
+    },
     "bad_rows": {
         "file": "The input that holds the row",
         "line": "Its line in a text file, or its position in a table, from 1",
@@ -73,6 +80,12 @@ class Origin:
     warnings: tuple[str, ...] = ()
     bad_rows: pa.Table | None = None  # what `bad_rows="skip"` passed over
     sizes: np.ndarray | None = None  # of a file that holds several graphs: the vertices of each, in turn
+    skipped: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # bad rows' positions, from 0
+
+
+def positions_as_read(rows: np.ndarray, skipped: np.ndarray) -> np.ndarray:
+    """Where these valid rows stand among all rows, of which those at `skipped` are bad."""
+    return rows + np.searchsorted(skipped - np.arange(len(skipped)), rows, side="right")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,6 +101,7 @@ class SignedGraph:
     edges: Edges
     origin: Origin
     options: ReadOptions
+    time: np.ndarray | None = None  # on the host, if read with `time`: each row's microseconds since 1970
 
     @property
     def device(self) -> Device:

@@ -1,6 +1,6 @@
 """Waits for Dask tasks without hanging. `Future.result` would wait for ever for one that nobody can run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, InvalidStateError, as_completed
 from contextlib import suppress
 from typing import Any
@@ -9,7 +9,7 @@ import distributed
 
 from ..core.deadline import Deadline
 from ..core.errors import HararyError, RunError, UsageError
-from .inspection import PAUSED, in_background, roll_call
+from .inspection import MEMORY_ADVICE, PAUSED, in_background, roll_call
 
 ROLL_CALL_SECONDS = 0.5
 DEATHS = 3  # of the workers that had one piece of work, after which it fails
@@ -58,6 +58,22 @@ def completed(tasks: Sequence[distributed.Future], timeout: float) -> Iterator[t
 
 def result_of(task: distributed.Future, timeout: float) -> Any:
     return next(completed([task], timeout))[1].result()
+
+
+def call_on_worker(
+    client: distributed.Client, function: Callable[[Any], Any], argument: Any, timeout: float
+) -> Any:
+    """`function` of a large `argument`. Scattered data dies with its last holder, and is then sent again."""
+    for _ in range(DEATHS):
+        try:
+            (sent,) = client.scatter([argument], hash=False, timeout=timeout)
+        except (OSError, KeyError):
+            if not roll_call(client, timeout):
+                raise all_lost(timeout, {}) from None
+            continue
+        with suppress(LostError):
+            return result_of(client.submit(function, sent, pure=False), timeout)
+    raise LostError(f"{DEATHS} workers in turn died. They may be out of memory. {MEMORY_ADVICE}")
 
 
 def all_lost(timeout: float, faults: dict[str, str]) -> RunError:

@@ -1,55 +1,113 @@
 """Builds the `SignedGraph` of an `EdgeList`: numbers, cleans, counts, and says what deserves a warning."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from harary_kernels.runtime.compiling import announce_first_use
-from harary_kernels.runtime.device import Array, Device
+from harary_kernels.runtime.device import Array, Device, to_host
 
 from ..core.arrays import text_array
 from ..core.columns import described, to_arrow
 from ..core.errors import InputError
-from ..core.graph import GRAPH_COLUMNS, Edges, Origin, Rows, SignedGraph
+from ..core.graph import GRAPH_COLUMNS, Origin, Rows, SignedGraph
 from ..core.options.reading import ReadOptions
+from .carrying import ranked_keys, take_times
 from .cleaning import RepeatedPairError, apply_sign_map, clean, weigh_rows
-from .edge_list import BadRow, EdgeList
+from .edge_list import BadRow, EdgeList, Place
 from .limits import MAX_ID_BYTES, MAX_ROWS, MAX_VERTICES
+from .logs import Key, Log
 from .numbering import Numbered, Ranker, number_vertices, rank_ids, with_text_ids
-from .warnings import about_few_ids, about_kinds, about_rows, about_signs, about_text_ids
+from .warnings import about_conflicts, about_few_ids, about_kinds, about_rows, about_signs, about_text_ids
 
 
 def build_graph(name: str, listed: EdgeList, options: ReadOptions, device: Device) -> SignedGraph:
     """The cleaned graph of `listed`, whose columns it uses up. Warnings wait in the origin to be issued."""
-    if len(listed) > MAX_ROWS:
-        raise InputError(name, f"has {len(listed):,} rows, and the limit is {MAX_ROWS:,}")
-    announce_first_use(device, "reading")
+    time = take_times(name, listed, options)
     ids, part, source, target = _number(name, listed, options, device)
     value, unmapped = _mapped_values(name, listed, options, device)
     rows = weigh_rows(source, target, value, options)
     signed, listed.value = listed.value is not None, None
     del value
-    edges, cleaned = _clean(name, listed, len(ids), rows, options)
+    with explaining_cleaning(name, lambda row: listed.place_of(row, name)):
+        edges, cleaned = clean(len(ids), rows, options, time)
+    origin = _origin(name, listed, ids, part, rows if signed else None, cleaned, unmapped, options)
+    return SignedGraph(ids, part, rows, edges, origin, options, time)
 
+
+def build_log(name: str, listed: EdgeList, options: ReadOptions, device: Device, by: Sequence[str]) -> Log:
+    """The numbered rows of `listed`, with the keys `by`."""
+    time, keys = take_times(name, listed, options), []
+    ids, part, source, target = _number(name, listed, options, device)
+    if not len(listed):
+        raise InputError(name, "has no rows to split")
+    for key in by:
+        index = options.carried.index(key)
+        own = listed.carried_names[index] if key.isdigit() else key
+        keys.append(Key(own, *ranked_keys(name, own, listed.carried[index])))
+    value, unmapped = _mapped_values(name, listed, options, device)
+    signed = None if listed.value is None else weigh_rows(source, target, value, options)
+    origin = _origin(name, listed, ids, part, signed, {}, unmapped, options)
+    if listed.vertices is not None:
+        left_out = "A partition holds only the vertices that its rows name, not all that the file declares."
+        origin = replace(origin, warnings=(*origin.warnings, left_out))
+    return Log(
+        ids,
+        part,
+        to_host(source),
+        to_host(target),
+        to_host(value),
+        time,
+        keys,
+        origin,
+        options,
+        listed.locate,
+    )
+
+
+@contextmanager
+def explaining_cleaning(name: str, place_of: Callable[[int], Place]) -> Iterator[None]:
+    try:
+        yield
+    except OverflowError:
+        raise InputError(name, "a weight overflows a 64-bit float after the threshold or the sum") from None
+    except RepeatedPairError as error:
+        earlier, later = map(place_of, error.args)
+        raise later.error(f"repeats the pair of {earlier}, which --duplicates error forbids") from None
+
+
+def _origin(
+    name: str,
+    listed: EdgeList,
+    ids: pa.Array,
+    part: np.ndarray | None,
+    signed: Rows | None,
+    cleaned: dict[str, int],
+    unmapped: int,
+    options: ReadOptions,
+) -> Origin:
     counts = {"rows": len(listed), **cleaned, "bad_rows": len(listed.bad_rows), **+listed.counts}
     detected = listed.detected | {
-        "signed": signed,
+        "signed": signed is not None,
         "ids": "integer" if pa.types.is_integer(ids.type) else "text",
         "bipartite": part is not None,
         "reader": "cudf" if options.reader == "cudf" else "arrow",
     }
     warnings = [
         *listed.warnings,
-        *about_rows(listed.bad_rows, counts, unmapped, options),
-        *(about_signs(rows, options) if signed else ()),
+        *about_rows(listed.bad_rows, unmapped),
+        *about_conflicts(cleaned.get("conflicting_pairs", 0), options),
+        *(() if signed is None else about_signs(signed, options)),
         *about_kinds(detected),
         *about_few_ids(ids, len(listed), detected, options),
         *(about_text_ids(ids) if detected["ids"] == "text" and part is None and not options.text_ids else ()),
     ]
-    origin = Origin(
-        name, None, detected, counts, tuple(warnings), _bad_row_table(listed.bad_rows), listed.sizes
-    )
-    return SignedGraph(ids, part, rows, edges, origin, options)
+    bad_rows = _bad_row_table(listed.bad_rows)
+    return Origin(name, None, detected, counts, tuple(warnings), bad_rows, listed.sizes, listed.skipped)
 
 
 def _ranker(options: ReadOptions) -> Ranker:
@@ -61,6 +119,9 @@ def _ranker(options: ReadOptions) -> Ranker:
 
 
 def _number(name: str, listed: EdgeList, options: ReadOptions, device: Device) -> Numbered:
+    if len(listed) > MAX_ROWS:
+        raise InputError(name, f"has {len(listed):,} rows, and the limit is {MAX_ROWS:,}")
+    announce_first_use(device, "reading")
     numbered = number_vertices(listed, options.bipartite or listed.bipartite, device, _ranker(options))
     _check_size(name, numbered.ids, listed)
     listed.source, listed.target = numbered.source, numbered.target  # frees the ids, which take the most room
@@ -98,18 +159,6 @@ def _mapped_values(name: str, listed: EdgeList, options: ReadOptions, device: De
         return device.xp.ones(len(listed)), 0
     value = device.put(listed.value, np.float64)
     return apply_sign_map(value, options.sign_map) if options.sign_map else (value, 0)
-
-
-def _clean(
-    name: str, listed: EdgeList, vertices: int, rows: Rows, options: ReadOptions
-) -> tuple[Edges, dict[str, int]]:
-    try:
-        return clean(vertices, rows, options)
-    except OverflowError:
-        raise InputError(name, "a weight overflows a 64-bit float after the threshold or the sum") from None
-    except RepeatedPairError as error:
-        earlier, later = (listed.place_of(row, name) for row in error.args)
-        raise later.error(f"repeats the pair of {earlier}, which --duplicates error forbids") from None
 
 
 def _bad_row_table(bad_rows: list[BadRow]) -> pa.Table | None:

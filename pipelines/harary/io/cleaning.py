@@ -49,16 +49,23 @@ def weigh_rows(source: Array, target: Array, value: Array, options: ReadOptions)
     return Rows(source, target, *weigh(value, shift, SIGN_OF_ZERO[options.zeros]))
 
 
-def clean(vertices: int, rows: Rows, options: ReadOptions) -> tuple[Edges, dict[str, int]]:
-    """The edges of `rows`, and counts of the rows that gave none. Raises `OverflowError` for a weight."""
+def first_of_pairs(vertices: int, rows: Rows, options: ReadOptions) -> Array:
+    """For each row, the first that names its pair. A dropped zero poses as a loop, and so names none."""
     target = rows.target
-    if options.zeros == "drop":  # a dropped zero poses as a loop, so that it is the first row of no pair
+    if options.zeros == "drop":
         target = device_of(target).xp.where(rows.sign != 0, target, rows.source)
-    first = first_rows(vertices, rows.source, target)
+    return first_rows(vertices, rows.source, target)
+
+
+def clean(
+    vertices: int, rows: Rows, options: ReadOptions, time: np.ndarray | None = None
+) -> tuple[Edges, dict[str, int]]:
+    """The edges of `rows`, and counts of the rows that gave none. Raises `OverflowError` for a weight."""
+    first = first_of_pairs(vertices, rows, options)
     leads, repeats, fates = sort_out(*rows, first)
     leading, repeated = select(leads), select(repeats).indices()
     first_of_repeated = gather(first, repeated)
-    del first, leads, repeats, target
+    del first, leads, repeats
     if len(repeated) and options.duplicates == "error":
         raise RepeatedPairError(int(first_of_repeated[0]), int(repeated[0]))
     if fates["overflows"]:
@@ -66,8 +73,8 @@ def clean(vertices: int, rows: Rows, options: ReadOptions) -> tuple[Edges, dict[
 
     merging = Repeats(repeated, leading.ranks(first_of_repeated))
     row_count, conflict = count_repeats(leading.take(rows.sign), merging.edge, gather(rows.sign, repeated))
-    if len(repeated) and options.duplicates in ("last", "negative"):
-        winner = _winning_rows(rows, leading.indices(), merging, options)
+    if len(repeated) and options.duplicates in ("last", "latest", "negative"):
+        winner = winning_rows(rows, leading.indices(), merging, options, time)
         edges = Edges._make([*(gather(column, winner) for column in rows), row_count, conflict])
     else:
         edges = Edges._make([*map(leading.take, rows), row_count, conflict])
@@ -85,12 +92,21 @@ def clean(vertices: int, rows: Rows, options: ReadOptions) -> tuple[Edges, dict[
     }
 
 
-def _winning_rows(rows: Rows, winner: Array, repeats: Repeats, options: ReadOptions) -> Array:
+def winning_rows(
+    rows: Rows, winner: Array, repeats: Repeats, options: ReadOptions, time: np.ndarray | None
+) -> Array:
     """The row that gives each edge its orientation and weight. `winner` starts as each edge's first row."""
     xp, row = device_of(winner).xp, repeats.row
     if options.duplicates == "last":
         xp.maximum.at(winner, repeats.edge, row)
-    else:
+    elif options.duplicates == "latest" and time is not None:  # of equal times, the last row wins
+        found, edge, row = to_host(winner), to_host(repeats.edge), to_host(row)
+        latest = time[found]
+        np.maximum.at(latest, edge, time[row])
+        is_latest = time[row] == latest[edge]
+        np.maximum.at(found, edge[is_latest], row[is_latest])
+        return device_of(winner).put(found)
+    elif options.duplicates == "negative":
         overrules = (rows.sign[row] < 0) & (rows.sign[winner[repeats.edge]] > 0)
         winner[repeats.edge[overrules]] = len(rows.sign)
         xp.minimum.at(winner, repeats.edge[overrules], row[overrules])

@@ -1,6 +1,6 @@
 """Gathers an input's rows, a batch or a row at a time, and deals with those that cannot be read."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,6 +29,7 @@ class RowBatch(NamedTuple):
     target: Ids
     values: Values | None
     lines: Sequence[int] | np.ndarray  # each row's line, or its position in a table
+    carried: Sequence[pa.Array] = ()
 
 
 class _Row(NamedTuple):
@@ -37,6 +38,7 @@ class _Row(NamedTuple):
     target: str
     value: str
     text: str
+    carried: Sequence[str]
 
 
 class Collector:
@@ -50,14 +52,16 @@ class Collector:
         self._marks: dict[str, Mark] = {}
         self._bad_rows: list[BadRow] = []
 
-    def add_row(self, line: int, source: str, target: str, value: str, text: str) -> None:
+    def add_row(
+        self, line: int, source: str, target: str, value: str, text: str, carried: Sequence[str] = ()
+    ) -> None:
         """Add a row whose fields are still text. `text` is the whole row, in case it proves unreadable."""
         if not (source and target):
             self.reject(line, f"the {'target' if source else 'source'} is empty", text)
         elif max(len(source), len(target)) > MAX_ID_BYTES:
             self.reject(line, f"an id is longer than the limit of {MAX_ID_BYTES:,} bytes", text)
         else:
-            self._waiting.append(_Row(line, source, target, value, text))
+            self._waiting.append(_Row(line, source, target, value, text, carried))
             if len(self._waiting) == ROWS_IN_BATCH:
                 self._flush()
 
@@ -96,6 +100,8 @@ class Collector:
             counts=self.counts,
             bad_rows=sorted(self._bad_rows),
             locate=locate,
+            skipped=locate.positions_of(sorted(row.place.number for row in self._bad_rows)),
+            carried=list(map(pa.chunked_array, zip(*(batch.carried for batch in batches), strict=True))),
         )
 
     def _place(self, line: int) -> Place:
@@ -105,8 +111,9 @@ class Collector:
         rows, self._waiting = self._waiting, []
         if not rows:
             return
-        lines, sources, targets, texts, _ = zip(*rows, strict=True)
-        batch = RowBatch(text_array(sources), text_array(targets), None, np.array(lines))
+        lines, sources, targets, texts, _, others = zip(*rows, strict=True)
+        carried = list(map(text_array, zip(*others, strict=True)))
+        batch = RowBatch(text_array(sources), text_array(targets), None, np.array(lines), carried)
         if self._signed:
             values = self.values.read(text_array(texts))
             for index in np.flatnonzero(np.isnan(values.numbers)).tolist():
@@ -127,9 +134,8 @@ def without_rows(batch: RowBatch, dropped: np.ndarray) -> RowBatch:
         marks = {kind: Mark(row, values.marks[kind].text) for kind, row in rows.items() if row >= 0}
         values = Values(values.numbers[kept], marks)
     positions: pa.Array = arrow(kept)
-    return RowBatch(
-        batch.source.take(positions), batch.target.take(positions), values, np.asarray(batch.lines)[kept]
-    )
+    source, target, *carried = (each.take(positions) for each in (batch.source, batch.target, *batch.carried))
+    return RowBatch(source, target, values, np.asarray(batch.lines)[kept], carried)
 
 
 @dataclass
@@ -143,3 +149,13 @@ class _Locator:
     def __call__(self, row: int) -> Place:
         batch = bisect_right(self.starts, row) - 1
         return self.place._replace(number=int(self.lines[batch][row - self.starts[batch]]))
+
+    def positions_of(self, bad_lines: Sequence[int]) -> np.ndarray:
+        """Where the rows on these ascending lines stand among all rows, valid or not."""
+        filled = [(start, lines) for start, lines in zip(self.starts, self.lines, strict=False) if len(lines)]
+        firsts, positions = [lines[0] for _, lines in filled], np.arange(len(bad_lines))
+        for at, line in enumerate(bad_lines):
+            if batch := bisect_right(firsts, line):
+                start, lines = filled[batch - 1]
+                positions[at] += start + bisect_left(lines, line)
+        return positions

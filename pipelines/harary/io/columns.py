@@ -28,12 +28,31 @@ def choose_columns(
 ) -> Columns:
     """The columns of the input `name`. `sample` holds the first values of each column, as text."""
     table = _Table(name, header, sample, ValueReader(options))
+    carried = tuple(table.positions([each], "--by or --time")[0] for each in options.carried)
     if options.columns:
-        return table.given(options.columns)
+        return table.given(options.columns)._replace(carried=carried)
+    if carried:
+        return _among_the_others(table, carried, options)
     if len(sample) < 2:
         raise InputError(name, "has one column, and an edge needs a source and a target")
     columns = table.by_name(header) if header else table.by_position()
     return plausible(name, header, sample, columns, options)
+
+
+def _among_the_others(table: "_Table", carried: tuple[int, ...], options: ReadOptions) -> Columns:
+    """A carried column is neither an end nor the sign, unless its name says so."""
+    header, width = table.header, len(table.sample)
+    named = [index for group in named_ends(header or []) or () for index in group]
+    named += [index for index in carried if header and is_sign_name(header[index])]
+    others = [index for index in range(width) if index in named or index not in carried]
+    names, sample = header and [header[index] for index in others], [table.sample[index] for index in others]
+    try:
+        chosen = choose_columns(table.name, names, sample, options.carrying(()))
+    except InputError as error:
+        cause = f"{error.cause}. That leaves out the columns of --by and --time, which --columns counts too"
+        raise InputError(table.name, cause) from None
+    sign, weight = (None if index is None else others[index] for index in (chosen.sign, chosen.unused_weight))
+    return Columns(others[chosen.source], others[chosen.target], sign, weight, carried)
 
 
 def counts_rows(values: Sequence[str]) -> bool:
@@ -48,18 +67,19 @@ class _Table:
     sample: Sequence[Sequence[str]]
     values: ValueReader
 
-    def given(self, columns: str) -> Columns:
-        wanted = [column.strip() for column in columns.split(",")]
+    def positions(self, wanted: Sequence[str], flag: str) -> list[int]:
         by_name = [self._position_of(column) for column in wanted]
         positions = []
         for column, position in zip(wanted, by_name, strict=True):
             if column.isascii() and column.isdigit() and None in by_name and len(column) < 10:
                 position = int(column) - 1
             if position is None or not 0 <= position < len(self.sample):
-                raise InputError(
-                    self.name, f"has no column {excerpt(column)} for --columns; {self._listing()}"
-                )
+                raise InputError(self.name, f"has no column {excerpt(column)} for {flag}; {self._listing()}")
             positions.append(position)
+        return positions
+
+    def given(self, columns: str) -> Columns:
+        positions = self.positions([column.strip() for column in columns.split(",")], "--columns")
         if len(set(positions)) < len(positions):
             raise InputError(self.name, "--columns names one column twice")
         return Columns(positions[0], positions[1], positions[2] if len(positions) == 3 else None)
@@ -154,7 +174,7 @@ def choose_attribute(
     name: str, sample: Mapping[str, Sequence[str]], options: ReadOptions
 ) -> tuple[str | None, list[str]]:
     """Which of the edges' attributes holds the signs. `sample` has the first values of each, as text."""
-    header, values = ["source", "target", *sample], ValueReader(options)
+    header, values, options = ["source", "target", *sample], ValueReader(options), options.carrying(())
     columns = choose_columns(name, header, [[] for _ in header], options)
     if columns.used[:2] != (0, 1):
         raise InputError(name, "--columns must be source,target and then the attribute that holds the signs")

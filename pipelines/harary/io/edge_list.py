@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
 import pyarrow as pa
 
 from harary_kernels.runtime.device import Array
@@ -44,6 +45,12 @@ class Columns(NamedTuple):
     target: int
     sign: int | None
     unused_weight: int | None = None  # a weight column that was passed over for the sign column
+    carried: tuple[int, ...] = ()  # those of `ReadOptions.carried`
+
+    @property
+    def fetched(self) -> list[int]:
+        """All that a reader of typed columns may ask for, each once."""
+        return list(dict.fromkeys(index for index in (*self[:4], *self.carried) if index is not None))
 
     @property
     def used(self) -> tuple[int, ...]:
@@ -53,6 +60,9 @@ class Columns(NamedTuple):
         """Each used column's name, or its number from 1."""
         roles = zip(ROLES, self.used, strict=False)
         return {role: names[index] if names else index + 1 for role, index in roles}
+
+    def carried_names(self, names: Sequence[str] | None) -> list[str]:
+        return [(names[index] if names else "") or f"column_{index + 1}" for index in self.carried]
 
     def warnings(self, names: Sequence[str] | None) -> list[str]:
         if not names or self.sign is None or self.unused_weight is None:
@@ -87,6 +97,9 @@ class EdgeList:
     bad_rows: list[BadRow] = field(default_factory=list)
     sizes: Array | None = None  # of a collection: the vertices of each of its graphs, in turn
     locate: Callable[[int], Place] | None = None  # from a row's index
+    skipped: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # see `Origin`
+    carried: list[pa.ChunkedArray] = field(default_factory=list)  # text, unless the input has types
+    carried_names: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.source)

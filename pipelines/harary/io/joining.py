@@ -11,6 +11,7 @@ import pyarrow as pa
 from harary_kernels.runtime.device import CPU, GPU, Array, device_of
 
 from ..core.arrays import chunks_of, integer_range
+from ..core.cells import as_text
 from ..core.errors import InputError
 from .edge_list import EdgeList, Ids, Place
 from .ids import in_one_type
@@ -46,6 +47,7 @@ def join_files(files: Sequence[tuple[str, EdgeList]]) -> EdgeList:
     _check_alike(filled)
     first = filled[0][1]
     starts = [0, *accumulate(map(len, every))]
+    as_read = [0, *accumulate(len(listed) + len(listed.skipped) for listed in every)]
     locators = [(name, listed.locate) for name, listed in files]
 
     def locate(row: int) -> Place:
@@ -66,7 +68,21 @@ def join_files(files: Sequence[tuple[str, EdgeList]]) -> EdgeList:
         warnings=list(dict.fromkeys(warning for listed in every for warning in listed.warnings)),
         bad_rows=[row for listed in every for row in listed.bad_rows],
         locate=locate,
+        skipped=np.concatenate(
+            [listed.skipped + start for listed, start in zip(every, as_read, strict=False)]
+        ),
+        carried=list(map(_in_one_column, zip(*(listed.carried for _, listed in filled), strict=True))),
+        carried_names=first.carried_names,
     )
+
+
+def _in_one_column(columns: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
+    """Where the files differ in a carried column's type, in one that holds them all, or else as text."""
+    try:
+        tables = [pa.table([column], ["values"]) for column in columns]
+        return pa.concat_tables(tables, promote_options="permissive")[0]
+    except pa.ArrowException:
+        return pa.chunked_array([as_text(chunk) for column in columns for chunk in chunks_of(column)])
 
 
 def _declared(columns: Sequence[pa.Array | None]) -> pa.ChunkedArray | None:

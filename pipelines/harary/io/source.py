@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self, TypeVar
 
 import pyarrow as pa
@@ -19,13 +20,15 @@ from ..core.memory import explaining_memory, require_memory
 from ..core.messages import warn
 from ..core.options.reading import ReadOptions
 from ..core.paths import is_location, name_of
-from .building import build_graph
+from .building import build_graph, build_log
+from .carrying import checked, from_inside, with_folder_keys
 from .edge_list import EdgeList
 from .exchange.importing import count_rows, kind_of, read_object
 from .files import find_files, natural_order
 from .formats import check_file, parquet, read_file
 from .joining import join_files
 from .limits import MAX_DECLARED_ISOLATED_VERTICES, MAX_ROWS
+from .logs import Log
 from .streams import InputFile, StoredFile
 from .text.reader import arrow_threads
 from .unpacking import unpacked
@@ -41,6 +44,7 @@ SAMPLED_BYTES = 1 << 20
 ALWAYS_SMALL_BYTES = 16 << 20  # an input this short is read sooner than its size is judged
 
 Item = TypeVar("Item")
+Built = TypeVar("Built", SignedGraph, Log)
 
 
 class Source:
@@ -91,13 +95,12 @@ class Source:
         for file in self.files[:1]:
             file.read_ahead()
 
-    def check(self, options: ReadOptions) -> dict[str, Any]:
+    def check(self, options: ReadOptions, by: Sequence[str] = ()) -> dict[str, Any]:
         """What the start shows, without reading the rest."""
-        return (
-            check_file(next(unpacked(self.files[0])), options)
-            if self.files
-            else {"format": kind_of(self._given)}
-        )
+        if not self.files:
+            return {"format": kind_of(self._given)}
+        file = next(unpacked(self.files[0]))
+        return check_file(file, from_inside(file, _carrying(options, by)))
 
     def checksum(self) -> str:
         """The SHA-256 of one file, or of several files' digests in their order."""
@@ -120,32 +123,48 @@ class Source:
         """The cleaned graph of all rows."""
         if isinstance(self._given, SignedGraph):
             return self._given.to(device)
+        graph = self._build(build_graph, options, (), device)
+        return self._finished([graph.to(device)], options)[0]
+
+    def read_log(self, options: ReadOptions, by: Sequence[str], device: Device) -> Log:
+        """All rows, with the keys `by`."""
+        if isinstance(self._given, SignedGraph):
+            raise UsageError("this graph is already read and cleaned; to split it, give its file or table")
+        return self._finished([self._build(partial(build_log, by=by), options, by, device)], options)[0]
+
+    def _build(
+        self,
+        build: Callable[[str, EdgeList, ReadOptions, Device], Built],
+        options: ReadOptions,
+        by: Sequence[str],
+        device: Device,
+    ) -> Built:
         name = name_of(self._given) if self.files else self._name or kind_of(self._given)
         home, work = GPU if self.is_on_gpu else device, f"reading {name}"
         require_memory(home, self.least_bytes(), work)
-        chosen = self._with_reader(options, device)
+        chosen = self._with_reader(_carrying(options, by), device)
         announce_first_use(home, "reading")
         with explaining_memory(home, work, LIKELY_BYTES_PER_ROW * (self._rows or 0)), home.pooled():
             if self.files:
                 listed = join_files(self.each(lambda file: self._read_file(file, chosen)))
             else:
-                listed = read_object(self._given, chosen)
+                listed = checked(name, read_object(self._given, chosen), chosen)
             if home == CPU:  # where running out may end the process without a word
                 require_memory(CPU, (LEAST_BYTES_PER_ROW - 24) * len(listed), work)
-            graph = build_graph(name, listed, chosen, home)
-        return self._finished([graph.to(device)], options)[0]
+            return build(name, listed, chosen, home)
 
     def read_apart(self, options: ReadOptions, device: Device) -> list[SignedGraph]:
         """A graph for each file and archive member. That of a collection holds its graphs side by side."""
         if not self.files:
             return [self.read(options, device)]
+        chosen = _carrying(options, ())
         graphs = self.each(
-            lambda file: build_graph(file.name, self._read_file(file, options, several=True), options, device)
+            lambda file: build_graph(file.name, self._read_file(file, chosen, several=True), chosen, device)
         )
         return self._finished([graph for _, graph in graphs], options)
 
     def _read_file(self, file: InputFile, options: ReadOptions, several: bool = False) -> EdgeList:
-        listed = read_file(file, options, several)
+        listed = with_folder_keys(file, options, lambda own: read_file(file, own, several))
         declared = max(
             len(each) for each in (listed.vertices, listed.target_vertices, ()) if each is not None
         )
@@ -157,7 +176,7 @@ class Source:
             raise InputError(file.name, f"with the files before it, {cause}")
         return listed
 
-    def _finished(self, graphs: list[SignedGraph], options: ReadOptions) -> list[SignedGraph]:
+    def _finished(self, graphs: list[Built], options: ReadOptions) -> list[Built]:
         pa.default_memory_pool().release_unused()
         for message in (message for graph in graphs for message in graph.origin.warnings):
             warn(message)
@@ -168,6 +187,10 @@ class Source:
 
     def _with_reader(self, options: ReadOptions, device: Device) -> ReadOptions:
         reader = "cudf" if self.is_on_gpu else options.reader
+        if options.carried:
+            if options.reader == "cudf":
+                raise UsageError("reader cudf reads no column for by or time, so leave reader unset")
+            reader = "arrow"
         if reader == "cudf" and not self.is_on_gpu:
             if device == CPU:
                 raise UsageError("reader cudf needs a GPU: give --device gpu, or --reader arrow")
@@ -184,16 +207,26 @@ class Source:
         return "cudf" in sys.modules or (bool(self.files) and least < self.estimate_rows())
 
 
+def _carrying(options: ReadOptions, by: Sequence[str]) -> ReadOptions:
+    return options.carrying([*by, *filter(None, [options.time])])
+
+
 def sample_of(items: Sequence[Item]) -> Sequence[Item]:
     return items[:: -(-len(items) // SAMPLED)]
 
 
-def checksum_of(graph: SignedGraph) -> str:
+def checksum_of(graph: SignedGraph | Log) -> str:
     """The checksum of the graph's files, or for one that came from memory, of its ids and rows."""
     if graph.origin.checksum is not None:
         return graph.origin.checksum
     digest = hashlib.sha256(pa.record_batch([pa.concat_arrays([graph.ids])], ["id"]).serialize())
-    for column in graph.rows:
+    columns = (
+        list(graph.rows) if isinstance(graph, SignedGraph) else [graph.source, graph.target, graph.value]
+    )
+    for key in graph.keys if isinstance(graph, Log) else ():
+        digest.update(repr(key.values.to_pylist()).encode())
+        columns.append(key.codes)
+    for column in columns if graph.time is None else [*columns, graph.time]:
         digest.update(to_host(column).data)
     return f"rows:{digest.hexdigest()}"
 

@@ -41,6 +41,7 @@ def read_columns(
     options: ReadOptions,
 ) -> EdgeList:
     """The edges in the `columns` of a table. `column_at` fetches one by its position."""
+    carried, names = [_plain(column_at(index)) for index in columns.carried], columns.carried_names(header)
     columns = _prefer_weight(columns, column_at, options)
     collector = Collector(name, options, signed=columns.sign is not None, unit="row")
     used = [_plain(column_at(index)) for index in columns.used]
@@ -48,11 +49,11 @@ def read_columns(
     target, target_problems = _ids(name, "target", used[1])
     values, problems = _values(name, used[2], collector.values) if len(used) == 3 else (None, [])
     unreadable = _reject(collector, used, [*source_problems, *target_problems, *problems])
-    batch = without_rows(RowBatch(source, target, values, range(1, len(source) + 1)), unreadable)
+    batch = without_rows(RowBatch(source, target, values, range(1, len(source) + 1), carried), unreadable)
     collector.add_batch(batch)
     listed = collector.finish(columns=columns.described(header))
     id_type = source.type if source.type == target.type and pa.types.is_integer(source.type) else None
-    return replace(listed, id_type=id_type, warnings=columns.warnings(header))
+    return replace(listed, id_type=id_type, warnings=columns.warnings(header), carried_names=names)
 
 
 def weights_agree(sign: Array, weight: Array) -> bool:

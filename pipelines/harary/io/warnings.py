@@ -20,17 +20,18 @@ from .column_names import names_an_item
 from .edge_list import BadRow, excerpt
 
 
-def about_rows(
-    bad_rows: Sequence[BadRow], counts: Mapping[str, int], unmapped: int, options: ReadOptions
-) -> Iterator[str]:
+def about_rows(bad_rows: Sequence[BadRow], unmapped: int) -> Iterator[str]:
     if bad_rows:
         place, cause, _ = bad_rows[0]
         yield f"Unreadable rows skipped: {len(bad_rows):,}. The first is {place}: {cause}"
     if unmapped:
         yield f"Rows whose value --sign-map does not name, and which keep it: {unmapped:,}."
-    if counts["conflicting_pairs"] and options.duplicates is None:
+
+
+def about_conflicts(pairs: int, options: ReadOptions) -> Iterator[str]:
+    if pairs and options.duplicates is None:
         yield (
-            f"Pairs with rows of both signs: {counts['conflicting_pairs']:,}. The first row wins, so the "
+            f"Pairs with rows of both signs: {pairs:,}. The first row wins, so the "
             "result depends on row order; --duplicates sum and --duplicates negative do not."
         )
 

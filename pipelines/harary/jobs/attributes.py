@@ -10,13 +10,16 @@ from ..core.columns import from_arrow
 from ..core.graph import GRAPH_COLUMNS, SignedGraph
 from ..core.messages import warn
 from ..io.attributes import rows_by_vertex
+from ..io.logs import Log
 from .registry import ANALYSES
 
 
-def join_attributes(graph: SignedGraph, attributes: pa.Table, source: object) -> Findings:
+def join_attributes(
+    graph: SignedGraph | Log, attributes: pa.Table, source: object, keys: Sequence[str] = ()
+) -> Findings:
     """The columns of `attributes`, whose first holds the ids, with a row for each vertex of `graph`."""
     table, matched = rows_by_vertex(graph, attributes, source)
-    names, columns = _free_names(table.column_names), {}
+    names, columns = _free_names(table.column_names, keys), {}
     for name, (own, column) in zip(names, from_arrow(table).items(), strict=True):
         columns[name] = replace(
             column, description=column.description or f"The column {own!r} of the joined attributes"
@@ -29,14 +32,14 @@ def join_attributes(graph: SignedGraph, attributes: pa.Table, source: object) ->
         "renamed": {own: name for own, name in zip(table.column_names, names, strict=True) if own != name},
         "matched": matched,
         "unmatched_rows": len(attributes) - matched,
-        "unmatched_nodes": graph.node_count - matched,
+        "unmatched_nodes": len(graph.ids) - matched,
     }
     return Findings(
-        f"The attributes cover {matched:,} of {graph.node_count:,} vertices.", summary, {"nodes": columns}
+        f"The attributes cover {matched:,} of {len(graph.ids):,} vertices.", summary, {"nodes": columns}
     )
 
 
-def _free_names(names: Sequence[str]) -> list[str]:
+def _free_names(names: Sequence[str], keys: Sequence[str]) -> list[str]:
     """`names`, prefixed where taken. Case does not count, as it does not in SQL."""
     given = {name.lower() for name in names}
     # The names of all analyses are kept free, because a later job may add its columns to the folder.
@@ -44,6 +47,7 @@ def _free_names(names: Sequence[str]) -> list[str]:
         set(GRAPH_COLUMNS["nodes"]).union(*(each.columns.get("nodes", ()) for each in ANALYSES.values())),
         [],
     )
+    taken.update(key.lower() for key in keys)
     for name in names:
         new = name
         while new.lower() in taken or (new != name and new.lower() in given):

@@ -9,9 +9,10 @@ from typing import Any, ParamSpec, TypeVar
 
 from ..analyses.isomorphic.comparison import Comparison
 from ..core.addresses import Address
-from ..core.columns import side_by_side, to_arrow
+from ..core.columns import Columns, from_arrow, side_by_side, to_arrow
 from ..core.errors import UsageError
 from ..core.log import messages_as_asked
+from ..core.messages import warn
 from ..core.options.base import Options, reject_unknown
 from ..core.paths import Location, location
 from ..core.result import Result
@@ -50,22 +51,57 @@ def with_options(
 
 def analyse(name: str, graph: Any, keywords: Mapping[str, Any]) -> Result:
     """Run an analysis of one graph. `keywords` has its options, and may have `output` and `client`."""
-    run = _run(name, [graph], keywords)
+    job = Job.single(name, [graph], keywords.get("output"), keywords)
+    if job.is_split:
+        return _analyse_split(name, job, keywords.get("client"))
+    run = _run(job, keywords.get("client"))
     own = run.found[name]
     nodes, edges = (
         side_by_side(*(each.tables.get(table, {}) for each in run.found.values())) for table in SHARED
     )
-    tables = {table: to_arrow(columns) for table, columns in own.tables.items() if table not in SHARED}
+    tables = {
+        table: to_arrow(columns)
+        for each in run.found.values()
+        for table, columns in each.tables.items()
+        if table not in SHARED
+    }
     return Result(
         run.graphs[0], own.headline, own.summary, nodes, edges, tables, run.timings, run.partition.config
     )
+
+
+class SplitResult(Result):
+    """The `Result` of a call with `by` or `window`. Its tables start with the keys, and `overview` is one.
+
+    It has no one `graph`. Its `summary` is the section `partitions` of summary.json.
+    """
+
+    def __init__(self, saved: SavedResult, name: str) -> None:
+        self.saved, summary = saved, saved.summary
+        self.headline, self.summary = summary["analyses"][name]["headline"], summary["partitions"]
+        self.tables = {table: getattr(saved, table) for table in saved.table_names if table not in SHARED}
+        self.timings, self.config = summary["timings"], summary["config"]
+
+    def _columns(self, table: str) -> Columns:
+        return from_arrow(getattr(self.saved, table)) if table in SHARED else super()._columns(table)
+
+
+def _analyse_split(name: str, job: Job, client: Any) -> Result:
+    from .splitting.run import SplitRun
+
+    run = SplitRun(job, job.partitions()[0], client)
+    with messages_as_asked(job.messages):
+        saved = run.into_folder(hold=False) if job.output else run.in_memory()
+        if saved.failure:
+            warn(saved.failure)
+    return SplitResult(saved, name)
 
 
 def compare(name: str, graphs: Sequence[Any], keywords: Mapping[str, Any], kind: type[Compared]) -> Compared:
     """Run an analysis of several graphs."""
     if not graphs:
         raise UsageError("give at least one graph")
-    run = _run(name, graphs, keywords)
+    run = _run(Job.single(name, graphs, keywords.get("output"), keywords), None)
     own = run.found[name]
     tables = {table: to_arrow(columns) for table, columns in own.tables.items()}
     return kind(
@@ -93,16 +129,17 @@ def write_extra(kind: str, results: Any, output: Any, overwrite: bool) -> list[L
     )
 
 
-def _run(name: str, graphs: Sequence[Any], keywords: Mapping[str, Any]) -> PartitionRun:
-    job = Job.single(name, graphs, keywords.get("output"), keywords)
-    run = PartitionRun(job, job.partitions()[0], keywords.get("client"))
+def _run(job: Job, client: Any) -> PartitionRun:
+    run = PartitionRun(job, job.partitions()[0], client)
     with messages_as_asked(job.messages):
         run.hold()
     return run
 
 
-def _unsaved(result: Result | Comparison) -> UnsavedResult:
+def _unsaved(result: Result | Comparison) -> SavedResult:
     """What the result's folder would hold."""
+    if isinstance(result, SplitResult):
+        return result.saved
     config: dict[str, Any] = {"analyses": {}} | result.config
     tables = dict(result.tables)
     if isinstance(result, Result):

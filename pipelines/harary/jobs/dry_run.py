@@ -9,7 +9,7 @@ from ..io.attributes import read_attributes
 from ..storage.folder import OutputFolder, check_folder
 from ..storage.saved import OVERVIEW
 from .job import Job, Partition
-from .rerun import Rerun
+from .partition import new_run
 
 
 def check_inputs(job: Job) -> list[str]:
@@ -19,7 +19,7 @@ def check_inputs(job: Job) -> list[str]:
         with _noting(problems):
             if entry.is_path:
                 with Source(entry.source) as source:
-                    source.check(entry.reading)
+                    source.check(entry.reading, job.split.keys)
             if entry.attributes.attributes is not None:
                 read_attributes(entry.attributes.attributes, entry.attributes.attributes_key)
     return problems
@@ -40,7 +40,7 @@ def check_outputs(job: Job) -> list[str]:
 def _check_output(job: Job, partition: Partition) -> None:
     assert partition.output is not None
     check_folder(partition.output)
-    rerun = Rerun(job, partition, OutputFolder(partition.output, job.running.overwrite))
+    rerun = new_run(job, partition).rerun_in(OutputFolder(partition.output, job.running.overwrite))
     are_files = all(entry.is_path for entry in partition.inputs)
     rerun.plan(rerun.file_checksums() if are_files and partition.output.exists() else None)
 

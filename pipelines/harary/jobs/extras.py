@@ -92,6 +92,8 @@ def _writers(kind: str, saved: SavedResult) -> dict[str, Callable[[Path], None]]
     """For each file of one kind, by name, the function that writes it to a path."""
     if kind == "graphml" and "edges" not in saved.table_names:
         raise UsageError(f"{saved.path} holds a comparison, not a graph, so it has no GraphML form")
+    if kind == "graphml" and "partitions" in saved.summary:
+        raise UsageError(f"{saved.path} holds many graphs, and GraphML holds one. Export it as csv")
     return {
         name: partial(_write, kind, saved, Path(name).stem) for name in file_names(kind, saved.table_names)
     }

@@ -7,11 +7,13 @@ from typing import Any
 from ..core.errors import UsageError
 from ..core.options.base import Options
 from ..core.options.generate import GenerateOptions
-from ..core.options.output import AttributeOptions, OutputOptions
+from ..core.options.output import AttributeOptions, OutputOptions, RowMapOptions
 from ..core.options.reading import ReadOptions
 from ..core.options.running import ClusterOptions, MessageOptions, RunOptions
+from ..core.options.splitting import SplitOptions
 from ..core.paths import Location, is_address, is_location, location
 from .registry import ANALYSES
+from .sweeps import Combination, Sweep, combinations
 
 # In a job's outcome: the only input, and the comparisons, which belong to no single input.
 ONLY_INPUT, COMPARISON = "input", "."
@@ -25,6 +27,7 @@ class Input:
     reading: ReadOptions
     attributes: AttributeOptions = field(default_factory=AttributeOptions)
     name: str | None = None  # in a batch: its folder within the output folder
+    problem: str | None = None  # in a batch: why it is known to fail, such as a glob that matches nothing
 
     @property
     def is_path(self) -> bool:
@@ -48,6 +51,7 @@ class Partition:
     analyses: dict[str, Options]
     output: Location | None
     config: dict[str, Any]  # for its summary
+    row_map: bool = False
 
     @property
     def takes(self) -> str:
@@ -65,12 +69,28 @@ class Job:
     writing: OutputOptions
     batch: bool = False  # each input has a folder of its own within the output folder
     messages: MessageOptions = field(default_factory=MessageOptions)
+    split: SplitOptions = field(default_factory=SplitOptions)
+    sweep: Sweep = field(default_factory=dict)
+    rows: RowMapOptions = field(default_factory=RowMapOptions)
 
     def __post_init__(self) -> None:
         if self.output is None and self.writing.extras:
             raise UsageError("report and export write files, so they need output, the folder for them")
         if self.writing.export == "graphml" and not self.graph_analyses:
             raise UsageError("a comparison is not a graph, so it has no GraphML form. Export it as csv")
+        if (self.is_split or self.rows.row_map) and not self.graph_analyses:
+            raise UsageError(
+                "by, window, sweep and row_map are for analyses of one graph, not for comparisons"
+            )
+        if self.is_split and self.writing.export in ("graphml", "both"):
+            raise UsageError("GraphML holds one graph, and this job has many. Export it as csv")
+        for entry in self.inputs:
+            check_time(entry, self.split, combinations(self.sweep, entry.reading, self.graph_analyses))
+
+    @property
+    def is_split(self) -> bool:
+        """Whether each input gives many graphs."""
+        return bool(self.split.by or self.split.window or self.sweep)
 
     @classmethod
     def single(cls, name: str, sources: Sequence[Any], output: Any, values: Mapping[str, Any]) -> "Job":
@@ -83,6 +103,8 @@ class Job:
             cluster=ClusterOptions.parse_own(values),
             writing=OutputOptions.parse_own(values),
             messages=MessageOptions.parse_own(values),
+            split=SplitOptions.parse_own(values),
+            rows=RowMapOptions.parse_own(values),
         )
 
     @property
@@ -95,7 +117,9 @@ class Job:
         for entry in self.inputs if analyses else ():
             output = self.output / entry.name if self.output and entry.name else self.output
             config = replace(self, inputs=(entry,), analyses=analyses, output=output, batch=False).resolved()
-            partitions.append(Partition(entry.name or ONLY_INPUT, (entry,), analyses, output, config))
+            partitions.append(
+                Partition(entry.name or ONLY_INPUT, (entry,), analyses, output, config, self.rows.row_map)
+            )
         return partitions
 
     def comparisons(self) -> list[Partition]:
@@ -120,9 +144,22 @@ class Job:
         config["analyses"] = {
             name: options.model_dump(mode="json") for name, options in self.analyses.items()
         }
-        for group in (self.running, self.cluster, self.writing):
+        for group in (self.running, self.cluster, self.writing, self.split, self.rows):
             config |= group.model_dump(mode="json")
-        return config
+        return config | (
+            {"sweep": {name: list(values) for name, values in self.sweep.items()}} if self.sweep else {}
+        )
+
+
+def check_time(entry: Input, split: SplitOptions, settings: Sequence[Combination]) -> None:
+    if split.window and entry.reading.time is None:
+        raise UsageError("window needs time, the column of each row's time")
+    if (
+        entry.reading.time
+        and not split.window
+        and all(each.reading.duplicates != "latest" for each in settings)
+    ):
+        raise UsageError("time has no effect without window, or duplicates = 'latest'")
 
 
 def input_of(source: Any, values: Mapping[str, Any]) -> Input:
@@ -141,12 +178,17 @@ def input_of(source: Any, values: Mapping[str, Any]) -> Input:
 def option_groups(name: str) -> dict[str, type[Options]]:
     """The options of a job that runs only this analysis, by their heading in `--help`."""
     analysis = ANALYSES[name]
+    of_one_graph: dict[str, type[Options]] = {
+        "Partitions": SplitOptions,
+        "Rows": RowMapOptions,
+        "Attributes": AttributeOptions,
+    }
     return {
         "Analysis": analysis.options,
         "Running": RunOptions,
-        **({"Cluster": ClusterOptions} if analysis.distributed else {}),
+        **({"Cluster": ClusterOptions} if analysis.inputs == "one" else {}),
         "Output": OutputOptions,
-        **({"Attributes": AttributeOptions} if analysis.inputs == "one" else {}),
+        **(of_one_graph if analysis.inputs == "one" else {}),
         "Reading": ReadOptions,
         "Messages": MessageOptions,
     }

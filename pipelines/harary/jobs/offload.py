@@ -20,9 +20,8 @@ from ..execution.tasks import DEATHS, LostError, completed, result_of
 from ..storage.folder import OutputFolder
 from ..storage.saved import SavedResult
 from .job import Job, Partition
-from .partition import Change, PartitionRun, run_partition
+from .partition import Change, new_run, run_partition
 from .registry import ANALYSES
-from .rerun import Rerun
 from .visibility import View, new_probe
 
 
@@ -44,7 +43,7 @@ def prepare_on_lead(client: Any, job: Job, partition: Partition, folder: OutputF
         view = View.of(partition, new_probe(folder))
         return partial(_prepare, replace(job, inputs=()), partition, view, folder.draft)
 
-    saves = any(ANALYSES[name].distributed for name in partition.analyses)
+    saves = job.is_split or any(ANALYSES[name].distributed for name in partition.analyses)
     change = run_on_lead(Context(job.running, client, saves, job.cluster), new_work)
     if change is None:
         note(
@@ -106,7 +105,8 @@ def _prepare(job: Job, partition: Partition, view: View, draft: str, client: Any
     assert here.output is not None
     folder = OutputFolder(here.output, job.running.overwrite)
     folder.draft = draft
-    return PartitionRun(job, here, client, lead).prepare(folder, Rerun(job, here, folder), hold=False)
+    run = new_run(job, here, client, lead)
+    return run.prepare(folder, run.rerun_in(folder), hold=False)
 
 
 def _run(job: Job, partition: Partition, view: View) -> SavedResult | None:

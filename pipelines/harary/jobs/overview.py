@@ -1,6 +1,6 @@
 """One table across the inputs of a batch, with each one's headline figures."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import pyarrow as pa
@@ -10,7 +10,9 @@ from ..storage.saved import SavedResult
 from .job import Job
 
 
-def overview_table(job: Job, results: Mapping[str, SavedResult], failures: Mapping[str, str]) -> pa.Table:
+def overview_table(
+    job: Job, results: Mapping[str, SavedResult], failures: Mapping[str, str], stale: Collection[str]
+) -> pa.Table:
     """A row for each input. The figures are the numbers and flags of the sections of its summary."""
     names = [str(entry.name) for entry in job.inputs]
     figures = [_figures(results[name].summary) if name in results else {} for name in names]
@@ -22,6 +24,10 @@ def overview_table(job: Job, results: Mapping[str, SavedResult], failures: Mappi
             pa.array([name in failures for name in names]), "Whether the input failed in the last run"
         ),
         "error": Column(_texts(map(failures.get, names)), "Why it failed"),
+        "stale": Column(
+            pa.array([name in stale for name in names]),
+            "Whether its folder holds the results of other contents",
+        ),
     }
     for key in keys:
         column = Column(pa.array([row.get(key) for row in figures]), f"{key} in the input's summary.json")
@@ -34,10 +40,16 @@ def _texts(texts: Iterable[str | None]) -> pa.Array:
     return pa.array([text and text.encode(errors="backslashreplace") for text in texts], pa.string())
 
 
+def figures_of(section: Mapping[str, Any]) -> dict[str, Any]:
+    """The numbers and flags of a summary's section. A dot leads into a mapping."""
+    figures: dict[str, Any] = {}
+    for key, value in section.items():
+        if isinstance(value, Mapping):
+            figures |= {f"{key}.{inner}": each for inner, each in figures_of(value).items()}
+        elif isinstance(value, int | float):
+            figures[key] = value
+    return figures
+
+
 def _figures(summary: dict[str, Any]) -> dict[str, Any]:
-    return {
-        f"{section}.{key}": value
-        for section in ["graph", *summary["analyses"]]
-        for key, value in summary[section].items()
-        if isinstance(value, int | float)
-    }
+    return figures_of({section: summary[section] for section in ["graph", *summary["analyses"]]})

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from harary_kernels.runtime.compiling import announce_first_use
-from harary_kernels.runtime.device import CPU
+from harary_kernels.runtime.device import CPU, Device
 
 from ..core.analysis import Context, Findings
 from ..core.columns import described, from_arrow
+from ..core.errors import UsageError
 from ..core.graph import SignedGraph
 from ..core.memory import explaining_memory
 from ..core.messages import note
+from ..core.options.output import AttributeOptions
 from ..execution.checkpoint import Checkpoint
 from ..execution.cluster import open_cluster, worker_device
 from ..execution.signals import STOP_REQUEST
@@ -26,14 +28,25 @@ from ..storage.summary import base_summary, graph_summary
 from .extras import add_extras, file_names
 from .job import Job, Partition
 from .registry import ANALYSES
-from .rerun import ATTRIBUTES, Plan, Rerun, steps_of
+from .rerun import ATTRIBUTES, ROW_MAP, Plan, Rerun, steps_of
 from .room import with_room
 from .sources import read_graphs
 
 
 def run_partition(job: Job, partition: Partition, client: Any = None) -> SavedResult:
     """Bring the partition's folder up to date. `client` is a Dask client that is already open."""
-    return PartitionRun(job, partition, client).into_folder(hold=False)
+    return new_run(job, partition, client).into_folder(hold=False)
+
+
+def new_run(job: Job, partition: Partition, client: Any = None, lead: str | None = None) -> "PartitionRun":
+    for entry in partition.inputs:
+        if entry.problem:
+            raise UsageError(entry.problem)
+    if job.is_split and partition.takes == "one":
+        from .splitting.run import SplitRun
+
+        return SplitRun(job, partition, client, lead)
+    return PartitionRun(job, partition, client, lead)
 
 
 class Change(NamedTuple):
@@ -66,10 +79,13 @@ class PartitionRun:
             self.into_folder(hold=True)
         return self.found
 
+    def rerun_in(self, folder: OutputFolder) -> Rerun:
+        return Rerun(self.job, self.partition, folder)
+
     def into_folder(self, hold: bool) -> SavedResult:
         assert self.partition.output is not None
         with open_folder(self.partition.output, self.job.running.overwrite) as folder:
-            rerun = Rerun(self.job, self.partition, folder)
+            rerun = self.rerun_in(folder)
             if (not hold and rerun.is_complete()) or not self._update(folder, rerun, hold):
                 note(f"{folder.path} is complete and up to date, so nothing is computed.")
             rerun.remove_checkpoints()
@@ -140,26 +156,36 @@ class PartitionRun:
 
     def _read(self, hold: bool) -> list[str]:
         """Fill `graphs`, on the CPU in a cluster's client, and return the checksums that a folder needs."""
-        joined, requested = self.partition.inputs[0].attributes, self.job.running.device
-        if joined.attributes and self.partition.takes == "one":  # first, so that a mistake costs no work
-            from ..io.attributes import read_attributes
-
-            self._attributes = read_attributes(joined.attributes, joined.attributes_key)
-        device = worker_device(requested) if self.lead else CPU if self._is_client else None
+        if self.partition.takes == "one":
+            self._read_attributes(self.partition.inputs[0].attributes)
         with self._timing("read"):
-            inputs = read_graphs(self.partition, requested, device)
+            inputs = read_graphs(self.partition, self.job.running.device, self._given_device)
             checksums = [checksum_of(graphs[0]) for graphs in inputs if self.partition.output]
             self.graphs = [graph for graphs in inputs for graph in graphs]
             del inputs
             if self.partition.takes == "one" and self.partition.inputs[0].is_path:
-                self.graphs = [with_room(self.graphs.pop(), needs_rows=hold)]
+                self.graphs = [with_room(self.graphs.pop(), needs_rows=hold or self.partition.row_map)]
             self.graphs[0].device.synchronize()
-        self._device_name = self.graphs[0].device.name
+        self._name_device(self.graphs[0].device)
+        return checksums
+
+    def _read_attributes(self, joined: AttributeOptions) -> None:
+        """Before the graph, so that a mistake costs no work."""
+        if joined.attributes:
+            from ..io.attributes import read_attributes
+
+            self._attributes = read_attributes(joined.attributes, joined.attributes_key)
+
+    @property
+    def _given_device(self) -> Device | None:
+        return worker_device(self.job.running.device) if self.lead else CPU if self._is_client else None
+
+    def _name_device(self, device: Device) -> None:
+        self._device_name = device.name
         if self._is_client:
             from .offload import workers_device_name
 
             self._device_name = workers_device_name(self.client, self.job)
-        return checksums
 
     @property
     def _is_client(self) -> bool:
@@ -173,7 +199,7 @@ class PartitionRun:
         # An analysis that saves checkpoints goes last, so that no later failure can cost its work.
         steps, device, found = list(steps), self.graphs[0].device, {}
         order = sorted(steps, key=checkpoints.__contains__)
-        elsewhere, offloaded = self._offload([step for step in order if step != ATTRIBUTES])
+        elsewhere, offloaded = self._offload([step for step in order if step in ANALYSES])
         for step in (step for step in order if step not in elsewhere):
             announce_first_use(device, step)
             with self._timing(step), device.pooled(), explaining_memory(device, f"running {step}"):
@@ -181,7 +207,7 @@ class PartitionRun:
         found |= {step: offloaded.result(step) for step in elsewhere}
         for step in steps:
             self.timings |= found[step].timings
-            self.found[step] = found[step] if step == ATTRIBUTES else _described(step, found[step])
+            self.found[step] = _described(step, found[step]) if step in ANALYSES else found[step]
 
     def _offload(self, names: list[str]) -> tuple[list[str], Any]:
         """Start analyses on other workers. A lead keeps one for itself, and all if it is alone."""
@@ -195,6 +221,13 @@ class PartitionRun:
         return whole, Offloaded(self.client, self.job, self._subject, whole, self.lead)
 
     def _step(self, step: str, checkpoint: Any) -> Findings:
+        if step == ROW_MAP:
+            from ..io.row_map import row_map
+
+            columns = row_map(self.graphs[0])
+            return Findings(
+                f"rows.parquet maps {len(columns['row']):,} rows to edges.", {}, {"rows": columns}
+            )
         if step == ATTRIBUTES:
             from .attributes import join_attributes
 
@@ -206,7 +239,7 @@ class PartitionRun:
 
     def _verify(self, found: Mapping[str, Findings]) -> dict[str, Any]:
         """If the job asks for it, check each analysis, and return what was done."""
-        names, checks = [step for step in found if step != ATTRIBUTES], {}
+        names, checks = [step for step in found if step in ANALYSES], {}
         if self.job.running.verify and names:
             from ..analyses.checks import check_components
 

@@ -10,6 +10,7 @@ _MODULES = {
     "help": "",
     "cpu_seconds": ".compute",
     "run": ".compute",
+    "run_many": ".compute",
     "verify": ".verify",
     "sections": ".section",
 }

@@ -8,6 +8,7 @@ from ..core.errors import RunError, UsageError
 from ..core.graph import GRAPH_COLUMNS
 from ..core.messages import warn
 from ..core.options.base import Options
+from ..core.options.output import RowMapOptions
 from ..core.paths import Location, is_within, location
 from ..execution.checkpoint import Checkpoint
 from ..io import Source
@@ -20,7 +21,7 @@ from .extras import file_names, orphans_in
 from .job import Job, Partition
 from .registry import ANALYSES
 
-ATTRIBUTES = "attributes"
+ATTRIBUTES, ROW_MAP = "attributes", "row_map"
 
 
 class Plan(NamedTuple):
@@ -37,11 +38,11 @@ class Plan(NamedTuple):
 
 
 def steps_of(partition: Partition) -> dict[str, Options]:
-    """Its analyses, and the join of attributes if there is one."""
-    joined = partition.inputs[0].attributes
-    return partition.analyses | (
-        {ATTRIBUTES: joined} if joined.attributes and partition.takes == "one" else {}
-    )
+    """Its analyses, and the join of attributes and the row map if it has them."""
+    joined, steps = partition.inputs[0].attributes, dict(partition.analyses)
+    if joined.attributes and partition.takes == "one":
+        steps[ATTRIBUTES] = joined
+    return steps | ({ROW_MAP: RowMapOptions(row_map=True)} if partition.row_map else {})
 
 
 class Rerun:
@@ -63,6 +64,7 @@ class Rerun:
                 warn("A comparison has no GraphML form, so it is exported as CSV alone.")
         else:
             tables |= {*SHARED, *["bad_rows"] * (partition.inputs[0].reading.bad_rows == "skip")}
+            tables |= {"rows"} if partition.row_map else set()
         self._check_no_overlap()
         folder.claim(f"{table}.parquet" for table in sorted(tables))
         every = tables.union(self._summary.get("tables", ()))
@@ -87,18 +89,18 @@ class Rerun:
         if self._summary and (
             obstacles := differences(self._summary.get("identity", {}), identity) or self._folder.damage()
         ):
-            self._need_overwrite("other results", obstacles)
+            self.need_overwrite("other results", obstacles)
             stored = {}
         staying = {name: record for name, record in stored.items() if self._stays(name, record)}
         compute = [name for name in self._settings if name not in staying]
-        _check_names([name for name in compute if name != ATTRIBUTES], staying)
+        _check_names([name for name in compute if name in ANALYSES], staying)
         unchecked = [
             name for name in self._partition.analyses if name in staying and not _is_verified(staying[name])
         ]
         checkpoints = {
             name: self._checkpoint(name, identity)
             for name in compute
-            if name != ATTRIBUTES and ANALYSES[name].distributed
+            if name in ANALYSES and ANALYSES[name].distributed
         }
         for checkpoint in checkpoints.values():
             checkpoint.check()
@@ -157,10 +159,10 @@ class Rerun:
             repeated = self._settings.keys() & record.get("joined_for", last_job)
             changes = ["they were joined, and are now left out"] if repeated else []
         if changes:
-            self._need_overwrite(f"another result of {step}", changes)
+            self.need_overwrite(f"another result of {step}", changes)
         return not changes
 
-    def _need_overwrite(self, what: str, reasons: list[str]) -> None:
+    def need_overwrite(self, what: str, reasons: list[str]) -> None:
         if not self._job.running.overwrite:
             raise UsageError(
                 f"{self._folder.path} holds {what}: {'; '.join(reasons)}. "
@@ -200,6 +202,7 @@ def _check_names(new: list[str], staying: Summary) -> None:
     """Refuse analyses that would give a table, or a column of a shared table, the same name."""
     given: dict[str, dict[str, Any]] = {"the graph": GRAPH_COLUMNS}
     given |= {step: each.get("columns", {}) | dict.fromkeys(each["tables"]) for step, each in staying.items()}
+    given.pop(ROW_MAP, None)  # its table is among the graph's
     given |= {name: dict(ANALYSES[name].columns) for name in new}
     owners: dict[str, str] = {}
     for step, tables in given.items():

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from ..core.devices import require_gpu
-from ..core.errors import HararyError, explain
+from ..core.errors import HararyError, UsageError, explain
 from ..core.log import messages_as_asked
 from ..core.messages import note
 from ..core.paths import Location
@@ -19,6 +19,7 @@ from ..storage.folder import check_folder, open_folder
 from ..storage.parquet import write_parquet
 from ..storage.saved import OVERVIEW, SavedResult
 from .job import COMPARISON, Job, Partition
+from .leftovers import clear_leftovers
 from .overview import overview_table
 from .partition import run_partition
 from .registry import ANALYSES
@@ -34,8 +35,8 @@ class JobOutcome:
     """What a job left in its output folder, by the name of each input."""
 
     results: dict[str, SavedResult] = field(default_factory=dict)
-    failures: dict[str, str] = field(default_factory=dict)  # why an input has no new result
-    overview: pa.Table | None = None  # of a batch: a row of headline figures for each input
+    failures: dict[str, str] = field(default_factory=dict)  # why an input, or some partitions of it, failed
+    overview: pa.Table | None = None  # a row of figures for each input of a batch, or each partition
     overview_file: Location | None = None
 
     def __repr__(self) -> str:
@@ -57,6 +58,9 @@ def run_job(job: Job, client: Any = None) -> JobOutcome:
     with messages_as_asked(job.messages), opened as cluster:
         if not (job.batch and job.graph_analyses):
             outcome.results = {each.name: run_partition(job, each, cluster) for each in job.partitions()}
+            for name, saved in outcome.results.items():
+                outcome.failures |= {name: saved.failure} if saved.failure else {}
+                outcome.overview = saved.overview if job.is_split else None
             return outcome
         if cluster is None and job.running.device == "gpu":
             require_gpu()
@@ -75,8 +79,10 @@ def _run_inputs(job: Job, client: Any, outcome: JobOutcome) -> None:
     assert job.output is not None
     partitions, ends = job.graph_partitions(), {}
     with open_folder(job.output, job.running.overwrite) as folder:
+        if OVERVIEW in folder.own:
+            raise UsageError(f"{job.output} holds the partitions of one input. Choose another output folder.")
         folder.claim([OVERVIEW], replaceable=True)
-        small = [each for each in partitions if client is not None and _is_small(each)]
+        small = [each for each in partitions if client is not None and not job.is_split and _is_small(each)]
         if len(small) > 1:
             from .offload import run_side_by_side
 
@@ -89,7 +95,9 @@ def _run_inputs(job: Job, client: Any, outcome: JobOutcome) -> None:
                 outcome.failures[each.name] = end
             elif end is not None:
                 outcome.results[each.name] = end
-        outcome.overview = overview_table(job, outcome.results, outcome.failures)
+                outcome.failures |= {each.name: end.failure} if end.failure else {}
+        stale = clear_leftovers(job, outcome.failures.keys() - outcome.results.keys())
+        outcome.overview = overview_table(job, outcome.results, outcome.failures, stale)
         outcome.overview_file = job.output / OVERVIEW
         with replacing(outcome.overview_file) as draft:
             write_parquet(outcome.overview, draft)

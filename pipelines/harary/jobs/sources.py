@@ -23,11 +23,13 @@ from ..core.options.reading import ReadOptions
 from ..core.paths import location, size_of
 from ..io import Source, cleaning_line
 from ..io.files import find_files, holds_results
+from ..io.logs import Log
 from ..io.source import sample_of
 from ..storage.parquet import written_by_harary
 from ..storage.saved import load
-from .job import Input, Partition
+from .job import Input, Job, Partition
 from .registry import ANALYSES
+from .sweeps import Combination
 
 # What a GPU saves on each row outside the analyses: numbering, cleaning, CSR and result columns.
 CPU_SECONDS_PER_ROW = 4e-7
@@ -56,6 +58,18 @@ def read_graphs(
     if not isinstance(inputs[0].source, SignedGraph):
         note(cleaning_line(graph))
     return [[move_to_gpu_if_deep(graph, analyses) if requested == "auto" and not device else graph]]
+
+
+def read_log(
+    partition: Partition, job: Job, settings: Sequence[Combination], device: Device | None
+) -> tuple[Log, Device]:
+    """The rows of an input that is to be split, and the device for its partitions."""
+    (entry,), reading = partition.inputs, settings[0].reading
+    with _opened(entry) as source:
+        chosen = device or device_for(
+            [source], settings[0].analyses, job.running.device, reading, len(settings)
+        )
+        return source.read_log(reading, job.split.keys, chosen), chosen
 
 
 def _opened(entry: Input) -> Source:
@@ -87,7 +101,11 @@ def _read_to_compare(source: Source, entry: Input, partition: Partition, device:
 
 
 def device_for(
-    sources: Sequence[Source], analyses: Mapping[str, Options], requested: str, reading: ReadOptions
+    sources: Sequence[Source],
+    analyses: Mapping[str, Options],
+    requested: str,
+    reading: ReadOptions,
+    repeats: int = 1,
 ) -> Device:
     """The device for these analyses. What is already on a GPU stays there."""
     if requested != "auto":
@@ -98,7 +116,7 @@ def device_for(
         return choose_device("gpu", 0)
     sampled = sample_of(sources)
     rows = sum(source.estimate_rows() for source in sampled) * len(sources) // len(sampled)
-    chosen = choose_device(requested, cpu_seconds(rows, analyses) + CPU_SECONDS_PER_ROW * rows)
+    chosen = choose_device(requested, repeats * (cpu_seconds(rows, analyses) + CPU_SECONDS_PER_ROW * rows))
     if chosen == GPU and room_on(GPU) < max(source.least_bytes() for source in sampled) < room_on(CPU):
         note("Device: cpu after all (the graph does not fit in the GPU's free memory)")
         return CPU

@@ -14,7 +14,7 @@ import jinja2
 from ..core.analysis import Analysis
 from ..core.errors import InputError
 from ..storage.saved import SavedResult
-from . import network, provenance
+from . import network, partitions, provenance
 from .contents import Contents
 from .page import Page
 from .wording import counted, percent, shown, vertices
@@ -38,6 +38,8 @@ def write_report(saved: SavedResult, analyses: Iterable[Analysis], path: str | o
 
 def _page_of(contents: Contents, analyses: Iterable[Analysis]) -> Page:
     summary = contents.summary
+    if "partitions" in summary:
+        return partitions.page_of(contents)
     held = [analysis for analysis in analyses if analysis.name in summary["analyses"]]
     found = [section for analysis in held for section in analysis.sections(contents)]
     if "nodes" not in summary["tables"]:

@@ -37,6 +37,7 @@ class OutputFolder:
         self.summary = self._stored_summary()
         self._saved: SavedResult | None = None
         self.own = files_of(self.summary)  # the files that may be replaced
+        self.is_cleared = False
 
     @property
     def saved(self) -> SavedResult:
@@ -91,6 +92,14 @@ class OutputFolder:
             self._commits.commit(self.draft, summary, sorted(self.own - stay))
         self.summary, self.own = summary, files_of(summary)
         self.start_draft()
+
+    def clear(self) -> None:
+        """Remove the results. The summary goes last, so that a job that is killed here forgets no file."""
+        with writing(self.path):
+            for name in [*sorted(self.own), SUMMARY]:
+                self._check_lock()
+                (self.path / name).unlink(missing_ok=True)
+        self.summary, self.own, self.is_cleared = None, set(), True
 
     def discard_drafts(self) -> None:
         with suppress(OSError, RunError):  # the next job does it
@@ -160,8 +169,11 @@ def open_folder(path: Location, overwrite: bool = False) -> Iterator[OutputFolde
     """Make and lock the folder."""
     check_folder(path)
     with ExitStack() as stack:
-        if isinstance(path, Path) and not path.exists():
-            stack.callback(_remove_if_unused, path)
+        is_new, folder = isinstance(path, Path) and not path.exists(), None
+        if isinstance(path, Path):
+            stack.callback(
+                lambda: _remove_if_unused(path) if is_new or (folder and folder.is_cleared) else None
+            )
         try:
             path.mkdir(parents=True, exist_ok=True)
             check_lock = stack.enter_context(locking(path))

@@ -51,6 +51,13 @@ class SavedResult:
         """The answer of each analysis, a line apiece."""
         return "\n".join(record["headline"] for record in self.summary["analyses"].values())
 
+    @property
+    def failure(self) -> str | None:
+        """If some partitions failed, how many, and why the first few did."""
+        held = self.summary.get("partitions", {})
+        heading = f"{held.get('failed', 0):,} of {held.get('count', 0):,} partitions failed:"
+        return "\n  ".join([heading, *held["errors"]]) if held.get("failed") else None
+
     def table(self, name: str, columns: list[str] | None = None) -> pa.Table:
         """The table `name`, or some of its columns."""
         with self._opened(name) as parquet:

@@ -7,7 +7,7 @@ from typing import Any
 
 from harary_kernels import __version__
 
-from ..core.graph import SignedGraph
+from ..core.graph import Origin, SignedGraph
 from .saved import FORMAT_VERSION
 
 _LIBRARIES = (
@@ -38,6 +38,9 @@ def _version_of(library: str) -> str:
 
 def graph_summary(graph: SignedGraph, checksum: str | None) -> dict[str, Any]:
     """The `input` and `graph` sections."""
-    origin = graph.origin
+    return {"input": input_summary(graph.origin, checksum), "graph": graph.summary}
+
+
+def input_summary(origin: Origin, checksum: str | None) -> dict[str, Any]:
     read = {"path": origin.name, "checksum": checksum, "detected": origin.detected, "counts": origin.counts}
-    return {"input": read | {"warnings": list(origin.warnings)}, "graph": graph.summary}
+    return read | {"warnings": list(origin.warnings)}

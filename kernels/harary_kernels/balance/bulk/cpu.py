@@ -64,8 +64,8 @@ def _largest(
     ones: np.ndarray,
     trees: int,
 ) -> np.ndarray:
-    """The side of each tree's largest component: by a flood of each side, or if those leave doubt, in full."""
-    reached, flooded = flood(csr, side, seeds, trees, np.int64(0)), np.zeros((2, 64), np.int64)
+    """The side of each tree's largest component: by a flood of each side, or in doubt by union-find."""
+    reached, flooded = flood(csr, side, seeds, trees, 0), np.zeros((2, 64), np.int64)
     count_bits(reached & ~side, flooded[0])
     count_bits(reached & side, flooded[1])
     largest, undecided, count = np.empty(trees, np.int64), np.empty(trees, np.int32), 0

@@ -1,5 +1,7 @@
 """What `balance` says of a whole cloud: its section of `summary.json`, and its answer in words."""
 
+from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -7,6 +9,7 @@ import numpy as np
 from harary_kernels.runtime.device import to_host
 
 from ...core.columns import Columns
+from ...core.many import ManyGraphs, starts_of, sums_within
 from ..scope import Scope
 from .spec import RANDOM_SAMPLERS, BalanceOptions
 
@@ -35,6 +38,39 @@ def summarise(
         summary["max_status_error"] = float(to_host(nodes["status_error"].values).max())
         headline += f" The largest standard error of a status is {summary['max_status_error']:.2g}."
     return headline, summary
+
+
+def figures_of_many(
+    graphs: ManyGraphs,
+    scope: Scope,
+    nodes: Columns,
+    frustration: np.ndarray,
+    components: np.ndarray,
+    options: BalanceOptions,
+) -> dict[str, np.ndarray]:
+    """The same numbers for each graph. `components` has where its balanced components start."""
+    inside, flips = to_host(scope.of_vertices.flags), frustration.reshape(options.trees, -1)
+    vertices = starts_of(inside)[graphs.vertex_starts]
+
+    def of_each(reduce: Callable[[np.ndarray], Any], values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+        """Floats are added as in a run alone, so that they round alike."""
+        return np.array([reduce(values[a:b]) if a < b else 0.0 for a, b in pairwise(starts.tolist())])
+
+    status_sums = of_each(np.add.reduce, to_host(nodes["status"].values)[inside], vertices)
+    figures = {
+        "trees": np.full(len(graphs), options.trees),
+        "components": np.diff(components),
+        "nodes": np.diff(vertices),
+        "edges": sums_within(to_host(scope.of_edges.flags), graphs.edge_starts),
+        "mean_status": status_sums / np.maximum(np.diff(vertices), 1),
+        "least_frustration": sums_within(flips.min(axis=0), components),
+        "mean_frustration": of_each(
+            np.add.reduce, flips.sum(axis=0, dtype=np.int64) / options.trees, components
+        ),
+    }
+    if options.sampler in RANDOM_SAMPLERS and options.trees > 1:
+        figures["max_status_error"] = of_each(np.max, to_host(nodes["status_error"].values)[inside], vertices)
+    return figures
 
 
 def _trees_in_words(totals: np.ndarray, options: BalanceOptions) -> str:

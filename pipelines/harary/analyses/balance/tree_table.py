@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from harary_kernels.runtime.arrays import gather
+from harary_kernels.runtime.arrays import gather, positions_in
 from harary_kernels.runtime.device import Array, to_host
 
 from ...core.columns import Column
@@ -30,8 +30,25 @@ def tree_table(graph: SignedGraph, graph_vertex: Array, rows: Columns, totals: n
             :, None
         ]
         components[block.rows].reshape(len(block.trees), -1)[:] = block.components
-    columns: dict[str, Any] = {"tree": trees, "component": components} | rows
-    roots = to_host(gather(graph_vertex, graph.device.put(rows["root"], np.int32)))
+    return _with_roots(graph, graph_vertex, {"tree": trees, "component": components} | rows)
+
+
+def trees_of_many(
+    union: SignedGraph, graph_vertex: Array, rows: Columns, starts: np.ndarray, trees: int
+) -> dict[str, Any]:
+    """The tables of several graphs in turn. `starts` has where the components of each start in `rows`."""
+    device, counts, width = union.device, np.diff(starts), int(starts[-1])
+    xp, owner = device.xp, np.repeat(np.arange(len(counts)), counts)
+    component, tree = device.put(np.arange(width) - starts[owner], np.int32), xp.arange(trees, dtype=np.int32)
+    places = tree[:, None] * device.put(counts[owner], np.int32) + device.put(starts[owner] * trees, np.int32)
+    order = positions_in((places + component).ravel(), trees * width)
+    columns = {name: gather(device.put(column, np.int32), order) for name, column in rows.items()}
+    numbers = {"tree": (order // width).astype(np.int64), "component": gather(component, order % width)}
+    return _with_roots(union, graph_vertex, numbers | columns)
+
+
+def _with_roots(graph: SignedGraph, graph_vertex: Array, columns: dict[str, Any]) -> dict[str, Any]:
+    roots = to_host(gather(graph_vertex, graph.device.put(columns["root"], np.int32)))
     columns["root"] = Column(roots, ids=graph.ids)
     if graph.part is not None:
         columns["root_part"] = graph.part[roots]

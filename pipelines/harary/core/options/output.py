@@ -21,6 +21,10 @@ class OutputOptions(Options):
         return exports | ({"report"} if self.report else set())
 
 
+class RowMapOptions(Options):
+    row_map: bool = Field(False, description="Also write rows.parquet: the edge that each input row became.")
+
+
 class AttributeOptions(Options):
     format_1_keys = "attributes attributes_key"
 

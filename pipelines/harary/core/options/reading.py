@@ -2,16 +2,17 @@
 
 import codecs
 import math
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from .base import NoEffectOnResult, Options
 
 BLANKS = " "
 """As a separator: any run of spaces and tabs."""
 
+EPOCH_UNITS = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}  # in a second
 SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": BLANKS}
 
 
@@ -23,7 +24,7 @@ class ReadOptions(Options):
         "comments quote decimal encoding text_ids"
     )
 
-    duplicates: Literal["first", "last", "sum", "negative", "drop", "error"] | None = Field(
+    duplicates: Literal["first", "last", "latest", "sum", "negative", "drop", "error"] | None = Field(
         None, description="What to do with several rows for one pair. Unset, the first wins, with a warning."
     )
     bipartite: bool = Field(False, description="Sources and targets are separate kinds of vertex.")
@@ -53,9 +54,39 @@ class ReadOptions(Options):
         None,
         description="Which of several relations or matrices to read, by name or number; or all.",
     )
+    time: str | None = Field(None, description="The column of each row's time, by name or number.")
+    time_format: str | None = Field(
+        None, description="How times are written: s, ms, us or ns since 1970, or a pattern such as %d/%m/%Y."
+    )
     reader: Annotated[Literal["auto", "arrow", "cudf"], NoEffectOnResult] = Field(
         "auto", description="The library that parses. auto takes cuDF on a GPU where its import pays."
     )
+
+    _carried: tuple[str, ...] = PrivateAttr(())
+
+    @property
+    def carried(self) -> tuple[str, ...]:
+        """The columns, by name or number, that a reader hands on beside the ends and the sign."""
+        return self._carried
+
+    def carrying(self, columns: Iterable[str]) -> Self:
+        copy = self.model_copy()
+        copy._carried = tuple(dict.fromkeys(columns))
+        return copy
+
+    @model_validator(mode="after")
+    def _check_time(self) -> Self:
+        if self.time is None and (self.duplicates == "latest" or self.time_format):
+            needs = "time_format" if self.time_format else "duplicates = 'latest'"
+            raise ValueError(f"{needs} needs time, the column of each row's time")
+        return self
+
+    @field_validator("time_format")
+    @classmethod
+    def _check_time_format(cls, given: str | None) -> str | None:
+        if given not in (None, *EPOCH_UNITS) and "%" not in str(given):
+            raise ValueError(f"must be {', '.join(EPOCH_UNITS)}, or a pattern such as %d/%m/%Y")
+        return given
 
     @field_validator("sign_map", mode="before")
     @classmethod
@@ -75,9 +106,9 @@ class ReadOptions(Options):
             raise ValueError("must name two or three columns, as in from,to,vote or 2,3,1")
         return given
 
-    @field_validator("relation", mode="before")
+    @field_validator("relation", "time", mode="before")
     @classmethod
-    def _check_relation(cls, given: Any) -> Any:
+    def _number_as_text(cls, given: Any) -> Any:
         return str(given) if isinstance(given, int) else given
 
     @field_validator("separator")

@@ -9,12 +9,13 @@ from ...core.cells import as_text
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
 from ...core.messages import warn
+from ..logs import Log
 from .keys import PART, first_repeat, keys_of, part_column
 
 EXAMPLES = 3
 
 
-def rows_by_vertex(graph: SignedGraph, attributes: pa.Table, source: object) -> tuple[pa.Table, int]:
+def rows_by_vertex(graph: SignedGraph | Log, attributes: pa.Table, source: object) -> tuple[pa.Table, int]:
     """The columns after the ids, with a row for each vertex of `graph`, and how many vertices have one."""
     key, ids = attributes.column_names[0], attributes.column(0).combine_chunks()
     part = None if graph.part is None else part_column(attributes)
@@ -28,7 +29,9 @@ def rows_by_vertex(graph: SignedGraph, attributes: pa.Table, source: object) -> 
     return (columns if part is None else columns.drop_columns(PART)).take(rows), matched
 
 
-def _row_of_each_vertex(graph: SignedGraph, ids: pa.Array, part: pa.Array | None, source: object) -> pa.Array:
+def _row_of_each_vertex(
+    graph: SignedGraph | Log, ids: pa.Array, part: pa.Array | None, source: object
+) -> pa.Array:
     keys = keys_of(ids, part)
     if repeat := first_repeat(keys):
         cause = f"the id {ids[repeat[0]].as_py()!r} has two rows; `part` counts only with --bipartite"
@@ -44,7 +47,7 @@ def _row_of_each_vertex(graph: SignedGraph, ids: pa.Array, part: pa.Array | None
     return rows
 
 
-def _unmatched_warning(graph: SignedGraph, ids: pa.Array, rows: pa.Array, source: object) -> str:
+def _unmatched_warning(graph: SignedGraph | Log, ids: pa.Array, rows: pa.Array, source: object) -> str:
     used = rows.drop_null()
     unmatched = ids.filter(pc.invert(pc.is_in(arrow(np.arange(len(ids), dtype=np.int32)), used)))
     message = (

@@ -94,7 +94,8 @@ def _format_of(text: TextFile, options: ReadOptions) -> str:
         reject_unknown([options.format], FORMATS, kind="format")
         return options.format
     foreign.refuse_foreign(text)
-    name = next(name for name, each in FORMATS.items() if each.recognises(text, options))
+    likely = (name for name in FORMATS if not (options.carried and name in ("sif", "matrix")))
+    name = next(name for name in likely if FORMATS[name].recognises(text, options))
     if name == "edges":
         foreign.refuse_lists(text, options)
     return name

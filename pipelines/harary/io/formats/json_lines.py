@@ -33,6 +33,7 @@ def detect(text: TextFile, options: ReadOptions) -> dict[str, Any]:
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
     names, columns = _choose_columns(text, options)
     keys = [names[index] if names else index for index in columns.used]
+    carried = [names[index] if names else index for index in columns.carried]
     collector = Collector(text.name, options, signed=columns.sign is not None)
     for number, line, row in _rows(text):
         if isinstance(row, str):
@@ -42,11 +43,19 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
         if None in fields:
             role = ROLES[fields.index(None)]
             collector.reject(number, f"the {role} is missing, null or not a plain value", line)
-        elif len(keys) == 2 and not options.columns and _has_sign(row):
+        elif (
+            len(keys) == 2
+            and not options.columns
+            and _has_sign({k: v for k, v in row.items() if k not in carried})
+        ):
             collector.reject(number, "the row has a sign, and the first rows have none; see --columns", line)
+        elif any(isinstance(row.get(key), list | dict) for key in carried):
+            collector.reject(number, "a value for --by or --time is not a plain value", line)
         else:
-            collector.add_row(number, fields[0] or "", fields[1] or "", fields[-1] or "", line)
+            others = [_as_text(row.get(key)) or "" for key in carried]
+            collector.add_row(number, fields[0] or "", fields[1] or "", fields[-1] or "", line, others)
     listed = collector.finish(columns=columns.described(names))
+    listed.carried_names = columns.carried_names(names)
     listed.warnings += columns.warnings(names)
     return listed
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
-from urllib.parse import unquote
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,6 +15,7 @@ from ..column_names import SOURCES, TARGETS, is_sign_name
 from ..columns import choose_columns
 from ..edge_list import Columns, EdgeList
 from ..exchange.matrices import read_table_matrix
+from ..hive import folder_keys
 from ..ids import ids_from_text
 from ..limits import MAX_ROWS, most_bytes_from
 from ..streams import InputFile
@@ -73,7 +73,7 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
         return read_table_matrix(text.name, whole_table(text.file), options)
     with _opened(text.file) as parquet:
         table = _survey(text.file, parquet, options)
-        wanted = [index for index in table.columns if index is not None]
+        wanted = table.columns.fetched
         names = [table.header[index] for index in wanted if table.header[index] not in table.partition]
         are_numbers = all(pa.types.is_primitive(parquet.schema_arrow.field(name).type) for name in names)
         if options.reader == "cudf" and are_numbers and not text.file.compression and not table.partition:
@@ -156,9 +156,8 @@ def _text_bytes(column: pa.Array) -> int:
 def _partition(file: InputFile, options: ReadOptions) -> dict[str, pa.Array]:
     """The `KEY=VALUE` folders above `file` whose keys may be an end or the sign."""
     wanted = SOURCES | TARGETS | {name.strip().casefold() for name in (options.columns or "").split(",")}
-    pairs = (folder.split("=", 1) for folder in file.stored.path.parent.parts if "=" in folder[1:])
     return {
-        key: ids_from_text(text_array([unquote(value).replace("__HIVE_DEFAULT_PARTITION__", "")]))
-        for key, value in pairs
+        key: ids_from_text(text_array([value or ""]))
+        for key, value in folder_keys(file).items()
         if key.casefold() in wanted or is_sign_name(key)
     }

@@ -18,10 +18,10 @@ def read_frame(name: str, frame: cudf.DataFrame, options: ReadOptions) -> EdgeLi
     sample = [sample_of(each.head(SAMPLE_ROWS).to_arrow()) for each in series]
     is_numbered = list(frame.columns) == list(range(len(header)))
     columns = choose_columns(name, None if is_numbered else header, sample, options)
-    piece = {index: _plain(series[index]).to_pylibcudf()[0] for index in columns if index is not None}
-    listed = read_pieces(name, header, [piece], columns, options)
-    if listed is not None:
-        return listed
+    if not columns.carried:
+        piece = {index: _plain(series[index]).to_pylibcudf()[0] for index in columns.fetched}
+        if (listed := read_pieces(name, header, [piece], columns, options)) is not None:
+            return listed
     return read_columns(name, header, lambda index: series[index].to_arrow(), columns, options)
 
 

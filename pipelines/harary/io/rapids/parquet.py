@@ -25,7 +25,7 @@ def read_parquet(
     if file.stored.size > MEMORY_SHARE * GPU.free_bytes():
         return None
     try:
-        pieces = _decode(file, {header[index]: index for index in columns if index is not None})
+        pieces = _decode(file, {header[index]: index for index in columns.fetched})
     except (RuntimeError, ValueError, TypeError, KeyError):
         return None
     return read_pieces(file.name, header, pieces, columns, options)

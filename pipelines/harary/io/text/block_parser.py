@@ -57,10 +57,11 @@ def parse_with_arrow(block: Block, dialect: Dialect, values: ValueReader) -> Row
     if data is None:
         return None
     width = first_row_width(data, dialect.syntax)
-    if not max(dialect.columns.used) < width <= MAX_COLUMNS:
+    wanted = [*dialect.columns.used, *dialect.columns.carried]
+    if not max(wanted) < width <= MAX_COLUMNS:
         return None
     surplus = range(dialect.width or width, width)
-    columns = _read_columns(data, dialect.syntax, width, [*dialect.columns.used, *surplus])
+    columns = _read_columns(data, dialect.syntax, width, [*wanted, *surplus])
     if columns is None or len(columns[0]) != len(block.lines):
         return None
     if padding := "".join(
@@ -68,12 +69,15 @@ def parse_with_arrow(block: Block, dialect: Dialect, values: ValueReader) -> Row
     ):
         columns = [pc.ascii_trim(column, padding) for column in columns]
     used = len(dialect.columns.used)
-    if any(len(bytes_of(column)[0]) for column in columns[used:]) or not all(map(_are_ids, columns[:2])):
+    if any(len(bytes_of(column)[0]) for column in columns[len(wanted) :]) or not all(
+        map(_are_ids, columns[:2])
+    ):
         return None
     parsed = values.read(columns[2]) if used == 3 else None
     if parsed and np.isnan(parsed.numbers).any():
         return None
-    return RowBatch(ids_from_text(columns[0]), ids_from_text(columns[1]), parsed, block.lines)
+    source, target = map(ids_from_text, columns[:2])
+    return RowBatch(source, target, parsed, block.lines, columns[used : len(wanted)])
 
 
 def _is_plain_text(data: bytes) -> bool:

@@ -61,6 +61,9 @@ def find_heading(name: str, sample: Sample, options: ReadOptions) -> Heading:
 
 def _names_ends(fields: Sequence[str], values: ValueReader, options: ReadOptions) -> bool:
     """Whether `fields` hold the names of both ends: those of `--columns`, or else usual ones."""
+    carried = {name.casefold() for name in options.carried if not name.isdigit()}
+    if carried and len(fields) > 2 and carried <= {field.casefold() for field in fields}:
+        return True
     wanted = {name.strip().casefold() for name in (options.columns or "").split(",")} - {""}
     if wanted := {name for name in wanted if not name.isdigit()}:
         return wanted <= {field.casefold() for field in fields}

@@ -82,6 +82,7 @@ class _Reader:
         self._add_records(self._splitter.split([], final=True))
         listed = self._collector.finish(encoding=self._text.encoding or "utf-8", **self._dialect.described())
         listed.positions = self._dialect.columns.used
+        listed.carried_names = self._dialect.columns.carried_names(self._dialect.names)
         listed.warnings += self._dialect.warnings
         return listed
 

@@ -12,7 +12,7 @@ from .records import PADDING, Record
 
 
 def read_records(name: str, records: Iterable[Record], dialect: Dialect, collector: Collector) -> None:
-    source, target, sign, _ = dialect.columns
+    source, target, sign, _, carried = dialect.columns
     needed = max(dialect.columns.used) + 1
     header = dialect.header
     for record in records:
@@ -28,9 +28,9 @@ def read_records(name: str, records: Iterable[Record], dialect: Dialect, collect
         elif not needed <= len(fields) <= (dialect.width or len(fields)):
             collector.reject(line, _wrong_width(record, dialect), text)
         else:
-            collector.add_row(
-                line, fields[source], fields[target], "" if sign is None else fields[sign], text
-            )
+            others = [fields[index] if index < len(fields) else "" for index in carried] if carried else ()
+            value = "" if sign is None else fields[sign]
+            collector.add_row(line, fields[source], fields[target], value, text, others)
             if "\n" in text:
                 collector.counts["multiline_rows"] += 1
 

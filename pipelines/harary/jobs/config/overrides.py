@@ -40,7 +40,7 @@ def _drop_narrower(document: Section, key: str) -> None:
     if key in ("input", "inputs"):
         document.pop("input", None)
         document.pop("inputs", None)
-    for section in [*analyses_of(document).values(), *inputs_of(document)]:
+    for section in [*analyses_of(document).values(), *inputs_of(document), document.get("sweep")]:
         if isinstance(section, Section):
             section.pop(key, None)
 

@@ -28,6 +28,11 @@ def config_schema() -> dict[str, Any]:
         | {"description": "Several graphs. A glob gives one for each file."},
         "output": _TEXT | {"description": "The folder for the results."},
         "analyses": _one_or_more(analyses) | {"description": "What to compute. The default is balance."},
+        "sweep": {
+            "type": "object",
+            "additionalProperties": {"type": ["array", "object"]},
+            "description": "Lists of values for options. Each combination is a partition.",
+        },
     }
     properties |= _properties(
         *JOB_GROUPS, *INPUT_GROUPS, *(each.options for each in reversed(ANALYSES.values()))
@@ -49,7 +54,13 @@ def _properties(*groups: type[Options]) -> dict[str, Any]:
     properties = {
         key: value for group in groups for key, value in group.model_json_schema()["properties"].items()
     }
-    for key, also in (("sign_map", "object"), ("columns", "array")):
+    for key, also in (
+        ("sign_map", "object"),
+        ("columns", "array"),
+        ("by", "array"),
+        ("by", "integer"),
+        ("time", "integer"),
+    ):
         if key in properties:
             properties[key]["anyOf"].append({"type": also})
     return {

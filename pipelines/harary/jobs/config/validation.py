@@ -2,27 +2,33 @@
 
 import glob
 import os
+import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
 from ...core.addresses import Address
+from ...core.errors import UsageError
 from ...core.messages import warn
 from ...core.options.base import Options, reject_unknown
 from ...core.options.generate import GenerateOptions
-from ...core.options.output import AttributeOptions, OutputOptions
+from ...core.options.output import AttributeOptions, OutputOptions, RowMapOptions
 from ...core.options.reading import ReadOptions
 from ...core.options.running import ClusterOptions, MessageOptions, RunOptions
+from ...core.options.splitting import SplitOptions
 from ...core.paths import Location, is_address, is_within, location, user_path
-from ...io.files import below, matching, unreadable
+from ...core.secrets import redacted
+from ...io.files import below, holds_data, matching, unreadable
 from ...storage.folder import results_in
 from ...storage.saved import OVERVIEW, SUMMARY
 from ..job import Input, Job
 from ..registry import ANALYSES
 from .document import Section
 
-JOB_GROUPS = (RunOptions, ClusterOptions, OutputOptions, MessageOptions)
+JOB_GROUPS = (RunOptions, ClusterOptions, OutputOptions, MessageOptions, SplitOptions, RowMapOptions)
 INPUT_GROUPS = (ReadOptions, AttributeOptions)
 
 _COMPRESSED = (".gz", ".bz2", ".zst", ".zip")
@@ -34,7 +40,8 @@ def make_job(document: Section) -> Job:
     with analyses.locating():
         reject_unknown(analyses, ANALYSES, kind="analysis")
     _check_top_level(document, analyses)
-    job = Job(
+    new_job = partial(
+        Job,
         inputs=_inputs(document),
         analyses={
             name: _analysis(name, analyses.section(name), document) for name in ANALYSES if name in analyses
@@ -45,7 +52,12 @@ def make_job(document: Section) -> Job:
         writing=_options(OutputOptions, document),
         batch="inputs" in document,
         messages=_options(MessageOptions, document),
+        split=_options(SplitOptions, document),
+        rows=_options(RowMapOptions, document),
     )
+    sweep = _sweep(document)
+    with document.section("sweep").locating():
+        job: Job = new_job(sweep=sweep)
     for name in job.analyses.keys() - job.graph_analyses.keys():
         if ANALYSES[name].inputs == "pair" and len(job.inputs) != 2:
             raise analyses.error(name, f"{name} compares two inputs, not {len(job.inputs)}")
@@ -86,7 +98,7 @@ def inputs_of(document: Section) -> list[Section]:
 
 
 def _check_top_level(document: Section, analyses: Section) -> None:
-    known = ["input", "inputs", "output", "analyses", *_keys(*JOB_GROUPS, *INPUT_GROUPS)]
+    known = ["input", "inputs", "output", "analyses", "sweep", *_keys(*JOB_GROUPS, *INPUT_GROUPS)]
     known += _keys(*(ANALYSES[name].options for name in analyses))
     for key in document.keys() - known:
         if key in ANALYSES:
@@ -114,6 +126,25 @@ def _analysis(name: str, section: Section, document: Section) -> Options:
     return _options(group, section.over(document))
 
 
+def _sweep(document: Section) -> dict[str, list[Any]]:
+    section, sweep = document.section("sweep"), dict[str, list[Any]]()
+    for key, given in section.items():
+        lists = (
+            {f"{key}.{name}": each for name, each in given.items()}
+            if isinstance(given, Section)
+            else {str(key): given}
+        )
+        for name, values in lists.items():
+            if (
+                not isinstance(values, list)
+                or not values
+                or any(isinstance(each, list | dict) for each in values)
+            ):
+                raise section.error(key, f"sweep: {name} needs a list of values, as in [1, 2, 3]")
+        sweep |= lists
+    return sweep
+
+
 def _cluster(document: Section) -> ClusterOptions:
     cluster = _options(ClusterOptions, document)
     if cluster.scheduler is None or ":" in cluster.scheduler:
@@ -124,6 +155,8 @@ def _cluster(document: Section) -> ClusterOptions:
 def _inputs(document: Section) -> tuple[Input, ...]:
     batch = "inputs" in document
     inputs = [each for entry in inputs_of(document) for each in _expand(entry, document, batch)]
+    if all(each.problem for each in inputs):
+        raise UsageError(inputs[0].problem)
     if not batch:
         return (replace(inputs[0], name=None),)
     name, count = Counter(str(each.name).casefold() for each in inputs).most_common(1)[0]
@@ -148,6 +181,7 @@ def _expand(entry: Section, document: Section, batch: bool) -> list[Input]:
         raise entry.error("name", f"name = {name!r}: the job writes a file of that name")
 
     sources: dict[Any, str]
+    problem = None
     if "generate" in entry:
         with entry.section("generate").locating():
             sources = {GenerateOptions.parse(entry["generate"]): "generated"}
@@ -156,6 +190,9 @@ def _expand(entry: Section, document: Section, batch: bool) -> list[Input]:
         try:
             if batch and not path.is_file() and not (path.is_dir() and (name or path.suffix == ".parquet")):
                 sources = _matches(entry, _path(document, "output").resolve())
+                if not sources:
+                    problem = str(entry.error("path", f"no file matches {path}"))
+                    sources = {path: re.sub(r"[^\w.*-]+", "-", redacted(entry["path"])).strip(".-")}
             else:
                 sources = {
                     path if isinstance(path, Address) or path.exists() else _pattern(entry): _stem(path)
@@ -168,7 +205,9 @@ def _expand(entry: Section, document: Section, batch: bool) -> list[Input]:
     if options.get("attributes") is None and "attributes_key" not in entry:
         options.pop("attributes_key", None)  # the job's key is for those inputs that have a table
     reading, attributes = (_options(group, options) for group in INPUT_GROUPS)
-    return [Input(source, reading, attributes, name or default) for source, default in sources.items()]
+    return [
+        Input(source, reading, attributes, name or default, problem) for source, default in sources.items()
+    ]
 
 
 def _pattern(entry: Section) -> Location:
@@ -197,11 +236,19 @@ def _matches(entry: Section, output: Location) -> dict[Location, str]:
         for path in sorted(matched, key=lambda path: path.parts)
         if not _is_among(path.resolve(), results, output)
     ]
-    graphs = [path for path in found if path.name[0] != "." and path.suffix not in _CONFIGS]
-    named = {path: [*below(path, base).parts[:-1], _stem(path)] for path in graphs}
-    if not named:
-        raise entry.error("path", f"no file matches {whole}")
-    return {path: "-".join(parts).lstrip(".") for path, parts in named.items()}
+    graphs = [path for path in found if _may_be_a_graph(path, below(path, base), pattern.parts[-1:])]
+    return {path: "-".join([*below(path, base).parts[:-1], _stem(path)]).lstrip(".") for path in graphs}
+
+
+def _may_be_a_graph(path: Location, below_base: PurePath, last: Sequence[str]) -> bool:
+    """What Spark and Dask leave starts with an underscore. So may a file of edges, but that has a suffix."""
+    if path.name[0] == "." or path.suffix in _CONFIGS or not holds_data(PurePath(path.name.lstrip("_"))):
+        return False
+    marked = [part for part in below_base.parts if part[0] == "_"]
+    is_named_file = (
+        marked == [path.name] and path.suffix and not path.name.startswith("_SUCCESS") and path.is_file()
+    )
+    return bool(not marked or is_named_file or "".join(last).startswith("_"))
 
 
 def _is_among(path: Location, results: set[Location], output: Location) -> bool:
@@ -211,7 +258,8 @@ def _is_among(path: Location, results: set[Location], output: Location) -> bool:
 
 def _stem(path: Location) -> str:
     name = PurePath(path.name)
-    return (name.with_suffix("") if path.suffix.lower() in _COMPRESSED else name).stem.lstrip(".") or "input"
+    stem = (name.with_suffix("") if path.suffix.lower() in _COMPRESSED else name).stem.lstrip(".") or "input"
+    return name.name if stem.casefold() in (OVERVIEW, SUMMARY) else stem
 
 
 def _options(group: type[Options], section: Section) -> Any:

@@ -1,0 +1,74 @@
+"""Charts of one figure across partitions."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from ..wording import number
+from .canvas import BLUE, INK, ORANGE, VERMILION, chart
+
+STYLES = tuple(zip((BLUE, VERMILION, "#009e73", ORANGE, "#cc79a7", INK), "osD^vP", strict=True))
+MOST_MARKS = 40
+MOST_POINTS = 1000
+BINS = 40
+NUMBERS = FuncFormatter(lambda value, _: number(round(value, 12)))
+
+
+class Line(NamedTuple):
+    name: str
+    x: np.ndarray  # ascending numbers or times
+    y: np.ndarray  # NaN where a partition failed
+
+
+@chart(height=2.7)
+def lines(axes: Axes, drawn: Sequence[Line], label: str) -> None:
+    handles = []
+    for line, (colour, mark) in zip(drawn, cycle(STYLES)):
+        x, y = _thinned(line)
+        handles += axes.plot(
+            x, y, color=colour, linewidth=1.5, marker=mark * (len(x) <= MOST_MARKS), markersize=4
+        )
+    if drawn[0].x.dtype.kind == "M":
+        axes.xaxis.set(
+            major_locator=(ticks := AutoDateLocator(minticks=3, maxticks=7)),
+            major_formatter=ConciseDateFormatter(ticks),
+        )
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=drawn[0].x.dtype.kind in "iu"))
+    axes.set_xlabel(label)
+    axes.yaxis.set_major_formatter(NUMBERS)
+    if drawn[0].name:
+        names = [line.name for line in drawn]
+        axes.legend(
+            handles, names, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0, fontsize=8
+        )
+
+
+@chart(height=2.7)
+def bars(axes: Axes, names: Sequence[str], values: np.ndarray) -> None:
+    axes.barh(range(len(names)), np.nan_to_num(values), 0.7, color=BLUE)
+    axes.set_yticks(range(len(names)), names, fontsize=8)
+    axes.invert_yaxis()
+    axes.xaxis.set(major_locator=MaxNLocator(5), major_formatter=NUMBERS)
+
+
+@chart(height=2.7)
+def histogram(axes: Axes, values: np.ndarray) -> None:
+    axes.hist(values[~np.isnan(values)], BINS, color=BLUE, rwidth=0.9)
+    axes.set_ylabel("Partitions")
+    axes.xaxis.set(major_locator=MaxNLocator(5), major_formatter=NUMBERS)
+    axes.yaxis.set(major_locator=MaxNLocator(5, integer=True), major_formatter=NUMBERS)
+
+
+def _thinned(line: Line) -> tuple[np.ndarray, np.ndarray]:
+    """Of a long line, the lowest and the highest point of each stretch."""
+    if len(line.x) <= MOST_POINTS:
+        return line.x, line.y
+    stretches, y = np.array_split(np.arange(len(line.x)), MOST_POINTS // 2), np.nan_to_num(line.y)
+    kept = np.unique([each[pick(y[each])] for each in stretches for pick in (np.argmin, np.argmax)])
+    return line.x[kept], line.y[kept]
