@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=schema.json
-# Joins a running Dask cluster over TLS. Only this host needs the input and the output folder, and it needs no GPU.
+# Joins a running Dask cluster over TLS. This host needs no GPU. Workers read and write if they see the same paths.
 input: edges.csv
 output: ../output/several-hosts
 scheduler: tls://scheduler.example.org:8786

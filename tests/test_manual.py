@@ -29,6 +29,11 @@ def workplace(tmp_path, monkeypatch):
     for seed, name in enumerate(["edges.csv", "networks/north.csv", "networks/south.csv"]):
         np.savetxt(name, random_rows(seed, 24, 60), "%d", ",", header="source,target,sign", comments="")
     np.savetxt("anonymised.csv", random_rows(0, 24, 60)[::-1] + np.array([100, 100, 0]), "%d", ",")
+    log = [
+        f"{'ns'[a % 2]},{a},{b},{sign},{2020 + at % 3}-06-01"
+        for at, (a, b, sign) in enumerate(random_rows(3, 12, 60))
+    ]
+    Path("log.csv").write_text("\n".join(["region,source,target,rating,time", *log]))
     Path("graphs.g6").write_text("IheA@GUAo\nDhc\n")
     np.savetxt("ratings.tsv", np.random.default_rng(0).integers(1, 6, (20, 3)), "%d", "\t")
 

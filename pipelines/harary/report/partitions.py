@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 
 from ..core.arrays import filled
-from ..core.columns import from_arrow
 from . import provenance
 from .charts import series
 from .contents import Contents, largest
@@ -65,19 +64,19 @@ class Overview:
         keys = [*self.others, *filter(None, [self.axis if with_axis else None])]
         return ", ".join(_key_text(key, self.table[key][int(partition)].as_py()) for key in keys)
 
-    def chart(self, name: str, title: str, caption: str = "") -> Chart:
+    def chart(self, name: str, title: str) -> Chart:
         values = self.figure(name)
         if self.axis:
             drawn = [
                 series.Line(shown(self.label(each[0], False), LONGEST_LABEL), self.x[each], values[each])
                 for each in self.drawn
             ]
-            return Chart(title, caption, series.lines(drawn, self.axis.replace("_", " ").capitalize()))
+            return Chart(title, "", series.lines(drawn, self.axis.replace("_", " ").capitalize()))
         if len(values) > MOST_BARS:
-            return Chart(title, caption, series.histogram(values))
+            return Chart(title, "", series.histogram(values))
         return Chart(
             title,
-            caption,
+            "",
             series.bars([shown(self.label(each), LONGEST_LABEL) for each in range(len(values))], values),
         )
 
@@ -106,15 +105,8 @@ def page_of(contents: Contents) -> Page:
 
 def _graphs_section(overview: Overview, held: dict[str, Any]) -> Section:
     names = [name for name in GRAPH_FIGURES if name in overview.table.column_names]
-    descriptions = from_arrow(overview.table)
-    blocks: list[Table | Chart] = [
-        overview.chart(
-            name,
-            _title(name.replace("nodes", "vertices")),
-            descriptions[name].description * (name == "edges"),
-        )
-        for name in names
-    ]
+    titles = [_title(name.replace("nodes", "vertices")) for name in names]
+    blocks: list[Table | Chart] = list(map(overview.chart, names, titles))
     figures = [overview.figure(name) for name in names]
     rows = [
         [
@@ -128,7 +120,7 @@ def _graphs_section(overview: Overview, held: dict[str, Any]) -> Section:
         Table(
             "The partitions",
             caption,
-            ["Partition", *(_title(name.replace("nodes", "vertices")) for name in names)],
+            ["Partition", *titles],
             rows,
             wide=True,
         )
@@ -154,7 +146,11 @@ def _figures_section(overview: Overview, analysis: str, names: list[str]) -> Sec
     varying = [name for name in names if len(values[name]) > 1]
     varying.sort(key=lambda name: name.removeprefix(f"{analysis}_") in GRAPH_FIGURES)
     blocks: list[Table | Chart] = [overview.chart(name, titles[name]) for name in varying[:MOST_CHARTS]]
-    same = [(titles[name], number(values[name][0])) for name in names if len(values[name]) == 1]
+    same = [
+        (titles[name], _figure_text(overview.table[name].drop_null()[0].as_py()))
+        for name in names
+        if len(values[name]) == 1
+    ]
     blocks.append(Table("The same in every partition", "", (), same))
     meaning = "The section has each figure that varies."
     finding = varying and Finding(
@@ -247,6 +243,10 @@ def _key_text(key: str, value: Any) -> str:
         if isinstance(value, str) and value.strip()
         else f"{key} {'null' if value is None else 'empty' if isinstance(value, str) else value}"
     )
+
+
+def _figure_text(value: float) -> str:
+    return ("no", "yes")[value] if isinstance(value, bool) else number(value)
 
 
 def _title(name: str) -> str:

@@ -29,7 +29,7 @@ LEAST_ROWS = 200  # that a partition counts for, since it may have as many rows 
 GROUP_SECONDS = 2.0  # about the longest that a group of the CPU's size should take there in bulk
 GROUPS_PER_WORKER = 4
 MOST_ALONE_ON_A_WORKER = 32  # partitions in a group, if they are analysed one by one
-SAVERS = 3
+GATHERERS, SAVERS = 2, 3  # threads
 MOST_WARNINGS = 10
 
 
@@ -83,19 +83,32 @@ class Computer:
     def _work(self, tasks: Sequence[Task], workers: int) -> Iterator[Callable[[], list[Done]]]:
         """Calls for other threads: each saves what has been computed here, or has a worker compute first."""
         share = workers * GROUPS_PER_WORKER / max(sum(len(task.partitions) for task in tasks), 1)
-        for task in tasks:
-            for partitions in in_runs(task.partitions, self._weights(task, share)):
-                own = {
-                    step: [each[at] for at in partitions.tolist()] for step, each in task.fingerprints.items()
-                }
-                with self.device.pooled():
-                    group = Group.of(self.layout, partitions, task.settings, own, self.device)
-                if workers:
-                    yield partial(self._on_a_worker, group)
-                else:
-                    yield from (
-                        partial(self._saved, [done]) for done in analyse(group, self.device, self.context)
-                    )
+        planned = [
+            (task, each) for task in tasks for each in in_runs(task.partitions, self._weights(task, share))
+        ]
+        for group in self._groups(planned):
+            if workers:
+                yield partial(self._on_a_worker, group)
+            else:
+                yield from (
+                    partial(self._saved, [done]) for done in analyse(group, self.device, self.context)
+                )
+
+    def _groups(self, planned: Sequence[tuple[Task, np.ndarray]]) -> Iterator[Group]:
+        """The next few are gathered while one is analysed."""
+
+        def gather(task: Task, partitions: np.ndarray) -> Group:
+            own = {step: [each[at] for at in partitions.tolist()] for step, each in task.fingerprints.items()}
+            return Group.of(self.layout, partitions, task.settings, own)
+
+        with ThreadPoolExecutor(GATHERERS) as pool:
+            ahead = deque[Future[Group]]()
+            for task, partitions in planned:
+                ahead.append(pool.submit(gather, task, partitions))
+                is_large = self.layout.sizes[partitions].sum() > GATHERERS * GROUP_ROWS["gpu"]
+                while len(ahead) > (0 if is_large else GATHERERS):
+                    yield ahead.popleft().result()
+            yield from (each.result() for each in ahead)
 
     def _weights(self, task: Task, share: float) -> np.ndarray:
         """The share of a group that each partition takes, which on a cluster is at least `share`."""

@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from harary_kernels.runtime.device import Device, to_host
+from harary_kernels.runtime.device import Device
 
-from ...core.arrays import arrow
+from ...core.arrays import arrow, numbers_of
 from ...core.graph import Origin, SignedGraph, positions_as_read
 from ...core.many import ManyGraphs
 from ...core.options.base import Options
 from ...io.cleaning import clean, weigh_rows
 from ...io.logs import Log
+from ...io.numbering import rank_integers
 from ..rerun import ROW_MAP
 from ..sweeps import Combination
 from .layout import Layout
@@ -37,13 +38,12 @@ class Group:
         partitions: np.ndarray,
         settings: Combination,
         fingerprints: dict[str, list[str]],
-        device: Device,
     ) -> "Group":
         log, (rows, starts) = layout.log, layout.rows_of(partitions)
-        xp, offset = device.xp, device.put(np.repeat(np.arange(len(partitions)) << 32, np.diff(starts)))
-        ends = xp.concatenate([device.put(end[rows]) + offset for end in (log.source, log.target)])
-        found, ranks = (to_host(each) for each in xp.unique(ends, return_inverse=True))
-        vertices, (source, target) = found & 0xFFFFFFFF, np.split(ranks.astype(np.int32), 2)
+        offsets = np.arange(len(partitions) + 1) * len(log.ids)
+        offset = np.repeat(offsets[:-1], np.diff(starts))
+        found, ranks = rank_integers([end[rows] + offset for end in (log.source, log.target)])
+        vertices, (source, target) = numbers_of(found) % len(log.ids), np.split(ranks, 2)
         part, time = (
             None if each is None else each[at] for each, at in ((log.part, vertices), (log.time, rows))
         )
@@ -51,7 +51,7 @@ class Group:
         ids = log.ids.take(arrow(vertices))
         own = Log(ids, part, source, target, log.value[rows], time, [], origin, settings.reading, None)
         positions = positions_as_read(rows, log.origin.skipped) if ROW_MAP in fingerprints else None
-        vertex_starts = np.searchsorted(found >> 32, np.arange(len(partitions) + 1))
+        vertex_starts = np.searchsorted(numbers_of(found), offsets)
         return cls(own, rows, positions, starts, vertex_starts, settings.analyses, fingerprints)
 
     def __len__(self) -> int:

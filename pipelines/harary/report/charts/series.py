@@ -41,7 +41,10 @@ def lines(axes: Axes, drawn: Sequence[Line], label: str) -> None:
     else:
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=drawn[0].x.dtype.kind in "iu"))
     axes.set_xlabel(label)
-    axes.yaxis.set_major_formatter(NUMBERS)
+    are_whole = not any(np.nan_to_num(line.y % 1).any() for line in drawn)
+    axes.yaxis.set(
+        major_locator=MaxNLocator(5, integer=are_whole, steps=[1, 2, 5, 10]), major_formatter=NUMBERS
+    )
     if drawn[0].name:
         names = [line.name for line in drawn]
         axes.legend(
