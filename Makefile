@@ -72,6 +72,6 @@ $(INSTALLED): pyproject.toml | $(VENV)/bin/pip
 	@touch $@
 
 $(INSTALLED_DEV): pyproject.toml | $(VENV)/bin/pip
-	$(RUN) -m pip install --quiet --editable '.[dask,stores,dev$(if $(CUDA_EXTRA),$(comma)$(CUDA_EXTRA))]'
+	$(RUN) -m pip install --quiet --editable '.[dask,predict,stores,dev$(if $(CUDA_EXTRA),$(comma)$(CUDA_EXTRA))]'
 	@touch $@ $(INSTALLED)
 endif

@@ -85,8 +85,8 @@ def function_part(name: str) -> Iterator[str]:
     call = ", ".join(filter(None, [str(inspect.Signature(own))[1:-1], "..." if options else ""]))
     yield f"### `{name}({call})`\n"
     yield (inspect.getdoc(function) or "").partition("\n\nArgs:")[0] + "\n"
-    if "Analysis" in groups:
-        yield options_table(groups.pop("Analysis"))
+    if (own_group := groups.pop("Analysis", Options)).model_fields:
+        yield options_table(own_group)
     if groups:
         yield f"Shared options: {', '.join(f'[{each.lower()}](#{each.lower()})' for each in groups)}.\n"
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyarrow as pa
+import pytest
 
 import harary
 from harary.core.graph import Edges, Origin, Rows, SignedGraph
@@ -38,3 +39,21 @@ def random_rows(seed, vertices, rows, negative=0.3):
     """Random (source, target, ±1) rows, loops and repeats included."""
     rng = np.random.default_rng(seed)
     return np.c_[rng.integers(0, vertices, (rows, 2)), np.where(rng.random(rows) < negative, -1, 1)]
+
+
+# What makes each analysis give all of its tables.
+EVERY_TABLE = {
+    "frustration": {"null": 3},
+    "triangles": {"null": 3, "directed": True},
+    "predict": {"holdout": 0.3},
+}
+
+
+def are_close(found, expected, tolerance):
+    """Whether two tables have the same types and values, floats within `tolerance`."""
+    return found.schema.types == expected.schema.types and all(
+        found[name].to_pylist() == pytest.approx(expected[name].to_pylist(), abs=tolerance)
+        if tolerance and pa.types.is_floating(found[name].type)
+        else found[name].equals(expected[name])
+        for name in expected.column_names
+    )

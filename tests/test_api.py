@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import harary
-from graphs import random_rows
+from graphs import EVERY_TABLE, random_rows
 from harary.api import PathLike
 from harary.core.options.generate import GenerateOptions
 from harary.core.options.reading import ReadOptions
@@ -41,7 +41,7 @@ def declared(name):
 
 @pytest.mark.parametrize("name", [*ANALYSES, "read", "generate"])
 def test_each_keyword_is_its_options_declaration(name):
-    function, fields = getattr(harary, name), declared(name)
+    function, fields = getattr(harary, name.replace("-", "_")), declared(name)
     parameters, types = (
         inspect.signature(function).parameters,
         typing.get_type_hints(function, {"Generated": object} | vars(harary.api)),
@@ -104,7 +104,8 @@ def test_a_table_becomes_a_frame(table, device):
 @pytest.mark.parametrize("device_name", ["cpu", "gpu"])
 @pytest.mark.parametrize("name", [name for name, each in ANALYSES.items() if each.inputs == "one"])
 def test_a_table_becomes_a_cudf_frame(name, device_name):
-    result = getattr(harary, name)(ROWS, device=device_name, components="largest")
+    options = ANALYSES[name].options.pick({"components": "largest"}) | EVERY_TABLE.get(name, {})
+    result = getattr(harary, name.replace("-", "_"))(ROWS, device=device_name, **options)
     frames = {table: result.to_cudf(table) for table in ANALYSES[name].columns}
     for table, frame in frames.items():
         assert frame.to_arrow().to_pydict() == getattr(result, table).to_pydict()

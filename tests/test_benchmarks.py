@@ -31,7 +31,15 @@ def test_the_generated_graphs_have_their_sizes_and_shapes(tmp_path):
 
 @pytest.mark.parametrize(
     "command",
-    ["balance --device cpu", "clustering --no-rivals", "frustration", "matching", "samplers --trees 8"],
+    [
+        "balance --device cpu",
+        "clustering --no-rivals",
+        "frustration",
+        "matching",
+        "samplers --trees 8",
+        "triangles --device cpu --centrality",
+        "prediction",
+    ],
 )
 def test_a_benchmark_prints_its_table(command, tmp_path):
     (file, _), (script, *flags) = harary.generate(nodes=30).write(tmp_path / "tiny.csv"), command.split()

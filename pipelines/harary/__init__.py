@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .analyses.isomorphic.comparison import UndecidedError
     from .api import (
         balance,
+        centrality,
         classes,
         cluster,
         export,
@@ -26,8 +27,10 @@ if TYPE_CHECKING:
         generate,
         isomorphic,
         match,
+        predict,
         read,
         run,
+        triangles,
         write_report,
     )
     from .core.graph import SignedGraph
@@ -45,6 +48,7 @@ __all__ = [
     "UsageError",
     "__version__",
     "balance",
+    "centrality",
     "classes",
     "cluster",
     "export",
@@ -53,8 +57,10 @@ __all__ = [
     "isomorphic",
     "load",
     "match",
+    "predict",
     "read",
     "run",
+    "triangles",
     "write_report",
 ]
 

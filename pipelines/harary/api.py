@@ -136,6 +136,8 @@ def frustration(
     *,
     output: PathLike | None = None,
     client: Any = None,
+    null: int = 0,
+    null_model: Literal["shuffle", "degree"] = "shuffle",
     time_limit: float = 60.0,
     weighted: bool = False,
     seed: int = 0,
@@ -308,6 +310,181 @@ def cluster(
     `graph` is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
     """
     return analyse("cluster", graph, locals())
+
+
+@with_options(*option_groups("triangles").values())
+def triangles(
+    graph: Any,
+    *,
+    output: PathLike | None = None,
+    client: Any = None,
+    null: int = 0,
+    null_model: Literal["shuffle", "degree"] = "shuffle",
+    directed: bool = False,
+    seed: int = 0,
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    overwrite: bool = False,
+    verify: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    tls_ca_file: PathLike | None = None,
+    tls_cert: PathLike | None = None,
+    tls_key: PathLike | None = None,
+    dashboard: bool = False,
+    cluster_timeout: float = 30.0,
+    checkpoint_every: float = 60.0,
+    report: bool = False,
+    export: Literal["csv", "graphml", "both"] | None = None,
+    by: str | int | Sequence[str | int] | None = None,
+    window: str | None = None,
+    step: str | None = None,
+    cumulative: bool = False,
+    row_map: bool = False,
+    attributes: PathLike | None = None,
+    attributes_key: str | None = None,
+    duplicates: Literal["first", "last", "latest", "sum", "negative", "drop", "error"] | None = None,
+    bipartite: bool = False,
+    threshold: float = 0.0,
+    sign_map: str | Mapping[Any, Any] | None = None,
+    zeros: Literal["positive", "negative", "drop"] = "positive",
+    bad_rows: Literal["error", "skip"] = "error",
+    format: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    quote: Literal["double", "single", "none"] = "double",
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    text_ids: bool = False,
+    relation: str | int | None = None,
+    time: str | int | None = None,
+    time_format: str | None = None,
+    reader: Literal["auto", "arrow", "cudf"] = "auto",
+    quiet: bool = False,
+    log_format: Literal["text", "json"] = "text",
+) -> Result:
+    """Triangles by their signs: `nodes` and `edges`, and if asked for `triads` and `triangles_null`.
+
+    `graph` is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
+    """
+    return analyse("triangles", graph, locals())
+
+
+@with_options(*option_groups("centrality").values())
+def centrality(
+    graph: Any,
+    *,
+    output: PathLike | None = None,
+    client: Any = None,
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    overwrite: bool = False,
+    verify: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    tls_ca_file: PathLike | None = None,
+    tls_cert: PathLike | None = None,
+    tls_key: PathLike | None = None,
+    dashboard: bool = False,
+    cluster_timeout: float = 30.0,
+    checkpoint_every: float = 60.0,
+    report: bool = False,
+    export: Literal["csv", "graphml", "both"] | None = None,
+    by: str | int | Sequence[str | int] | None = None,
+    window: str | None = None,
+    step: str | None = None,
+    cumulative: bool = False,
+    row_map: bool = False,
+    attributes: PathLike | None = None,
+    attributes_key: str | None = None,
+    duplicates: Literal["first", "last", "latest", "sum", "negative", "drop", "error"] | None = None,
+    bipartite: bool = False,
+    threshold: float = 0.0,
+    sign_map: str | Mapping[Any, Any] | None = None,
+    zeros: Literal["positive", "negative", "drop"] = "positive",
+    bad_rows: Literal["error", "skip"] = "error",
+    format: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    quote: Literal["double", "single", "none"] = "double",
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    text_ids: bool = False,
+    relation: str | int | None = None,
+    time: str | int | None = None,
+    time_format: str | None = None,
+    reader: Literal["auto", "arrow", "cudf"] = "auto",
+    quiet: bool = False,
+    log_format: Literal["text", "json"] = "text",
+) -> Result:
+    """Signed degrees, the PN index, the eigenvector, and fairness and goodness: `nodes`.
+
+    `graph` is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
+    """
+    return analyse("centrality", graph, locals())
+
+
+@with_options(*option_groups("predict").values())
+def predict(
+    graph: Any,
+    *,
+    output: PathLike | None = None,
+    client: Any = None,
+    pairs: PathLike | None = None,
+    holdout: float | None = None,
+    seed: int = 0,
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    overwrite: bool = False,
+    verify: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    tls_ca_file: PathLike | None = None,
+    tls_cert: PathLike | None = None,
+    tls_key: PathLike | None = None,
+    dashboard: bool = False,
+    cluster_timeout: float = 30.0,
+    checkpoint_every: float = 60.0,
+    report: bool = False,
+    export: Literal["csv", "graphml", "both"] | None = None,
+    by: str | int | Sequence[str | int] | None = None,
+    window: str | None = None,
+    step: str | None = None,
+    cumulative: bool = False,
+    row_map: bool = False,
+    attributes: PathLike | None = None,
+    attributes_key: str | None = None,
+    duplicates: Literal["first", "last", "latest", "sum", "negative", "drop", "error"] | None = None,
+    bipartite: bool = False,
+    threshold: float = 0.0,
+    sign_map: str | Mapping[Any, Any] | None = None,
+    zeros: Literal["positive", "negative", "drop"] = "positive",
+    bad_rows: Literal["error", "skip"] = "error",
+    format: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    quote: Literal["double", "single", "none"] = "double",
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    text_ids: bool = False,
+    relation: str | int | None = None,
+    time: str | int | None = None,
+    time_format: str | None = None,
+    reader: Literal["auto", "arrow", "cudf"] = "auto",
+    quiet: bool = False,
+    log_format: Literal["text", "json"] = "text",
+) -> Result:
+    """The probability that each of `pairs`, or each hidden tie, is positive: `predictions`.
+
+    `graph` is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
+    """
+    return analyse("predict", graph, locals())
 
 
 @with_options(*option_groups("isomorphic").values())

@@ -8,7 +8,7 @@ import pytest
 
 import harary as api
 from commands import harary, snapshot, summary_of, table_of
-from graphs import make_graph, random_rows
+from graphs import EVERY_TABLE, are_close, make_graph, random_rows
 from harary.core.analysis import Analysis
 from harary.core.graph import GRAPH_COLUMNS
 from harary.jobs.registry import ANALYSES
@@ -23,7 +23,11 @@ ROWS = random_rows(5, 40, 90)
 
 def call(name, graph, **options):
     graphs = {"one": [graph], "pair": [graph, graph], "many": [[graph, graph]]}[ANALYSES[name].inputs]
-    return getattr(api, name)(*graphs, **options)
+    return getattr(api, name.replace("-", "_"))(*graphs, **EVERY_TABLE.get(name, {}), **options)
+
+
+def declared_tables(name):
+    return ({"nodes": {}, "edges": {}} if ANALYSES[name].inputs == "one" else {}) | ANALYSES[name].columns
 
 
 def tables_of(result):
@@ -38,13 +42,12 @@ def test_it_has_every_part_of_the_protocol(name):
             own = getattr(analysis, part)
             assert own is not declared
             assert len(inspect.signature(own).parameters) == len(inspect.signature(declared).parameters) - 1
-    assert analysis.name == name and analysis.help.endswith(".") and name in api.__all__
+    assert analysis.name == name and analysis.help.endswith(".") and name.replace("-", "_") in api.__all__
     assert all(
         field.description and not field.is_required() for field in analysis.options.model_fields.values()
     )
-    assert (
-        0 < analysis.cpu_seconds(10**3, analysis.options()) <= analysis.cpu_seconds(10**6, analysis.options())
-    )
+    options = analysis.options(**EVERY_TABLE.get(name, {}))
+    assert 0 < analysis.cpu_seconds(10**3, options) <= analysis.cpu_seconds(10**6, options)
 
 
 def test_its_names_are_its_own(name):
@@ -59,14 +62,17 @@ def test_its_names_are_its_own(name):
 @pytest.mark.parametrize("bipartite", [False, True])
 def test_its_columns_are_described_and_verified_on_either_device(name, bipartite, device):
     result = call(name, ROWS.tolist(), device=device.name, verify=True, bipartite=bipartite)
-    declared = ANALYSES[name].columns
+    declared = declared_tables(name)
     assert tables_of(result).keys() == declared.keys()
     for table, held in tables_of(result).items():
         descriptions = GRAPH_COLUMNS.get(table, {}) | declared[table]
         assert all(
             field.metadata[b"description"].decode() == descriptions[field.name] for field in held.schema
         )
-    assert tables_of(result) == tables_of(call(name, ROWS.tolist(), device="cpu", bipartite=bipartite))
+    on_cpu = tables_of(call(name, ROWS.tolist(), device="cpu", bipartite=bipartite))
+    assert all(
+        are_close(each, on_cpu[table], ANALYSES[name].tolerance) for table, each in tables_of(result).items()
+    )
 
 
 @pytest.mark.gpu
@@ -98,13 +104,17 @@ def test_a_rerun_computes_nothing_and_a_later_check_changes_no_table(name, tmp_p
     file, out = tmp_path / "in.csv", tmp_path / "out"
     np.savetxt(file, ROWS, "%d", ",")
     command = [name, *[file] * (1 if ANALYSES[name].inputs == "one" else 2), "-o", out, "--report"]
+    command += [
+        f"--{key}" if value is True else f"--{key}={value}"
+        for key, value in EVERY_TABLE.get(name, {}).items()
+    ]
     first, before = harary(*command).stdout, snapshot(out)
     assert summary_of(out)["analyses"][name]["verified"] is False
 
     monkeypatch.setattr(f"harary.analyses.{name}.compute.run", None)
     assert (harary(*command).stdout, snapshot(out)) == (first, before)
     assert tables_of(call(name, file, output=out)) == {
-        table: table_of(out, table) for table in ANALYSES[name].columns
+        table: table_of(out, table) for table in declared_tables(name)
     }
     assert f"Verified {name}" in harary(*command, "--verify").stderr
     assert {path.name for path, now in snapshot(out).items() if now != before[path]} == {"summary.json"}
@@ -119,5 +129,5 @@ def test_a_result_in_memory_has_the_report_and_exports_of_its_folder(name, tmp_p
     sections = [re.findall(r'<section id="(\w+)"', page.read_text()) for page in pages]
     assert sections[0] == sections[1] and set(sections[0]) - {"input", "network", "run"}
     files = api.export(result, "csv", tmp_path / "unsaved")
-    assert {file.stem for file in files} == ANALYSES[name].columns.keys()
+    assert {file.stem for file in files} == declared_tables(name).keys()
     assert all(file.read_bytes() == (tmp_path / "saved" / file.name).read_bytes() for file in files)

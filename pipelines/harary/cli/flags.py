@@ -78,7 +78,7 @@ def _flags_of(groups: Mapping[str, type[Options]], only: tuple[str, ...] = ()) -
 def _flag(name: str, field: FieldInfo, heading: str) -> inspect.Parameter:
     kind: Any = field.annotation
     default, spelling = field.default, "--" + name.replace("_", "-")
-    if name == "attributes":  # as text, since a Path would spoil an address
+    if name in ("attributes", "pairs"):  # as text, since a Path would spoil an address
         kind = str | None
     if get_origin(kind) is tuple:
         kind, default = list[str] | None, None

@@ -38,7 +38,10 @@ class Analysis(Protocol):
     options: type[Options]
     columns: Mapping[str, Mapping[str, str]]  # by table and name: the description of all that it may give
     inputs: Literal["one", "pair", "many"] = "one"
-    distributed: bool = False  # it spreads ranges of samples over a cluster, and saves checkpoints
+    # It spreads ranges of samples over a cluster and saves checkpoints: always, or given these options.
+    distributed: bool | Callable[[Any], bool] = False
+    reads_rows: bool = False  # it needs the graph's rows as well as its edges
+    tolerance: float = 0.0  # the most by which its floats may differ between devices
     slowed_by_depth: bool = False  # on the CPU, a mesh takes far longer than its size suggests
     # Given `ManyGraphs` and the options, the `ManyFindings` that `run` would give one by one, or else None.
     run_many: Callable[[Any, Any], Any] | None = None

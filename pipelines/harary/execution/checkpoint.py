@@ -24,8 +24,10 @@ class Progress(NamedTuple):
 class Checkpoint:
     """The caller holds the folder's lock. `every` is the time between saves, in seconds."""
 
-    def __init__(self, folder: Location, identity: Identity, every: float, overwrite: bool) -> None:
-        self.path = folder / FILE_NAME
+    def __init__(
+        self, folder: Location, identity: Identity, every: float, overwrite: bool, analysis: str = "balance"
+    ) -> None:
+        self.path = folder / (FILE_NAME if analysis == "balance" else f"harary-{analysis}.checkpoint")
         self.every = every
         self._identity = json.loads(json.dumps(dict(identity)))  # in the form in which it is read back
         self._overwrite = overwrite

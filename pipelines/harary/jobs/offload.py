@@ -21,7 +21,7 @@ from ..storage.folder import OutputFolder
 from ..storage.saved import SavedResult
 from .job import Job, Partition
 from .partition import Change, new_run, run_partition
-from .registry import ANALYSES
+from .registry import ANALYSES, is_distributed
 from .visibility import View, new_probe
 
 
@@ -43,7 +43,7 @@ def prepare_on_lead(client: Any, job: Job, partition: Partition, folder: OutputF
         view = View.of(partition, new_probe(folder))
         return partial(_prepare, replace(job, inputs=()), partition, view, folder.draft)
 
-    saves = job.is_split or any(ANALYSES[name].distributed for name in partition.analyses)
+    saves = job.is_split or any(is_distributed(*each) for each in partition.analyses.items())
     change = run_on_lead(Context(job.running, client, saves, job.cluster), new_work)
     if change is None:
         note(

@@ -24,14 +24,12 @@ def overview_table(
             pa.array([name in failures for name in names]), "Whether the input failed in the last run"
         ),
         "error": Column(_texts(map(failures.get, names)), "Why it failed"),
-        "stale": Column(
-            pa.array([name in stale for name in names]),
-            "Whether its folder holds the results of other contents",
-        ),
     }
     for key in keys:
         column = Column(pa.array([row.get(key) for row in figures]), f"{key} in the input's summary.json")
         columns[key.removeprefix("graph.").replace(".", "_")] = column
+    if any(flags := [name in stale for name in names]):
+        columns["stale"] = Column(pa.array(flags), "Whether its folder holds the results of other contents")
     return to_arrow(columns)
 
 

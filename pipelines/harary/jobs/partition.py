@@ -27,7 +27,7 @@ from ..storage.saved import SavedResult
 from ..storage.summary import base_summary, graph_summary
 from .extras import add_extras, file_names
 from .job import Job, Partition
-from .registry import ANALYSES
+from .registry import ANALYSES, is_distributed
 from .rerun import ATTRIBUTES, ROW_MAP, Plan, Rerun, steps_of
 from .room import with_room
 from .sources import read_graphs
@@ -164,7 +164,8 @@ class PartitionRun:
             self.graphs = [graph for graphs in inputs for graph in graphs]
             del inputs
             if self.partition.takes == "one" and self.partition.inputs[0].is_path:
-                self.graphs = [with_room(self.graphs.pop(), needs_rows=hold or self.partition.row_map)]
+                reads_rows = any(ANALYSES[name].reads_rows for name in self.partition.analyses)
+                self.graphs = [with_room(self.graphs.pop(), hold or reads_rows or self.partition.row_map)]
             self.graphs[0].device.synchronize()
         self._name_device(self.graphs[0].device)
         return checksums
@@ -211,7 +212,11 @@ class PartitionRun:
 
     def _offload(self, names: list[str]) -> tuple[list[str], Any]:
         """Start analyses on other workers. A lead keeps one for itself, and all if it is alone."""
-        whole = [name for name in names[: -1 if self.lead else None] if not ANALYSES[name].distributed]
+        whole = [
+            name
+            for name in names[: -1 if self.lead else None]
+            if not is_distributed(name, self.partition.analyses[name])
+        ]
         if self.client is None or not whole:
             return [], None
         from .offload import Offloaded, other_workers

@@ -33,5 +33,21 @@ class _Folder:
 
 ANALYSES = {
     name: cast("Analysis", _Folder(name))
-    for name in ("balance", "frustration", "match", "cluster", "isomorphic", "classes")
+    for name in (
+        "balance",
+        "frustration",
+        "match",
+        "cluster",
+        "triangles",
+        "centrality",
+        "predict",
+        "isomorphic",
+        "classes",
+    )
 }
+
+
+def is_distributed(name: str, options: Any) -> bool:
+    """Whether this step is an analysis that spreads samples, given its options."""
+    declared = name in ANALYSES and ANALYSES[name].distributed
+    return declared(options) if callable(declared) else declared

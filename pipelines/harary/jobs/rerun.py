@@ -1,7 +1,6 @@
 """Running again: which of a partition's steps its folder holds, and whether the rest may be written."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core.errors import RunError, UsageError
@@ -19,7 +18,7 @@ from ..storage.results import SHARED
 from ..storage.saved import EXTRAS
 from .extras import file_names, orphans_in
 from .job import Job, Partition
-from .registry import ANALYSES
+from .registry import ANALYSES, is_distributed
 
 ATTRIBUTES, ROW_MAP = "attributes", "row_map"
 
@@ -51,7 +50,7 @@ class Rerun:
     def __init__(self, job: Job, partition: Partition, folder: OutputFolder) -> None:
         self._job, self._partition, self._folder = job, partition, folder
         self._summary = folder.summary or {}
-        self._settings = {name: _settings(options) for name, options in steps_of(partition).items()}
+        self._settings = {name: settings_of(options) for name, options in steps_of(partition).items()}
         self.extras = job.writing.extras.union(self._summary.get("extras", ()))
         if not self._summary and job.running.overwrite:
             orphans = orphans_in(folder.path)
@@ -100,7 +99,7 @@ class Rerun:
         checkpoints = {
             name: self._checkpoint(name, identity)
             for name in compute
-            if name in ANALYSES and ANALYSES[name].distributed
+            if is_distributed(name, self._partition.analyses.get(name))
         }
         for checkpoint in checkpoints.values():
             checkpoint.check()
@@ -111,20 +110,20 @@ class Rerun:
     def check_unchanged(self) -> None:
         """Refuse to store what came from a table of attributes or labels that was replaced meanwhile."""
         for step, options in steps_of(self._partition).items():
-            for cause in differences(self._settings[step], _settings(options)):
+            for cause in differences(self._settings[step], settings_of(options)):
                 raise RunError(
                     f"a file changed while it was read: {cause}. Run the job again once it is whole."
                 )
 
     def remove_checkpoints(self) -> None:
         """Remove those of the steps that the folder now holds, also if a job was killed before it could."""
-        for name in self._partition.analyses:
-            if ANALYSES[name].distributed:
+        for name, options in self._partition.analyses.items():
+            if is_distributed(name, options):
                 self._checkpoint(name, self._folder.saved.summary["identity"]).remove_own()
 
     def _checkpoint(self, name: str, identity: Identity) -> Checkpoint:
         every, overwrite = self._job.cluster.checkpoint_every, self._job.running.overwrite
-        return Checkpoint(self._folder.path, {**identity, **self._settings[name]}, every, overwrite)
+        return Checkpoint(self._folder.path, {**identity, **self._settings[name]}, every, overwrite, name)
 
     def record(self, step: str, identity: Identity) -> dict[str, Any]:
         """What a summary keeps of a step, so that a later job can recognise it."""
@@ -174,9 +173,11 @@ class Rerun:
         output = self._folder.path.resolve()
         results = {output / name for name in self._folder.own}
         for entry in self._partition.inputs:
-            files: list[Location] = (
-                [] if entry.attributes.attributes is None else [entry.attributes.attributes]
-            )
+            named = [
+                entry.attributes,
+                *(self._partition.analyses.values() if self._partition.takes == "one" else ()),
+            ]
+            files: list[Location] = [file for each in named for file in each.files().values()]
             if entry.is_path:
                 files += find_files(entry.source)
                 source = location(entry.source).resolve()
@@ -218,11 +219,11 @@ def _check_names(new: list[str], staying: Summary) -> None:
                     )
 
 
-def _settings(options: Options) -> Identity:
+def settings_of(options: Options) -> Identity:
     """What fixes one step's result on a given graph. A file counts by its contents, not by its name."""
     settings = options.settings()
-    for key, value in options:
-        if key in settings and value and options.takes(key, Path):
+    for key, value in options.files().items():
+        if key in settings:
             settings[key] = [_checksum(file) for file in (value if isinstance(value, tuple) else [value])]
     return settings
 

@@ -22,7 +22,7 @@ from .job import COMPARISON, Job, Partition
 from .leftovers import clear_leftovers
 from .overview import overview_table
 from .partition import run_partition
-from .registry import ANALYSES
+from .registry import is_distributed
 from .sources import cpu_seconds, estimate_rows
 
 # With a cluster, an input that one CPU host would finish in this time goes to one worker, whole.
@@ -118,5 +118,5 @@ def _is_small(partition: Partition) -> bool:
         rows = estimate_rows(partition.inputs[0])
     except HararyError:
         return False
-    spread = {name: options for name, options in partition.analyses.items() if ANALYSES[name].distributed}
+    spread = {name: options for name, options in partition.analyses.items() if is_distributed(name, options)}
     return rows < SMALL_ROWS and cpu_seconds(rows, spread) < SMALL_SECONDS

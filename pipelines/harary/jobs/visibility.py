@@ -46,7 +46,11 @@ class View:
         entry = replace(
             entry, source=absolute(entry.source) if entry.is_path else entry.source, attributes=joined
         )
-        return replace(partition, inputs=(entry,), output=absolute(partition.output))
+        analyses = {
+            name: each.model_copy(update={key: absolute(file) for key, file in each.files().items()})
+            for name, each in partition.analyses.items()
+        }
+        return replace(partition, inputs=(entry,), analyses=analyses, output=absolute(partition.output))
 
 
 def new_probe(folder: OutputFolder) -> Location:
@@ -61,7 +65,10 @@ def new_probe(folder: OutputFolder) -> Location:
 
 def _versions(partition: Partition) -> list[Any] | None:
     (entry,) = partition.inputs
-    sources = filter(None, [entry.source if entry.is_path else None, entry.attributes.attributes])
+    sources = [
+        file for each in (entry.attributes, *partition.analyses.values()) for file in each.files().values()
+    ]
+    sources += [entry.source] * entry.is_path
     try:
         files = [file for source in sources for file in find_files(source)]
         return None if any(isinstance(each, StandardInput) for each in files) else list(map(_version, files))

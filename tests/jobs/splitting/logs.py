@@ -5,8 +5,11 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pytest
 
 import harary
+from graphs import are_close
+from harary.jobs.registry import ANALYSES
 
 START = datetime(2019, 11, 20, tzinfo=UTC)
 
@@ -54,7 +57,9 @@ def check_each_partition(saved, log, name, **options):
         }
         own |= {"time": "when"} if own.get("duplicates") == "latest" else {}
         try:
-            alone = getattr(harary, name)(rows, columns="source,target,rating", device="cpu", **own)
+            alone = getattr(harary, name.replace("-", "_"))(
+                rows, columns="source,target,rating", device="cpu", **own
+            )
         except harary.InputError:
             assert figures["failed"] and figures["error"] and not len(rows_with(saved.nodes, **keys))
             continue
@@ -63,8 +68,10 @@ def check_each_partition(saved, log, name, **options):
             if table == "rows":
                 expected = expected.set_column(0, "row", rows["position"])
             found = rows_with(getattr(saved, table), **keys).select(expected.column_names)
-            assert found.to_pydict() == expected.to_pydict() and found.schema.types == expected.schema.types
+            assert are_close(found, expected, ANALYSES[name].tolerance)
         assert alone.graph.summary.items() <= figures.items()
         for key, value in alone.summary.items():
             if isinstance(value, int | float) and key not in ("workers", "resumed_trees"):
-                assert figures[f"{name}_{key}"] == value, key
+                assert figures[f"{name}_{key}"] == pytest.approx(
+                    value, rel=0, abs=ANALYSES[name].tolerance
+                ), key

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import harary
+from graphs import EVERY_TABLE
 from harary.jobs.registry import ANALYSES
 from harary.jobs.splitting import computing
 from jobs.splitting.logs import check_each_partition, random_log
@@ -54,11 +55,12 @@ def test_balancing_in_bulk(device, log, split, cleaning, options):
 @pytest.mark.parametrize("name", [name for name, each in ANALYSES.items() if each.inputs == "one"])
 def test_every_analysis_of_one_graph_verified_and_reported(name, device, tmp_path):
     log, split = random_log(1, 60), {"by": "region", "time": "when", "window": "1y"}
-    getattr(harary, name)(
+    split |= EVERY_TABLE.get(name, {})
+    getattr(harary, name.replace("-", "_"))(
         log, output=tmp_path, device=device.name, verify=True, report=True, export="csv", **split
     )
     saved = harary.load(tmp_path)
-    check_each_partition(saved, log, name)
+    check_each_partition(saved, log, name, **EVERY_TABLE.get(name, {}))
     assert saved.summary["analyses"][name]["verified"]["method"]
     assert all(field.metadata[b"description"] for table in saved.table_names for field in saved.schema(table))
 

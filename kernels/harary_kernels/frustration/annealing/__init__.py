@@ -46,10 +46,20 @@ def arrange(
     return Spins(len(sizes), starts, hubs, arranged.offsets, arranged.heads, couplings), order
 
 
-def sweep(spins: Spins, states: Array, temperatures: np.ndarray, key: int) -> None:
+def sweep(
+    spins: Spins,
+    states: Array,
+    temperatures: np.ndarray,
+    key: int,
+    flips: Array | None = None,
+    first_word: int = 0,
+) -> None:
     """One Metropolis sweep of `states`, in place, at each of the `temperatures`; `key` seeds the draws.
 
-    A move that costs `c` is taken with a probability of about 2^(-c / temperature).
+    A move that costs `c` is taken with a probability of about 2^(-c / temperature). `flips`, a uint32 array
+    of (words, arcs), negates an arc's coupling in the states of its set bits. The draws of a word depend on
+    its number, which counts from `first_word`.
     """
     device = device_of(states)
-    device.twin(__name__).sweep(spins, states, device.put(temperatures, np.float32), np.uint64(key))
+    temperatures = device.put(temperatures, np.float32)
+    device.twin(__name__).sweep(spins, states, temperatures, np.uint64(key), flips, first_word)

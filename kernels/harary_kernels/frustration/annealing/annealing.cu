@@ -20,6 +20,7 @@ struct Spins {
 struct Column {
   volatile u32* first;
   int words;
+  const u32* flips;  // the same word of each arc's, or null
   __device__ volatile u32& operator[](int vertex) const { return first[(i64)vertex * words]; }
 };
 
@@ -38,7 +39,7 @@ __device__ inline int move_cost(const Spins& spins, Column camps, int vertex, in
   int cost = 0;
   for (i64 run = spins.offsets[vertex] + skip; run < end; run += stride) {
     const i64 arc = run + lane_index();
-    const u32 differs = arc < end ? own ^ camps[spins.heads[arc]] : 0;
+    const u32 differs = arc < end ? own ^ camps[spins.heads[arc]] ^ (camps.flips ? camps.flips[arc] : 0) : 0;
     const int coupling = arc < end ? spins.couplings[arc] : 0;
     const int arcs = end - run < WARP ? end - run : WARP;
 #pragma unroll 8
@@ -68,29 +69,44 @@ __device__ inline int hub_move_cost(const Spins& spins, Column camps, int vertex
   return cost;
 }
 
-__device__ inline void sweep_colour(const Spins& spins, int colour, u32* states, int words, float temperature,
+struct States {
+  u32* bits;
+  int words;
+  const u32* flips;
+  i64 arcs, first_word;
+
+  __device__ Column column(int word) const {
+    return {bits + word, words, flips ? flips + word * arcs : nullptr};
+  }
+};
+
+__device__ inline void sweep_colour(const Spins& spins, int colour, const States& states, float temperature,
                                     u64 key) {
+  const int words = states.words;
   const i64 first = (i64)spins.starts[colour] * words, end = (i64)spins.starts[colour + 1] * words;
   const i64 after_hubs = first + (i64)spins.hubs[colour] * words;
   for (i64 item = first + blockIdx.x; item < after_hubs; item += gridDim.x) {
     const int vertex = item / words, word = item % words;
-    const Column camps{states + word, words};
+    const Column camps = states.column(word);
     const int cost = hub_move_cost(spins, camps, vertex);
-    if (threadIdx.x < WARP) offer_move(camps, vertex, cost, temperature, draw(key, word));
+    if (threadIdx.x < WARP) offer_move(camps, vertex, cost, temperature, draw(key, states.first_word + word));
   }
   // Warps are counted from the last, since the first blocks are the ones busy with hubs.
   for (i64 item = after_hubs + warp_count() - 1 - warp_index(); item < end; item += warp_count()) {
     const int vertex = item / words, word = item % words;
-    const Column camps{states + word, words};
-    offer_move(camps, vertex, move_cost(spins, camps, vertex, 0, WARP), temperature, draw(key, word));
+    const Column camps = states.column(word);
+    offer_move(camps, vertex, move_cost(spins, camps, vertex, 0, WARP), temperature,
+               draw(key, states.first_word + word));
   }
 }
 
-extern "C" __global__ void sweep(Spins spins, u32* states, int words, const float* temperatures, int sweeps,
-                                 u64 key, u32* arrivals) {
+extern "C" __global__ void sweep(Spins spins, u32* bits, int words, const u32* flips, i64 arcs,
+                                 i64 first_word, const float* temperatures, int sweeps, u64 key,
+                                 u32* arrivals) {
+  const States states{bits, words, flips, arcs, first_word};
   for (int step = 0; step < sweeps; step++)
     for (int colour = 0; colour < spins.colours; colour++) {
-      sweep_colour(spins, colour, states, words, temperatures[step], draw(key, step));
+      sweep_colour(spins, colour, states, temperatures[step], draw(key, step));
       grid_barrier(arrivals);
     }
 }

@@ -47,7 +47,12 @@ def _exponential(word: np.uint64, lane: int) -> np.float32:
 
 @serial
 def _sweep_once(
-    spins: Spins, camps: np.ndarray, apart: np.ndarray, temperature: float, key: np.uint64
+    spins: Spins,
+    camps: np.ndarray,
+    flips: np.ndarray | None,
+    apart: np.ndarray,
+    temperature: float,
+    key: np.uint64,
 ) -> None:
     """`apart` is zeros, and room for a vertex's couplings to the other camp in each state."""
     for vertex in range(len(camps)):
@@ -55,7 +60,10 @@ def _sweep_once(
         # Unsigned indices spare Numba's test for negative ones.
         for arc in range(np.uint64(spins.offsets[vertex]), np.uint64(spins.offsets[vertex + 1])):
             total += spins.couplings[arc]
-            _add_where(apart, own ^ camps[np.uint32(spins.heads[arc])], spins.couplings[arc])
+            differs = own ^ camps[np.uint32(spins.heads[arc])]
+            if flips is not None:
+                differs ^= flips[arc]
+            _add_where(apart, differs, spins.couplings[arc])
         word, moves = draw(key, vertex), np.uint32(0)
         for lane in range(len(apart)):
             cost = np.float32(np.int32(total - 2 * apart[lane]))
@@ -65,17 +73,33 @@ def _sweep_once(
         camps[vertex] = own ^ moves
 
 
-def sweep(spins: Spins, states: np.ndarray, temperatures: np.ndarray, key: np.uint64) -> None:
+def sweep(
+    spins: Spins,
+    states: np.ndarray,
+    temperatures: np.ndarray,
+    key: np.uint64,
+    flips: np.ndarray | None,
+    first_word: int,
+) -> None:
     def sweep_word(word: int) -> None:
         camps = states[:, word].copy()
-        _sweep_word(spins, camps, word, temperatures, key)
+        _sweep_word(
+            spins, camps, None if flips is None else flips[word], first_word + word, temperatures, key
+        )
         states[:, word] = camps
 
     in_threads(sweep_word, range(states.shape[1]), work=len(spins.heads) * len(temperatures))
 
 
 @serial
-def _sweep_word(spins: Spins, camps: np.ndarray, word: int, temperatures: np.ndarray, key: np.uint64) -> None:
+def _sweep_word(
+    spins: Spins,
+    camps: np.ndarray,
+    flips: np.ndarray | None,
+    word: int,
+    temperatures: np.ndarray,
+    key: np.uint64,
+) -> None:
     apart = np.zeros(STATES_PER_WORD, np.int32)
     for step in range(len(temperatures)):
-        _sweep_once(spins, camps, apart, temperatures[step], draw(draw(key, step), word))
+        _sweep_once(spins, camps, flips, apart, temperatures[step], draw(draw(key, step), word))

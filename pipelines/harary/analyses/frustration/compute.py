@@ -10,6 +10,7 @@ from harary_kernels.runtime.device import to_host
 from ...core.analysis import Context, Findings
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
+from ..chance import in_words
 from ..scope import Scope
 from ..totals import total_weight
 from .bounds import Bounds, find_bounds
@@ -22,7 +23,7 @@ MAX_VERTICES = 2**29  # blocks double the vertex numbers, the double cover does 
 
 def cpu_seconds(edges: int, options: FrustrationOptions) -> float:
     """Of the annealing, which is the part that a GPU takes over."""
-    return min(options.time_limit, 5e-6 * edges)
+    return min(options.time_limit, 5e-6 * edges) + 1e-8 * edges * options.null
 
 
 def run(graph: SignedGraph, options: FrustrationOptions, context: Context) -> Findings:
@@ -38,12 +39,25 @@ def run(graph: SignedGraph, options: FrustrationOptions, context: Context) -> Fi
 
     camp, frustrated = signs.minority(bounds.camp).astype(np.int8), signs.frustrated(bounds.camp)
     summary = _summary(bounds, int(frustrated.sum()), options.weighted)
-    tables = {
+    tables: dict[str, dict[str, Any]] = {
         "nodes": {"camp": scope.node_column(camp)},
         "edges": {"frustrated": scope.edge_column(frustrated)},
         "cycles": cycle_table(graph, bounds.cycles, to_host(scope.vertices)[bounds.cycle_vertices]),
     }
-    return Findings(_headline(summary, signs.edges), summary, tables)
+    headline = _headline(summary, signs.edges)
+    if options.null:
+        from .null import by_chance
+
+        summary["null"], tables["frustration_null"] = by_chance(scope, options, context)
+        headline += f" {against_chance(summary['null'])}"
+    return Findings(headline, summary, tables)
+
+
+def against_chance(null: dict[str, Any]) -> str:
+    return (
+        f"Equal anneals, which give upper bounds, find {null['observed']:,.12g} here and "
+        f"{in_words(null, lambda value: f'{value:,.1f}' if value >= 1 else f'{value:.2g}')}."
+    )
 
 
 def _summary(bounds: Bounds, frustrated_edges: int, weighted: bool) -> dict[str, Any]:

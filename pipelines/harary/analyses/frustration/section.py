@@ -4,17 +4,23 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.arrays import NO_VALUE
+from ...core.arrays import NO_VALUE, filled
+from ...report.charts.chance import against_chance
 from ...report.contents import Contents
 from ...report.page import Chart, Finding, Groups, Section, Table
 from ...report.wording import number, out_of
 from ..balance.section import BALANCED, MEANING, QUESTION, tree_chart
+from . import compute
 
 
 def sections(contents: Contents) -> Iterator[Section]:
     blocks: list[Table | Chart] = [_bounds_table(contents)]
     if "balance" in contents.summary:
         blocks.insert(0, tree_chart(contents, _interval_of_largest_component(contents)))
+    if null := contents.summary["frustration"].get("null"):
+        values = filled(contents.saved.table("frustration_null")["upper"])
+        image = against_chance(values, null["observed"], "Frustration found")
+        blocks.append(Chart("Frustration by chance", compute.against_chance(null), image))
     lead = (
         "The upper bound is the best split into two camps that was found. The lower bound is proved: every "
         "cycle with an odd number of negative edges needs a flip, and cycles.parquet lists such cycles."

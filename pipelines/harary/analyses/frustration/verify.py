@@ -30,6 +30,11 @@ def verify(graph: SignedGraph, findings: Findings, options: FrustrationOptions) 
     expect("the lower bound", summary["lower"], certified + summary["exact_gain"], ROUNDING)
     expect("the order of the bounds", summary["lower"] <= summary["upper"])
     expect("whether it is optimal", summary["optimal"], summary["lower"] == summary["upper"])
+    if options.null:
+        null, values = summary["null"], column(findings, "frustration_null", "upper")
+        expect("the bound that the observed signs get", null["observed"] >= summary["lower"] * (1 - 1e-6))
+        expect("the samples' frustration", (values >= 0) & (values <= cost.sum() * (1 + ROUNDING)))
+        expect("p", null["p"], (1 + (values <= null["observed"]).sum()) / (1 + options.null))
     return {"method": "the camps recounted, and every cycle of the certificate walked", "lower": certified}
 
 

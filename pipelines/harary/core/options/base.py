@@ -42,14 +42,14 @@ class Options(BaseModel):
             key = str(first["loc"][0])
             raise OptionError(f"{where}{key} = {values.get(key)!r}: {cause}", key) from None
 
-    @field_validator("attributes", "labels", mode="wrap", check_fields=False)
+    @field_validator("attributes", "labels", "pairs", mode="wrap", check_fields=False)
     @classmethod
     def _allow_addresses(cls, given: Any, validate: Any) -> Any:
         if isinstance(given, list | tuple):
             return tuple(location(each) if is_address(each) else validate([each])[0] for each in given)
         return location(given) if is_address(given) else validate(given)
 
-    @field_serializer("attributes", "labels", when_used="json-unless-none", check_fields=False)
+    @field_serializer("attributes", "labels", "pairs", when_used="json-unless-none", check_fields=False)
     def _paths_as_text(self, given: Path | Address | tuple[Path | Address, ...]) -> Any:
         return list(map(str, given)) if isinstance(given, tuple) else str(given)
 
@@ -67,6 +67,10 @@ class Options(BaseModel):
     @classmethod
     def parse_own(cls, values: Mapping[str, Any]) -> Self:
         return cls.parse(cls.pick(values))
+
+    def files(self) -> dict[str, Any]:
+        """The options that name a file and are set."""
+        return {key: value for key, value in self if value and self.takes(key, Path)}
 
     def settings(self) -> dict[str, Any]:
         """The values that affect the result, fit for JSON. Fingerprints are made of these.

@@ -18,7 +18,7 @@ from ...execution.cluster import worker_device
 from ...execution.signals import STOP_REQUEST
 from ...io.building import explaining_cleaning
 from ...storage.parts import PartStore
-from ..registry import ANALYSES
+from ..registry import ANALYSES, is_distributed
 from .analysing import Done, analyse
 from .groups import Group
 from .layout import Layout, in_runs
@@ -76,7 +76,10 @@ class Computer:
 
         workers = max(len(roll_call(context.client, context.cluster.cluster_timeout)), 1)
         spreads = all(
-            ANALYSES[step].distributed for task in tasks for step in task.fingerprints if step in ANALYSES
+            is_distributed(step, task.settings.analyses[step])
+            for task in tasks
+            for step in task.fingerprints
+            if step in ANALYSES
         )
         return 0 if spreads and sum(len(task.partitions) for task in tasks) < workers else workers
 

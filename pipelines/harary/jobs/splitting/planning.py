@@ -9,7 +9,7 @@ import numpy as np
 
 from ...storage.fingerprint import fingerprint
 from ...storage.parts import Part
-from ..rerun import ROW_MAP
+from ..rerun import ROW_MAP, settings_of
 from ..sweeps import CLEANING, Combination
 from .analysing import GRAPH
 from .layout import Layout
@@ -60,7 +60,7 @@ def fingerprints_of(layout: Layout, settings: Sequence[Combination], row_map: bo
             "bipartite": log.part is not None,
         }
         for step, checksums in rows.items():
-            own = each.analyses[step].settings() if step in each.analyses else {}
+            own = settings_of(each.analyses[step]) if step in each.analyses else {}
             suffix = fingerprint({"step": step, "graph": graph, "settings": own})[:16]
             wanted.setdefault(step, []).extend(checksum + suffix for checksum in checksums)
     return wanted

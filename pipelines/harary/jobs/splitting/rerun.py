@@ -83,7 +83,7 @@ class Stored:
         for step, own in wanted.items():
             own += map(self._fingerprints(step).__getitem__, gone)
         warn(f"Stored partitions that the job no longer has: {len(gone):,}. --overwrite removes them.")
-        return pa.concat_tables([keys, self._keys.take(gone).cast(keys.schema)])
+        return pa.concat_tables([keys, self._keys.take(gone).rename_columns(keys.column_names)])
 
     def _fingerprints(self, step: str) -> list[str]:
         """Empty for a partition that failed."""

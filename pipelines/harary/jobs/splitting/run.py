@@ -30,7 +30,7 @@ from .computing import Computer
 from .layout import check_count, lay_out
 from .planning import Results, count_partitions, fingerprints_of, tasks_for
 from .rerun import SplitRerun, Stored
-from .summary import graph_section, partitions_section, step_record
+from .summary import graph_section, partitions_section, step_record, stored_options
 from .tables import attribute_columns, joined_tables, key_table
 
 _OTHER_STEPS: dict[str, type[Options]] = {ATTRIBUTES: AttributeOptions, ROW_MAP: RowMapOptions}
@@ -79,7 +79,7 @@ class SplitRun(PartitionRun):
         with self._timing("split"), device.pooled():
             layout = lay_out(log, job.split, device)
             check_count(len(layout) * len(settings))
-            keys, results = key_table(layout, [each.values for each in settings]), Results()
+            keys, results = key_table(layout, settings), Results()
             wanted, present = fingerprints_of(layout, settings, ROW_MAP in steps), len(keys)
         if stored and not job.running.overwrite:
             keys = stored.with_gone(keys, wanted, log, self.partition.config["input"]["path"])
@@ -137,7 +137,7 @@ class SplitRun(PartitionRun):
         tables["nodes"], summary[ATTRIBUTES] = side_by_side(tables["nodes"], added), found.summary
         summary["analyses"][ATTRIBUTES] = {
             "headline": found.headline,
-            "options": joined.model_dump(mode="json") | {"attributes": str(joined.attributes.absolute())},
+            "options": stored_options(joined),
             "columns": {"nodes": list(added), "edges": []},
             "tables": [],
         }

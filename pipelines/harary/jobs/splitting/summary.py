@@ -46,6 +46,13 @@ def graph_section(overview: Columns) -> dict[str, int]:
     }
 
 
+def stored_options(options: Options) -> dict[str, Any]:
+    """From which a later job, in any working directory, can do the step for new partitions."""
+    return options.model_dump(mode="json") | {
+        key: str(file.absolute()) for key, file in options.files().items()
+    }
+
+
 def step_record(step: str, options: Options, part: Part, held: Mapping[str, Any]) -> dict[str, Any]:
     count, keys = (
         held["count"],
@@ -57,7 +64,7 @@ def step_record(step: str, options: Options, part: Part, held: Mapping[str, Any]
     found = f"{step} has results for {done}, by {' and '.join(keys)}. The overview has their figures."
     return {
         "headline": f"rows.parquet maps the rows of {done}." if step == ROW_MAP else found,
-        "options": options.model_dump(mode="json"),
+        "options": stored_options(options),
         "verified": {"method": part.verified} if part.verified else False,
         "columns": {name: list(part.tables.get(name, ())) for name in SHARED},
         "tables": [name for name in part.tables if name not in (*SHARED, FIGURES)],

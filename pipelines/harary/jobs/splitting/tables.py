@@ -16,6 +16,7 @@ from ...io.attributes.keys import keys_of
 from ...io.logs import Log
 from ...storage.parts import Part
 from ..registry import ANALYSES
+from ..sweeps import Combination
 from .analysing import FIGURES, GRAPH_FIGURES
 from .layout import WINDOW_KEYS, Layout
 from .rerun import INDEX
@@ -28,20 +29,21 @@ STATES = {
 _BOUNDS = dict(zip(WINDOW_KEYS, ("The window's first moment", "The first moment after it"), strict=True))
 
 
-def key_table(layout: Layout, swept: Sequence[Mapping[str, Any]]) -> pa.Table:
+def key_table(layout: Layout, settings: Sequence[Combination]) -> pa.Table:
     """A row for each partition: all of the layout's with the first combination, then with the second."""
+    swept, analyses = [each.values for each in settings], settings[0].analyses
     columns = [(key.name, key.values.take(arrow(np.tile(key.codes, len(swept))))) for key in layout.keys]
     which = arrow(np.repeat(np.arange(len(swept)), len(layout)))
     columns += [
         (name.replace(".", "_"), pa.array([each[name] for each in swept]).take(which)) for name in swept[0]
     ]
-    tables = [GRAPH_COLUMNS, *(each.columns for each in ANALYSES.values() if each.inputs == "one")]
+    tables = [GRAPH_COLUMNS, *(ANALYSES[name].columns for name in analyses)]
     taken = {name for each in tables for table in each.values() for name in table} | {*STATES, *GRAPH_FIGURES}
     taken -= {*GRAPH_COLUMNS["bad_rows"]}
     names, by = [], len(layout.log.keys)
     for index, (name, _) in enumerate(columns):
         while name.lower() in taken or (
-            index < by and name.lower().startswith(("window_", *(f"{each}_" for each in ANALYSES)))
+            index < by and name.lower().startswith(("window_", *(f"{each}_" for each in analyses)))
         ):
             name = f"key_{name}"
         taken.add(name.lower())

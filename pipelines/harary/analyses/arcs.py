@@ -1,0 +1,40 @@
+"""A graph's rows with their directions: one arc for each ordered pair, and the pairs that these arcs join."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from harary_kernels.graph.pairs import first_rows
+from harary_kernels.runtime.arrays import gather, select
+from harary_kernels.runtime.device import Array, to_host
+
+from ..core.graph import Rows, SignedGraph
+from ..io.cleaning import clean
+
+
+class Arcs(NamedTuple):
+    """In the order of their first rows, without loops. A dyad is a pair with an arc either way or both."""
+
+    source: Array
+    target: Array
+    sign: Array
+    dyad: Array  # each arc's
+    low: Array  # each dyad's lower vertex
+    high: Array
+
+
+def arcs_of(graph: SignedGraph) -> Arcs:
+    """Rows with the same source and the same target are merged as `duplicates` says."""
+    device, vertices = graph.device, graph.node_count
+    rows = Rows._make(map(device.put, graph.rows))
+    proper = select(rows.source != rows.target)
+    rows = Rows._make(map(proper.take, rows))
+    time = None if graph.time is None else graph.time[to_host(proper.indices())]
+    merged = clean(2 * vertices, rows._replace(target=rows.target + vertices), graph.options, time)[0]
+    source, target = merged.source, merged.target - vertices
+    first = first_rows(vertices, source, target)
+    leading = select(first == device.xp.arange(len(first), dtype=np.int32))
+    low, high = (
+        gather(pick(source, target), leading.indices()) for pick in (device.xp.minimum, device.xp.maximum)
+    )
+    return Arcs(source, target, merged.sign, leading.ranks(first), low, high)

@@ -1,0 +1,1 @@
+help = "Rank the vertices: signed degrees, the PN index, the eigenvector, and fairness and goodness."

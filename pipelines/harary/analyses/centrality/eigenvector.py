@@ -1,0 +1,108 @@
+"""The leading eigenvector of the signs (Bonacich and Lloyd, Social Networks 26, 2004).
+
+It is that of the eigenvalue of the largest magnitude, or of two opposite ones the positive. Lanczos's method
+sees a repeated eigenvalue only once, so a tie is looked for in a second run, from another start and with the
+first vector projected out.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from harary_kernels.runtime.device import CPU, GPU, Array, Device, device_of, to_host
+
+from ...core.graph import SignedGraph
+from .matrices import adjacency, solvers
+
+DENSE_VERTICES = 400
+TIE = 1e-8  # relative, as are the next two
+TOLERANCE = 1e-11
+ROUGH_TOLERANCE = 1e-2
+BASIS = 20
+MOST_PRODUCTS = 6000
+
+
+class Eigen(NamedTuple):
+    value: float
+    vector: Array
+    is_tied: bool = False
+    converged: bool = True
+
+
+def leading_eigenvector(graph: SignedGraph) -> Eigen:
+    matrix = adjacency(graph, graph.edges.sign.astype(np.float64))
+    if not graph.edge_count:
+        found = Eigen(0.0, np.ones(graph.node_count), graph.node_count > 1)
+    elif graph.node_count <= DENSE_VERTICES:
+        found = _dense(to_host(matrix.toarray()))
+    else:
+        found = _iterated(matrix, graph.device, math.sqrt(int(graph.degree.max())))
+    sizes = abs(vector := graph.device.put(found.vector))
+    if not found.converged:
+        return found._replace(vector=vector)
+    largest = int((sizes >= sizes.max() * (1 - 1e-6)).argmax())  # of equal ones, the first
+    return found._replace(vector=vector / sizes.max() * math.copysign(1, float(vector[largest])))
+
+
+def eigenpair(operator: Any, start: Array, which: str, tolerance: float, least: float) -> Eigen:
+    """`least` is a lower bound of the operator's norm.
+
+    CuPy's tolerance is absolute, and it never says that it failed.
+    """
+    device, size = device_of(start), len(start)
+    limits = (
+        {"tol": tolerance * least, "maxiter": MOST_PRODUCTS}
+        if device == GPU
+        else {"tol": tolerance, "maxiter": MOST_PRODUCTS // BASIS * 2}
+    )
+    try:
+        values, vectors = solvers(device).eigsh(
+            operator, 1, which=which, v0=start.copy(), ncv=BASIS, **limits
+        )
+    except (RuntimeError, np.linalg.LinAlgError):
+        return Eigen(math.nan, device.xp.zeros(size), converged=False)
+    value, vector = float(values[0]), device.xp.ascontiguousarray(vectors[:, 0])
+    error = float(device.xp.linalg.norm(operator @ vector - value * vector))
+    is_unit = abs(float(device.xp.linalg.norm(vector)) - 1) < 1e-6
+    return Eigen(value, vector, converged=is_unit and error <= 100 * tolerance * max(abs(value), least))
+
+
+def start_vector(device: Device, size: int, number: int) -> Array:
+    """The same on both devices, and like none of a graph's own."""
+    words = (device.xp.arange(size, dtype=np.uint64) + np.uint64(1 + (number << 32))) * np.uint64(
+        0x9E3779B97F4A7C15
+    )
+    words = (words ^ words >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
+    return (words >> np.uint64(40)).astype(np.float64) / 2**24 - 0.25
+
+
+def _dense(matrix: np.ndarray) -> Eigen:
+    values, vectors = np.linalg.eigh(matrix)
+    leading = abs(values) >= abs(values).max() * (1 - TIE)
+    value = values[leading].max()
+    basis = vectors[:, leading & (values * value > 0)]
+    return Eigen(float(value), basis @ (start_vector(CPU, len(matrix), 0) @ basis), bool(leading.sum() > 1))
+
+
+def _iterated(matrix: Any, device: Device, least: float) -> Eigen:
+    """Where CuPy's solver breaks down, as with very few distinct eigenvalues, SciPy's takes over."""
+    size = matrix.shape[0]
+    first = eigenpair(matrix, start_vector(device, size, 0), "LM", TOLERANCE, least)
+    if not first.converged:
+        return _iterated(matrix.get(), CPU, least) if device == GPU else first
+
+    def deflated(x: Array) -> Array:
+        return matrix @ x.ravel() - first.vector * (first.value * (first.vector @ x.ravel()))
+
+    rest = solvers(device).LinearOperator(matrix.shape, deflated, dtype=np.float64)
+    second = eigenpair(rest, start_vector(device, size, 1), "LM", ROUGH_TOLERANCE, least)
+    if not second.converged or abs(second.value) >= abs(first.value) * (1 - 4 * ROUGH_TOLERANCE):
+        second = eigenpair(rest, start_vector(device, size, 1), "LM", TIE / 100, least)
+    if not second.converged:
+        return _iterated(matrix.get(), CPU, least) if device == GPU else first._replace(is_tied=True)
+    is_tied = abs(second.value) >= abs(first.value) * (1 - TIE)
+    if is_tied and first.value < 0:
+        highest = eigenpair(matrix, start_vector(device, size, 0), "LA", TOLERANCE, least)
+        first = highest if highest.converged and highest.value >= -first.value * (1 - TIE) else first
+    return first._replace(is_tied=is_tied)

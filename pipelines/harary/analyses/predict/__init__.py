@@ -1,0 +1,1 @@
+help = "Predict the sign of missing ties, and give the features behind each prediction."

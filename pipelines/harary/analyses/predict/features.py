@@ -1,0 +1,58 @@
+"""The features of pairs, from those arcs that are known. None depends on the pair's own arc."""
+
+import numpy as np
+
+from harary_kernels.graph.csr import build_csr
+from harary_kernels.prediction import count_paths
+from harary_kernels.runtime.device import Array, device_of, to_host
+from harary_kernels.runtime.histograms import count_each
+
+from ..arcs import Arcs
+
+
+class Features:
+    """The vertex `vertices` stands for any that the graph lacks."""
+
+    def __init__(self, vertices: int, arcs: Arcs) -> None:
+        self._vertices, self._arcs, self._device = vertices + 1, arcs, device_of(arcs.source)
+        xp, self._csr = self._device.xp, build_csr(vertices + 1, arcs.low, arcs.high)
+        self._bits = xp.where(arcs.source < arcs.target, 1, 4).astype(np.int32) << (arcs.sign < 0).astype(
+            np.int32
+        )
+        keys = arcs.source.astype(np.int64) << 32 | arcs.target
+        self._order = xp.argsort(keys)
+        self._keys = keys[self._order]
+
+    def of(self, source: np.ndarray, target: np.ndarray, known: np.ndarray) -> np.ndarray:
+        """On the host, an int32 row for each pair, in the order of `spec.FEATURES`.
+
+        `known` flags the arcs.
+        """
+        device, arcs, xp = self._device, self._arcs, self._device.xp
+        source, target, sign = (
+            device.put(source, np.int32),
+            device.put(target, np.int32),
+            arcs.sign * device.put(known),
+        )
+        degrees = xp.stack(
+            [
+                count_each(end[sign == each], self._vertices)
+                for end in (arcs.source, arcs.target)
+                for each in (1, -1)
+            ],
+            axis=1,
+        )
+        at_source, at_target, own = degrees[source], degrees[target], self._sign_of(source, target, sign)
+        for column, each in enumerate((1, -1)):
+            at_source[:, column] -= (own == each).astype(np.int64)
+            at_target[:, 2 + column] -= (own == each).astype(np.int64)
+        ties = xp.zeros(len(arcs.low), np.int32)
+        xp.add.at(ties, arcs.dyad, self._bits * (sign != 0))
+        paths = count_paths(self._csr, ties.astype(np.uint8), source, target)
+        columns = [at_source, at_target, self._sign_of(target, source, sign)[:, None], paths]
+        return np.hstack([to_host(each).astype(np.int32) for each in columns])
+
+    def _sign_of(self, source: Array, target: Array, sign: Array) -> Array:
+        xp, keys = self._device.xp, source.astype(np.int64) << 32 | target
+        place = xp.minimum(xp.searchsorted(self._keys, keys), len(self._keys) - 1)
+        return sign[self._order[place]] * (self._keys[place] == keys)

@@ -1,0 +1,48 @@
+"""How good the predictions are, and the ties that are most likely to be negative."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...core.arrays import filled
+from ...report.contents import Contents, largest
+from ...report.page import Finding, Section, Table
+from ...report.wording import LONGEST_NAME, number, out_of, percent, shown
+
+LISTED = 10
+BANDS = 5
+
+
+def sections(contents: Contents) -> Iterator[Section]:
+    figures, table = (
+        contents.summary["predict"],
+        contents.saved.table("predictions", ["source", "target", "probability", "sign"]),
+    )
+    probability, sign = filled(table["probability"]), filled(table["sign"].fill_null(0))
+    answer = f"{out_of(int((probability >= 0.5).sum()), len(probability), 'tie')} are likely to be positive."
+    if figures.get("auc") is not None:
+        answer += f" Against the true signs, AUC is {figures['auc']:.3f}."
+    meaning = "AUC is the chance that a positive tie is ranked above a negative one; guessing gives 0.5."
+    band, rows = np.minimum(probability * BANDS, BANDS - 1).astype(int), []
+    for each in np.unique(band):
+        true = sign[(band == each) & (sign != 0)]
+        found = [percent((true > 0).sum(), len(true)) if len(true) else ""] * bool(sign.any())
+        rows.append([f"{each / BANDS:.0%} to {(each + 1) / BANDS:.0%}", number((band == each).sum()), *found])
+    least = [
+        [shown(row["source"], LONGEST_NAME), shown(row["target"], LONGEST_NAME), percent(row["probability"])]
+        for row in table.take(largest(LISTED, -probability)).to_pylist()
+    ]
+    blocks = [
+        Table(
+            "Probabilities of a positive sign",
+            "",
+            ["Predicted", "Ties", *["Truly positive"] * bool(sign.any())],
+            rows,
+        ),
+        Table(
+            "Most likely negative", "", ("Source", "Target", "Probability of positive"), least, text_columns=2
+        ),
+    ]
+    yield Section(
+        "predict", "Predicted signs", "", blocks, Finding("What would a missing tie be?", answer, meaning)
+    )

@@ -1,0 +1,60 @@
+"""The options and columns of `predict`."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from ...core.options.base import Options, Seed
+
+SIGNS = ("positive", "negative")
+TIES = [f"{sign}_{way}" for way in ("out", "in") for sign in SIGNS]  # in the order of the kernel's bits
+
+
+class PredictOptions(Options):
+    pairs: Path | None = Field(None, description="A table of the sources and targets to predict for.")
+    holdout: float | None = Field(
+        None, gt=0, lt=1, description="Hide this share of the ties, and predict those."
+    )
+    seed: Seed = 0
+
+    @model_validator(mode="after")
+    def _pairs_or_holdout(self) -> Self:
+        if (self.pairs is None) == (self.holdout is None):
+            raise ValueError(
+                "predict needs either pairs, a table of sources and targets, or holdout, such as 0.2"
+            )
+        return self
+
+
+def _in_words(tie: str) -> str:
+    return f"a {tie.replace('_out', ' tie from').replace('_in', ' tie to')}"
+
+
+FEATURES = {
+    **{
+        f"{end}_{tie}": f"Known {tie.replace('_', ' ties ')} of the {end}, apart from this one".replace(
+            " in of", " into"
+        )
+        for end in ("source", "target")
+        for tie in TIES
+    },
+    "reverse_sign": "The sign of the tie from the target to the source, or 0 if none is known",
+    **{
+        f"via_{a}_{b}": f"Vertices with {_in_words(a)} the source and {_in_words(b)} the target"
+        for a in TIES
+        for b in TIES
+    },
+}
+
+options = PredictOptions
+reads_rows = True
+columns = {
+    "predictions": {
+        "source": "The vertex that the tie is from",
+        "target": "The vertex that it is to",
+        "probability": "That the tie is positive",
+        "sign": "Its true sign, which the model has not seen; null if the pairs have none",
+        **FEATURES,
+    }
+}

@@ -1,0 +1,66 @@
+"""Makes the features of some pairs again from sets of neighbours, and the AUC from ranks."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse, stats
+
+from harary_kernels.runtime.device import to_host
+
+from ...core.analysis import Findings
+from ...core.arrays import whole
+from ...core.cells import as_text
+from ...core.graph import SignedGraph
+from ..arcs import arcs_of
+from ..checks import column, expect, vertices_of
+from .spec import FEATURES, PredictOptions
+
+SAMPLED = 200
+
+
+def verify(graph: SignedGraph, findings: Findings, options: PredictOptions) -> dict[str, Any]:
+    table, probability = findings.tables["predictions"], column(findings, "predictions", "probability")
+    expect("the probabilities", (probability >= 0) & (probability <= 1))
+    named, size = replace(graph, ids=as_text(graph.ids)), graph.node_count + 1
+    ends = [
+        vertices_of(named, as_text(whole(table[end].to_arrow())), np.full(len(probability), part)) % size
+        for part, end in enumerate(("source", "target"))
+    ]
+    source, target, sign = map(to_host, arcs_of(graph)[:3])
+    if options.holdout:
+        hidden = np.isin(source.astype(np.int64) * size + target, ends[0] * size + ends[1])
+        expect("the hidden signs", column(findings, "predictions", "sign"), sign[hidden])
+        source, target, sign = source[~hidden], target[~hidden], sign[~hidden]
+    ties = [
+        sparse.csr_array(
+            (np.ones((sign == each).sum(), bool), (a[sign == each], b[sign == each])), (size, size)
+        )
+        for a, b in ((source, target), (target, source))
+        for each in (1, -1)
+    ]
+    reported = np.stack([column(findings, "predictions", name) for name in FEATURES], axis=1)
+    for row in range(0, len(probability), -(-len(probability) // SAMPLED)):
+        expect(
+            "the features",
+            reported[row],
+            _features(ties, ends[0][row], ends[1][row], findings.summary["mutual"]),
+        )
+    if findings.summary.get("auc") is not None:
+        true = table["sign"].to_arrow().fill_null(0).to_numpy()
+        ranks, positive = stats.rankdata(probability[true != 0]), true[true != 0] > 0
+        found = (ranks[positive].mean() - (positive.sum() + 1) / 2) / (~positive).sum()
+        expect("the AUC", abs(findings.summary["auc"] - found) < 1e-9)
+    return {"method": "the features of some pairs made again from sets of neighbours, and the AUC from ranks"}
+
+
+def _features(ties: list[Any], u: int, v: int, mutual: bool) -> np.ndarray:
+    of_u, of_v = (
+        [set(each.indices[each.indptr[end] : each.indptr[end + 1]].tolist()) for each in ties]
+        for end in (u, v)
+    )
+    for own, other, kinds in ((of_u, v, (0, 1)), (of_v, u, (2, 3))):
+        for kind in range(4) if mutual else kinds:
+            own[kind].discard(other)
+    reverse = (v in of_u[2]) - (v in of_u[3])
+    return np.array([*map(len, of_u + of_v), reverse, *(len(a & b) for a in of_u for b in of_v)])

@@ -1,0 +1,1 @@
+help = "Count triangles by their signs, and test whether there is more balance than by chance."

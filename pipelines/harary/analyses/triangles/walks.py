@@ -1,0 +1,44 @@
+"""Walk balance, tr exp(A) / tr exp(|A|) (Estrada and Benzi, Physical Review E 90, 2014)."""
+
+from typing import Any
+
+import numpy as np
+
+from harary_kernels.runtime.device import to_host
+
+from ...core.graph import SignedGraph
+
+MAX_VERTICES = 4000  # of a component, since every eigenvalue is needed
+
+
+def walk_balance(graph: SignedGraph) -> dict[str, Any]:
+    """On the host for both devices. Components of one size are solved together."""
+    component = to_host(graph.component)
+    sizes = np.bincount(component)
+    if sizes[0] > MAX_VERTICES:
+        reason = f"a component has {sizes[0]:,} vertices; the limit is {MAX_VERTICES:,}"
+        return {"walk_balance": None, "walk_balance_reason": reason}
+    if (sizes.astype(float) ** 3).sum() > 2 * MAX_VERTICES**3:
+        reason = f"the components take more work than two of the limit of {MAX_VERTICES:,} vertices"
+        return {"walk_balance": None, "walk_balance_reason": reason}
+    source, target, sign = (
+        to_host(each) for each in (graph.edges.source, graph.edges.target, graph.edges.sign)
+    )
+    place = np.empty(len(component), np.int64)
+    place[np.argsort(component, kind="stable")] = np.arange(len(component)) - np.repeat(
+        np.cumsum(sizes) - sizes, sizes
+    )
+    order = np.argsort(component[source], kind="stable")
+    owner, traces, first = component[source[order]], np.full(2, -np.inf), 0
+    while first < len(sizes):
+        size = int(sizes[first])
+        stop = first + int((sizes[first : first + max(2**22 // size**2, 1)] == size).sum())
+        own = order[slice(*np.searchsorted(owner, [first, stop]))]
+        matrices, which = np.zeros((stop - first, size, size)), component[source[own]] - first
+        matrices[which, place[source[own]], place[target[own]]] = sign[own]
+        matrices += matrices.transpose(0, 2, 1)
+        logarithms = [
+            np.logaddexp.reduce(np.linalg.eigvalsh(each).ravel()) for each in (matrices, abs(matrices))
+        ]
+        traces, first = np.logaddexp(traces, logarithms), stop
+    return {"walk_balance": min(float(np.exp(traces[0] - traces[1])), 1.0)}

@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import harary
+from commands import harary as command
+from commands import table_of
+from graphs import make_graph, random_rows
+from harary.analyses.predict.spec import FEATURES
+
+pytest.importorskip("sklearn")
+pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
+
+
+def features_by_hand(arcs, u, v):
+    arcs = {pair: sign for pair, sign in arcs.items() if pair != (u, v)}
+
+    def neighbours(end):
+        ways = [
+            {b: s for (a, b), s in arcs.items() if a == end},
+            {a: s for (a, b), s in arcs.items() if b == end},
+        ]
+        return [{other for other, own in way.items() if own == sign} for way in ways for sign in (1, -1)]
+
+    return [
+        *map(len, neighbours(u) + neighbours(v)),
+        arcs.get((v, u), 0),
+        *(len(a & b) for a in neighbours(u) for b in neighbours(v)),
+    ]
+
+
+@settings(max_examples=12)
+@given(st.integers(0, 99), st.sampled_from([6, 70]), st.sampled_from([30, 2500]))
+def test_features_are_in_the_pairs_order_and_never_see_their_own_sign(
+    device, tmp_path_factory, seed, vertices, count
+):
+    rows, pairs = random_rows(seed, vertices, count), random_rows(seed + 1, vertices + 2, 25)[:, :2].tolist()
+    (file := tmp_path_factory.mktemp("pairs") / "pairs.csv").write_text(
+        "from,to\n" + "".join(f"{a},{b}\n" for a, b in pairs)
+    )
+    table = harary.predict(
+        make_graph(rows), pairs=file, device=device.name, verify=True
+    ).predictions.to_pylist()
+    arcs = {(a, b): sign for a, b, sign in rows.tolist()[::-1] if a != b}
+    assert [[row["source"], row["target"]] for row in table] == pairs
+    assert [[row[name] for name in FEATURES] for row in table] == [
+        features_by_hand(arcs, *pair) for pair in pairs
+    ]
+    assert all(0 < row["probability"] < 1 for row in table)
+
+
+@pytest.mark.parametrize("both_ways", [False, True])
+def test_planted_camps_are_learnt_and_shuffled_signs_are_not(both_ways):
+    edges = harary.generate(nodes=600, edges=15_000, noise=0.0).edges
+    rows = np.stack([edges[name].to_numpy() for name in ("source", "target", "sign")], axis=1)
+    found = []
+    for signs in (rows[:, 2], np.random.default_rng(0).permutation(rows[:, 2])):
+        own = np.c_[rows[:, :2], signs]
+        summary = harary.predict(
+            make_graph(np.r_[own, own[:, [1, 0, 2]]] if both_ways else own), holdout=0.2, verify=True
+        ).summary
+        found.append(summary["auc"])
+    assert summary["mutual"] == both_ways and found[0] > 0.95 and found[1] == pytest.approx(0.5, abs=0.04)
+
+
+def test_unknown_and_text_vertices_other_columns_and_a_changed_file(tmp_path):
+    (tmp_path / "in.csv").write_text("".join(f"{a},{b},{sign}\n" for a, b, sign in random_rows(0, 20, 200)))
+    (pairs := tmp_path / "pairs.csv").write_text("Source;Target;note\n3;4;hello\nAnn;3;new\n")
+    words = "predict", tmp_path / "in.csv", "-o", tmp_path / "out", "--pairs", pairs
+    assert "the graph lacks: 1 of 2" in command(*words, "--verify", "--report").stderr
+    first, second = table_of(tmp_path / "out", "predictions").to_pylist()
+    assert first["source_positive_out"] > 0 == second["source_positive_out"] and second["source"] == "Ann"
+    pairs.write_text("1,2\n")
+    assert "the pairs differ" in command(*words, code=2).stderr
+    assert "either pairs" in command(*words[:4], code=2).stderr
+
+
+@pytest.mark.parametrize("name, least", [("alpha", 0.95), ("otc", 0.96)])
+def test_bitcoin(shared, name, least):
+    assert (
+        harary.predict(shared / "data" / "signed" / f"soc-sign-bitcoin{name}.csv.gz", holdout=0.2).summary[
+            "auc"
+        ]
+        >= least
+    )
