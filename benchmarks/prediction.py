@@ -1,4 +1,4 @@
-"""How well `predict` finds hidden signs, beside logistic regression on the same features, and on shuffled signs.
+"""How well `predict` finds hidden signs, beside logistic regression, and on shuffled signs.
 
 python benchmarks/prediction.py FILE...
 """

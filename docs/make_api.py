@@ -51,8 +51,8 @@ def first_line(thing: Any) -> str:
 
 
 def groups_of(name: str) -> dict[str, type[Options]]:
-    if name in ANALYSES:
-        return option_groups(name)
+    if name.replace("_", "-") in ANALYSES:
+        return option_groups(name.replace("_", "-"))
     if name == "read":
         return {"Reading": ReadOptions}
     return {"Analysis": GenerateOptions} if name == "generate" else {}

@@ -39,6 +39,7 @@ def test_the_generated_graphs_have_their_sizes_and_shapes(tmp_path):
         "samplers --trees 8",
         "triangles --device cpu --centrality",
         "prediction",
+        "groups",
     ],
 )
 def test_a_benchmark_prints_its_table(command, tmp_path):

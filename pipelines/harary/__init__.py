@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .analyses.isomorphic.comparison import UndecidedError
     from .api import (
         balance,
+        balanced_subgraph,
         centrality,
         classes,
         cluster,
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
         generate,
         isomorphic,
         match,
+        poles,
         predict,
         read,
         run,
@@ -48,6 +50,7 @@ __all__ = [
     "UsageError",
     "__version__",
     "balance",
+    "balanced_subgraph",
     "centrality",
     "classes",
     "cluster",
@@ -57,6 +60,7 @@ __all__ = [
     "isomorphic",
     "load",
     "match",
+    "poles",
     "predict",
     "read",
     "run",

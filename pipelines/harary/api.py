@@ -9,7 +9,7 @@ from .analyses.isomorphic.comparison import Classes, Comparison, Verdict
 from .core.graph import SignedGraph
 from .core.options.base import reject_unknown
 from .core.options.generate import GenerateOptions
-from .core.options.output import ExportFormat, OutputOptions
+from .core.options.output import ExportFormat, FigureFormat, OutputOptions
 from .core.options.reading import ReadOptions
 from .core.options.running import RunOptions
 from .core.options.splitting import SplitOptions
@@ -92,6 +92,7 @@ def balance(
     checkpoint_every: float = 60.0,
     report: bool = False,
     export: Literal["csv", "graphml", "both"] | None = None,
+    figures: Literal["svg", "png", "pdf"] | None = None,
     by: str | int | Sequence[str | int] | None = None,
     window: str | None = None,
     step: str | None = None,
@@ -155,6 +156,7 @@ def frustration(
     checkpoint_every: float = 60.0,
     report: bool = False,
     export: Literal["csv", "graphml", "both"] | None = None,
+    figures: Literal["svg", "png", "pdf"] | None = None,
     by: str | int | Sequence[str | int] | None = None,
     window: str | None = None,
     step: str | None = None,
@@ -215,6 +217,7 @@ def match(
     checkpoint_every: float = 60.0,
     report: bool = False,
     export: Literal["csv", "graphml", "both"] | None = None,
+    figures: Literal["svg", "png", "pdf"] | None = None,
     by: str | int | Sequence[str | int] | None = None,
     window: str | None = None,
     step: str | None = None,
@@ -260,6 +263,8 @@ def cluster(
     client: Any = None,
     time_limit: float = 60.0,
     weighted: bool = False,
+    clusters: int | None = None,
+    alpha: float = 0.5,
     seed: int = 0,
     components: Literal["largest", "all"] = "all",
     device: Literal["auto", "cpu", "gpu"] = "auto",
@@ -275,6 +280,7 @@ def cluster(
     checkpoint_every: float = 60.0,
     report: bool = False,
     export: Literal["csv", "graphml", "both"] | None = None,
+    figures: Literal["svg", "png", "pdf"] | None = None,
     by: str | int | Sequence[str | int] | None = None,
     window: str | None = None,
     step: str | None = None,
@@ -305,7 +311,7 @@ def cluster(
     quiet: bool = False,
     log_format: Literal["text", "json"] = "text",
 ) -> Result:
-    """Factions, their number not given in advance: `nodes`, `edges` and `clusters`.
+    """Factions of any number, or a set number of blocks: `nodes`, `edges` and `clusters`.
 
     `graph` is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
     """
@@ -335,6 +341,7 @@ def triangles(
     checkpoint_every: float = 60.0,
     report: bool = False,
     export: Literal["csv", "graphml", "both"] | None = None,
+    figures: Literal["svg", "png", "pdf"] | None = None,
     by: str | int | Sequence[str | int] | None = None,
     window: str | None = None,
     step: str | None = None,
@@ -391,6 +398,7 @@ def centrality(
     checkpoint_every: float = 60.0,
     report: bool = False,
     export: Literal["csv", "graphml", "both"] | None = None,
+    figures: Literal["svg", "png", "pdf"] | None = None,
     by: str | int | Sequence[str | int] | None = None,
     window: str | None = None,
     step: str | None = None,
@@ -450,6 +458,7 @@ def predict(
     checkpoint_every: float = 60.0,
     report: bool = False,
     export: Literal["csv", "graphml", "both"] | None = None,
+    figures: Literal["svg", "png", "pdf"] | None = None,
     by: str | int | Sequence[str | int] | None = None,
     window: str | None = None,
     step: str | None = None,
@@ -487,6 +496,125 @@ def predict(
     return analyse("predict", graph, locals())
 
 
+@with_options(*option_groups("poles").values())
+def poles(
+    graph: Any,
+    *,
+    output: PathLike | None = None,
+    client: Any = None,
+    min_share: float = 0.1,
+    time_limit: float = 60.0,
+    seed: int = 0,
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    overwrite: bool = False,
+    verify: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    tls_ca_file: PathLike | None = None,
+    tls_cert: PathLike | None = None,
+    tls_key: PathLike | None = None,
+    dashboard: bool = False,
+    cluster_timeout: float = 30.0,
+    checkpoint_every: float = 60.0,
+    report: bool = False,
+    export: Literal["csv", "graphml", "both"] | None = None,
+    figures: Literal["svg", "png", "pdf"] | None = None,
+    by: str | int | Sequence[str | int] | None = None,
+    window: str | None = None,
+    step: str | None = None,
+    cumulative: bool = False,
+    row_map: bool = False,
+    attributes: PathLike | None = None,
+    attributes_key: str | None = None,
+    duplicates: Literal["first", "last", "latest", "sum", "negative", "drop", "error"] | None = None,
+    bipartite: bool = False,
+    threshold: float = 0.0,
+    sign_map: str | Mapping[Any, Any] | None = None,
+    zeros: Literal["positive", "negative", "drop"] = "positive",
+    bad_rows: Literal["error", "skip"] = "error",
+    format: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    quote: Literal["double", "single", "none"] = "double",
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    text_ids: bool = False,
+    relation: str | int | None = None,
+    time: str | int | None = None,
+    time_format: str | None = None,
+    reader: Literal["auto", "arrow", "cudf"] = "auto",
+    quiet: bool = False,
+    log_format: Literal["text", "json"] = "text",
+) -> Result:
+    """The two opposed groups at the heart of a conflict: `nodes`.
+
+    `graph` is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
+    """
+    return analyse("poles", graph, locals())
+
+
+@with_options(*option_groups("balanced-subgraph").values())
+def balanced_subgraph(
+    graph: Any,
+    *,
+    output: PathLike | None = None,
+    client: Any = None,
+    time_limit: float = 60.0,
+    seed: int = 0,
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    overwrite: bool = False,
+    verify: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    tls_ca_file: PathLike | None = None,
+    tls_cert: PathLike | None = None,
+    tls_key: PathLike | None = None,
+    dashboard: bool = False,
+    cluster_timeout: float = 30.0,
+    checkpoint_every: float = 60.0,
+    report: bool = False,
+    export: Literal["csv", "graphml", "both"] | None = None,
+    figures: Literal["svg", "png", "pdf"] | None = None,
+    by: str | int | Sequence[str | int] | None = None,
+    window: str | None = None,
+    step: str | None = None,
+    cumulative: bool = False,
+    row_map: bool = False,
+    attributes: PathLike | None = None,
+    attributes_key: str | None = None,
+    duplicates: Literal["first", "last", "latest", "sum", "negative", "drop", "error"] | None = None,
+    bipartite: bool = False,
+    threshold: float = 0.0,
+    sign_map: str | Mapping[Any, Any] | None = None,
+    zeros: Literal["positive", "negative", "drop"] = "positive",
+    bad_rows: Literal["error", "skip"] = "error",
+    format: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    quote: Literal["double", "single", "none"] = "double",
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    text_ids: bool = False,
+    relation: str | int | None = None,
+    time: str | int | None = None,
+    time_format: str | None = None,
+    reader: Literal["auto", "arrow", "cudf"] = "auto",
+    quiet: bool = False,
+    log_format: Literal["text", "json"] = "text",
+) -> Result:
+    """A largest connected set of vertices whose subgraph is balanced: `nodes`.
+
+    `graph` is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
+    """
+    return analyse("balanced-subgraph", graph, locals())
+
+
 @with_options(*option_groups("isomorphic").values())
 def isomorphic(
     a: Any,
@@ -504,6 +632,7 @@ def isomorphic(
     verify: bool = False,
     report: bool = False,
     export: Literal["csv", "graphml", "both"] | None = None,
+    figures: Literal["svg", "png", "pdf"] | None = None,
     duplicates: Literal["first", "last", "latest", "sum", "negative", "drop", "error"] | None = None,
     bipartite: bool = False,
     threshold: float = 0.0,
@@ -550,6 +679,7 @@ def classes(
     verify: bool = False,
     report: bool = False,
     export: Literal["csv", "graphml", "both"] | None = None,
+    figures: Literal["svg", "png", "pdf"] | None = None,
     duplicates: Literal["first", "last", "latest", "sum", "negative", "drop", "error"] | None = None,
     bipartite: bool = False,
     threshold: float = 0.0,
@@ -612,12 +742,20 @@ def generate(
     return synthetic.generate(options)
 
 
-def write_report(results: Results, output: PathLike | None = None, *, overwrite: bool = False) -> Location:
+def write_report(
+    results: Results,
+    output: PathLike | None = None,
+    *,
+    overwrite: bool = False,
+    figures: FigureFormat | None = None,
+) -> Location:
     """Write `report.html` for a result or an output folder, and return its path.
 
     It goes into the folder `output`, or else the results' own folder, or else the working directory.
-    `overwrite` replaces a file that is not the folder's own.
+    `overwrite` replaces a file that is not the folder's own. `figures` also saves each chart in that format.
     """
+    if OutputOptions.parse({"figures": figures}).figures:
+        write_extra(str(figures), results, output, overwrite)
     return write_extra("report", results, output, overwrite)[0]
 
 

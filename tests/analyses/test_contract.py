@@ -111,7 +111,7 @@ def test_a_rerun_computes_nothing_and_a_later_check_changes_no_table(name, tmp_p
     first, before = harary(*command).stdout, snapshot(out)
     assert summary_of(out)["analyses"][name]["verified"] is False
 
-    monkeypatch.setattr(f"harary.analyses.{name}.compute.run", None)
+    monkeypatch.setattr(f"harary.analyses.{name.replace('-', '_')}.compute.run", None)
     assert (harary(*command).stdout, snapshot(out)) == (first, before)
     assert tables_of(call(name, file, output=out)) == {
         table: table_of(out, table) for table in declared_tables(name)

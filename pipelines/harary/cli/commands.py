@@ -11,7 +11,7 @@ from ..core.errors import RunError, UsageError
 from ..core.log import messages_as_asked
 from ..core.messages import note
 from ..core.options.generate import GenerateOptions
-from ..core.options.output import ExportFormat
+from ..core.options.output import ExportFormat, FigureFormat
 from ..core.options.reading import ReadOptions
 from ..core.options.running import RunOptions
 from ..core.paths import Location, location, user_path
@@ -170,8 +170,14 @@ def graphbplus(
     answer(f"Wrote {target}")
 
 
-def report(results: Results, output: Elsewhere = None, overwrite: Overwrite = False) -> None:
-    _make_extra("report", results, output, overwrite)
+def report(
+    results: Results,
+    output: Elsewhere = None,
+    overwrite: Overwrite = False,
+    figures: Annotated[FigureFormat | None, typer.Option(help="Also save each chart as a file.")] = None,
+) -> None:
+    for kind in filter(None, ["report", figures]):
+        _make_extra(kind, results, output, overwrite)
 
 
 def export(

@@ -86,8 +86,14 @@ class Result:
         return f"{self.headline}\nTables: {', '.join(['nodes', 'edges', *self.tables])}"
 
     def _repr_html_(self) -> str:
+        """The call that made it leaves `_charts_of`, since the report is a higher layer."""
         rows = "".join(
             f"<tr><th>{escape(name)}</th><td>{escape(str(value))}</td></tr>"
             for name, value in self.summary.items()
         )
-        return f"<p>{escape(repr(self)).replace(chr(10), '<br>')}</p><table>{rows}</table>"
+        charts = "".join(
+            f'<figure style="display:inline-block"><figcaption>{escape(chart.title)}</figcaption>'
+            f'<img src="{chart.image}" alt="{escape(chart.title)}"></figure>'
+            for chart in vars(self).get("_charts_of", lambda _: ())(self)
+        )
+        return f"<p>{escape(repr(self)).replace(chr(10), '<br>')}</p><table>{rows}</table>{charts}"

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -22,6 +22,7 @@ from ..storage.summary import base_summary, graph_summary
 from .extras import make_extra
 from .job import Job
 from .partition import PartitionRun
+from .registry import ANALYSES
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
@@ -52,9 +53,19 @@ def with_options(
 def analyse(name: str, graph: Any, keywords: Mapping[str, Any]) -> Result:
     """Run an analysis of one graph. `keywords` has its options, and may have `output` and `client`."""
     job = Job.single(name, [graph], keywords.get("output"), keywords)
-    if job.is_split:
-        return _analyse_split(name, job, keywords.get("client"))
-    run = _run(job, keywords.get("client"))
+    result = (_analyse_split if job.is_split else _analyse_whole)(name, job, keywords.get("client"))
+    vars(result)["_charts_of"] = _charts_of
+    return result
+
+
+def _charts_of(result: Result) -> Iterable[Any]:
+    from ..report import charts_of
+
+    return charts_of(_unsaved(result), ANALYSES.values()).values()
+
+
+def _analyse_whole(name: str, job: Job, client: Any) -> Result:
+    run = _run(job, client)
     own = run.found[name]
     nodes, edges = (
         side_by_side(*(each.tables.get(table, {}) for each in run.found.values())) for table in SHARED

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ..core.errors import UsageError
 from ..core.graph import GRAPH_COLUMNS
+from ..core.options.output import FIGURE_FORMATS
 from ..core.paths import Location
 from ..storage.checksums import checksum_of_file
 from ..storage.files import replacing
@@ -17,13 +19,15 @@ from ..storage.results import SHARED
 from ..storage.saved import EXTRAS, SavedResult
 from .registry import ANALYSES
 
+FIGURE = "figure-"
+
 
 def add_extras(folder: OutputFolder, kinds: Iterable[str], repair: bool) -> None:
     """Write those files of `kinds` that the folder lacks, and with `repair` those that have changed."""
     for kind in sorted(kinds):
         writers, summary = _writers(kind, folder.saved), folder.saved.summary
         folder.claim(writers)
-        if not folder.own >= writers.keys():
+        if not folder.own >= writers.keys() or kind not in summary.get("extras", ()):
             folder.publish(summary | {"extras": summary.get("extras", {}) | {kind: list(writers)}})
         stored = summary.get("extra_checksums", {})
         checksums = dict(stored)
@@ -60,13 +64,17 @@ def orphans_in(folder: Location) -> dict[str, list[str]]:
         return False
 
     found = {kind: list(filter(is_own, file_names(kind, declared))) for kind in EXTRAS}
+    for kind in FIGURE_FORMATS:
+        found[kind] = [
+            file.name for file in folder.glob(f"{FIGURE}*.{kind}") if b"Harary figure" in file.read_bytes()
+        ]
     return {"parquet": [f"{table}.parquet" for table in tables]} | found if tables else {}
 
 
 def make_extra(kind: str, saved: SavedResult, elsewhere: Location | None, overwrite: bool) -> list[Location]:
     """Write one kind of file for `saved`: into its own folder, or into the folder `elsewhere`."""
     writers = _writers(kind, saved)
-    if not writers:
+    if not writers and kind not in FIGURE_FORMATS:
         raise UsageError(f"{saved.path} holds no table to export")
     if elsewhere is None or elsewhere.resolve() == saved.path.resolve():
         with open_folder(saved.path) as folder:
@@ -83,6 +91,9 @@ def make_extra(kind: str, saved: SavedResult, elsewhere: Location | None, overwr
 
 
 def file_names(kind: str, tables: Iterable[str]) -> list[str]:
+    """Those that are known beforehand. Which figures there are depends on the results."""
+    if kind in FIGURE_FORMATS:
+        return []
     return {"report": ["report.html"], "graphml": ["graph.graphml"]}.get(kind) or [
         f"{name}.csv" for name in tables
     ]
@@ -90,6 +101,14 @@ def file_names(kind: str, tables: Iterable[str]) -> list[str]:
 
 def _writers(kind: str, saved: SavedResult) -> dict[str, Callable[[Path], None]]:
     """For each file of one kind, by name, the function that writes it to a path."""
+    if kind in FIGURE_FORMATS:
+        from ..report import charts_of
+
+        charts = charts_of(saved, ANALYSES.values())
+        return {
+            f"{FIGURE}{name}.{kind}": partial(_write_figure, each.image, kind)
+            for name, each in charts.items()
+        }
     if kind == "graphml" and "edges" not in saved.table_names:
         raise UsageError(f"{saved.path} holds a comparison, not a graph, so it has no GraphML form")
     if kind == "graphml" and "partitions" in saved.summary:
@@ -97,6 +116,10 @@ def _writers(kind: str, saved: SavedResult) -> dict[str, Callable[[Path], None]]
     return {
         name: partial(_write, kind, saved, Path(name).stem) for name in file_names(kind, saved.table_names)
     }
+
+
+def _write_figure(image: Any, kind: str, path: Path) -> None:
+    path.write_bytes(image.render(kind))
 
 
 def _write(kind: str, saved: SavedResult, table: str, path: Path) -> None:

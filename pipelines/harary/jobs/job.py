@@ -75,7 +75,9 @@ class Job:
 
     def __post_init__(self) -> None:
         if self.output is None and self.writing.extras:
-            raise UsageError("report and export write files, so they need output, the folder for them")
+            raise UsageError(
+                "report, figures and export write files, so they need output, the folder for them"
+            )
         if self.writing.export == "graphml" and not self.graph_analyses:
             raise UsageError("a comparison is not a graph, so it has no GraphML form. Export it as csv")
         if (self.is_split or self.rows.row_map) and not self.graph_analyses:

@@ -27,7 +27,7 @@ def overview_table(
     }
     for key in keys:
         column = Column(pa.array([row.get(key) for row in figures]), f"{key} in the input's summary.json")
-        columns[key.removeprefix("graph.").replace(".", "_")] = column
+        columns[column_name(key.removeprefix("graph."))] = column
     if any(flags := [name in stale for name in names]):
         columns["stale"] = Column(pa.array(flags), "Whether its folder holds the results of other contents")
     return to_arrow(columns)
@@ -38,10 +38,15 @@ def _texts(texts: Iterable[str | None]) -> pa.Array:
     return pa.array([text and text.encode(errors="backslashreplace") for text in texts], pa.string())
 
 
+def column_name(figure: str) -> str:
+    return figure.replace(".", "_").replace("-", "_")
+
+
 def figures_of(section: Mapping[str, Any]) -> dict[str, Any]:
-    """The numbers and flags of a summary's section. A dot leads into a mapping."""
+    """The numbers and flags of a summary's section. A dot leads into a mapping or a list."""
     figures: dict[str, Any] = {}
     for key, value in section.items():
+        value = dict(enumerate(value)) if isinstance(value, list) else value
         if isinstance(value, Mapping):
             figures |= {f"{key}.{inner}": each for inner, each in figures_of(value).items()}
         elif isinstance(value, int | float):

@@ -23,7 +23,9 @@ class _Folder:
         self.name = name
 
     def __getattr__(self, part: str) -> Any:
-        module = import_module(f"..analyses.{self.name}{_MODULES.get(part, '.spec')}", __package__)
+        module = import_module(
+            f"..analyses.{self.name.replace('-', '_')}{_MODULES.get(part, '.spec')}", __package__
+        )
         if hasattr(module, part):
             return getattr(module, part)
         from ..core.analysis import Analysis
@@ -41,6 +43,8 @@ ANALYSES = {
         "triangles",
         "centrality",
         "predict",
+        "poles",
+        "balanced-subgraph",
         "isomorphic",
         "classes",
     )

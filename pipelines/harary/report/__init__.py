@@ -5,6 +5,7 @@ template lays the sections out. Every list and picture has a fixed largest size,
 """
 
 import os
+import re
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path, PurePath
@@ -16,16 +17,13 @@ from ..core.errors import InputError
 from ..storage.saved import SavedResult
 from . import network, partitions, provenance
 from .contents import Contents
-from .page import Page
+from .page import Chart, Page
 from .wording import counted, percent, shown, vertices
 
 
 def write_report(saved: SavedResult, analyses: Iterable[Analysis], path: str | os.PathLike[str]) -> None:
     """Write the report on those of `analyses` that `saved` holds."""
-    try:
-        page = _page_of(Contents(saved), analyses)
-    except KeyError as error:
-        raise InputError(saved.path, f"a key or a column that Harary writes is missing: {error}") from error
+    page = page_of(saved, analyses)
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -34,6 +32,23 @@ def write_report(saved: SavedResult, analyses: Iterable[Analysis], path: str | o
     template = environment.from_string((folder / "template.html").read_text("utf-8"))
     html = template.render(page=page, style=(folder / "style.css").read_text("utf-8"))
     Path(path).write_text(html, "utf-8")
+
+
+def charts_of(saved: SavedResult, analyses: Iterable[Analysis]) -> dict[str, Chart]:
+    """Each chart of the report, by a name that is fit for a file."""
+    return {
+        re.sub(r"[^a-z0-9]+", "-", f"{section.anchor} {block.title}".lower()).strip("-"): block
+        for section in page_of(saved, analyses).sections
+        for block in section.blocks
+        if isinstance(block, Chart)
+    }
+
+
+def page_of(saved: SavedResult, analyses: Iterable[Analysis]) -> Page:
+    try:
+        return _page_of(Contents(saved), analyses)
+    except KeyError as error:
+        raise InputError(saved.path, f"a key or a column that Harary writes is missing: {error}") from error
 
 
 def _page_of(contents: Contents, analyses: Iterable[Analysis]) -> Page:

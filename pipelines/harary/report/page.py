@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .charts.canvas import Image
+
 
 @dataclass(frozen=True)
 class Name:
@@ -34,7 +36,7 @@ class Table:
 class Chart:
     title: str
     caption: str  # how to read it
-    image: str  # a data URL
+    image: Image
     wide: bool = False
 
 

@@ -141,10 +141,10 @@ def _graphs_section(overview: Overview, held: dict[str, Any]) -> Section:
 
 def _figures_section(overview: Overview, analysis: str, names: list[str]) -> Section:
     """A figure that is the same everywhere gets no chart."""
-    titles = {name: _title(name.removeprefix(f"{analysis}_")) for name in names}
+    titles = {name: _title(name[len(analysis) + 1 :]) for name in names}
     values = {name: np.unique(each[~np.isnan(each)]) for name in names for each in [overview.figure(name)]}
     varying = [name for name in names if len(values[name]) > 1]
-    varying.sort(key=lambda name: name.removeprefix(f"{analysis}_") in GRAPH_FIGURES)
+    varying.sort(key=lambda name: name[len(analysis) + 1 :] in GRAPH_FIGURES)
     blocks: list[Table | Chart] = [overview.chart(name, titles[name]) for name in varying[:MOST_CHARTS]]
     same = [
         (titles[name], _figure_text(overview.table[name].drop_null()[0].as_py()))

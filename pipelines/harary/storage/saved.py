@@ -13,13 +13,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..core.errors import InputError
+from ..core.options.output import FIGURE_FORMATS
 from ..core.paths import Given, Location, location
 from .checksums import MOVING, checksum_of_open, seal_of
 
 FORMAT_VERSION = 1
 SUMMARY = "summary.json"
 OVERVIEW = "overview.parquet"
-EXTRAS = ("report", "csv", "graphml")
+EXTRAS = ("report", "csv", "graphml", *FIGURE_FORMATS)
 
 # The keys that Harary relies on. A dot leads into a mapping, and a star stands for each of its keys.
 _KEYS = """versions.harary device config.analyses input.checksum identity timings tables.*.rows tables.*.bytes

@@ -72,6 +72,6 @@ def check_each_partition(saved, log, name, **options):
         assert alone.graph.summary.items() <= figures.items()
         for key, value in alone.summary.items():
             if isinstance(value, int | float) and key not in ("workers", "resumed_trees"):
-                assert figures[f"{name}_{key}"] == pytest.approx(
+                assert figures[f"{name}_{key}".replace("-", "_")] == pytest.approx(
                     value, rel=0, abs=ANALYSES[name].tolerance
                 ), key

@@ -5,7 +5,7 @@
 // block. Invariant: no edge lies within a colour, and a barrier parts the colours, so no word is read while
 // it is written. Costs are integers and the one rounded product feeds a comparison, so cpu.py gives the same
 // bits.
-#include "../../runtime/common.cuh"
+#include "../../runtime/noise.cuh"
 
 struct Spins {
   int colours;
@@ -23,14 +23,6 @@ struct Column {
   const u32* flips;  // the same word of each arc's, or null
   __device__ volatile u32& operator[](int vertex) const { return first[(i64)vertex * words]; }
 };
-
-// About -log2 of a uniform draw, read off the bits of a float so that both devices round alike.
-__device__ inline float exponential(u64 word, u32 lane) {
-  u32 mixed = (u32)word + (u32)(word >> 32) * lane;
-  mixed = (mixed ^ (mixed >> 15)) * 0x2C1B3C6Du;
-  const int bits = __float_as_int((float)((mixed >> 8) | 1));
-  return (float)((151 << 23) - bits) * (1.0f / (1 << 23));
-}
 
 // What a move of `vertex` costs in this lane's state, over runs of 32 arcs from `skip` on, `stride` apart.
 __device__ inline int move_cost(const Spins& spins, Column camps, int vertex, int skip, int stride) {

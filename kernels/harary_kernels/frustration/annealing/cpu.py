@@ -9,6 +9,7 @@ from numba.extending import intrinsic
 
 from ...runtime.hashing import draw
 from ...runtime.jit import in_threads, serial
+from ...runtime.noise import exponential
 from . import STATES_PER_WORD, Spins
 
 
@@ -37,15 +38,6 @@ def _add_where(typing_context: Any, sums: Any, mask: Any, amount: Any) -> Any:
 
 
 @serial
-def _exponential(word: np.uint64, lane: int) -> np.float32:
-    """About -log2 of a uniform draw, read off the bits of a float so that both devices round alike."""
-    mixed = np.uint32(np.uint32(word) + np.uint32(word >> np.uint64(32)) * np.uint32(lane))
-    mixed = np.uint32((mixed ^ (mixed >> np.uint32(15))) * np.uint32(0x2C1B3C6D))
-    bits = np.float32(np.int32((mixed >> np.uint32(8)) | np.uint32(1))).view(np.int32)
-    return np.float32(np.int32((151 << 23) - bits)) * np.float32(2.0**-23)
-
-
-@serial
 def _sweep_once(
     spins: Spins,
     camps: np.ndarray,
@@ -67,7 +59,7 @@ def _sweep_once(
         word, moves = draw(key, vertex), np.uint32(0)
         for lane in range(len(apart)):
             cost = np.float32(np.int32(total - 2 * apart[lane]))
-            taken = cost <= temperature * _exponential(word, lane)
+            taken = cost <= temperature * exponential(word, lane)
             moves = np.uint32(moves | np.uint32(taken) << np.uint32(lane))
             apart[lane] = 0
         camps[vertex] = own ^ moves

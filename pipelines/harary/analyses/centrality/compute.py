@@ -11,9 +11,9 @@ from ...core.analysis import Context, Findings
 from ...core.columns import Column
 from ...core.graph import Rows, SignedGraph
 from ...core.messages import warn
-from .eigenvector import leading_eigenvector
+from ..eigenvector import leading_eigenvector
+from ..matrices import adjacency, solvers
 from .fairness import fairness_and_goodness
-from .matrices import adjacency, solvers
 from .spec import CentralityOptions
 
 PN_TOLERANCE = 1e-13

@@ -8,26 +8,48 @@ from harary_kernels.runtime.histograms import count_true
 
 from ...core.analysis import Context, Findings
 from ...core.deadline import Deadline
+from ...core.errors import InputError
 from ...core.graph import SignedGraph
 from ..scope import Scope
 from ..totals import total_weight
 from .factions import by_size, cluster_table
 from .search import compile_kernels, find_clusters
 from .spec import ClusteringOptions
-from .weights import fixed_point
+from .weights import costs, fixed_point
 
 
 def cpu_seconds(edges: int, options: ClusteringOptions) -> float:
     return 2e-5 * edges
 
 
+def in_words(clusters: int, alone: int, are_blocks: bool) -> str:
+    """Unless their number was set, a cluster of one vertex is not counted as a faction."""
+    if are_blocks:
+        return f"{clusters:,} block{'s' * (clusters != 1)}."
+    lone = f", and {alone:,} {'vertex' if alone == 1 else 'vertices'} in no group" * bool(alone)
+    return f"{clusters - alone:,} faction{'s' * (clusters - alone != 1)}{lone}."
+
+
 def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Findings:
     compile_kernels(graph.device)
     deadline = Deadline(options.time_limit)
     scope = Scope.of(graph, options.components)
-    weight = fixed_point(scope.weight if options.weighted else scope.sign.astype(float))
+    given = scope.weight if options.weighted else scope.sign.astype(float)
+    weight = fixed_point(given if options.alpha == 0.5 else costs(given, options))
+    if (options.clusters or 0) > len(scope.vertices):
+        raise InputError(
+            graph.origin.name,
+            f"has {len(scope.vertices):,} vertices to group, too few for {options.clusters:,} blocks",
+        )
     level = Level.of(scope.csr, scope.source, scope.target, weight)
-    found = find_clusters(level, options.seed, deadline)
+    found = find_clusters(
+        level, options.seed, Deadline(deadline.remaining / 2) if options.clusters else deadline
+    )
+    if options.clusters:
+        from .blocks import find_blocks
+
+        labels = find_blocks(scope, weight, found.labels, options.clusters, options.seed, deadline)
+        found = found._replace(labels=labels, cut_short=found.cut_short or deadline.expired)
 
     cluster, size = by_size(found.labels)
     disagrees = (cluster[scope.source] == cluster[scope.target]) != (scope.sign > 0)
@@ -39,8 +61,11 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
         "cycles": found.cycles,
         "time_limit_reached": found.cut_short,
     }
+    if options.clusters or options.alpha != 0.5:
+        summary["criterion"] = total_weight(graph, costs(given[disagrees], options))
     headline = (
-        f"Clusters: {len(size):,}. They disagree with {count:,} of {scope.edge_count:,} edges "
+        in_words(len(size), count_true(size == 1), bool(options.clusters))
+        + f" They disagree with {count:,} of {scope.edge_count:,} edges "
         f"({count / max(scope.edge_count, 1):.2%})"
         + (f", of total weight {summary['disagreements']:,.10g}." if options.weighted else ".")
         + (" The time limit cut the search short." if found.cut_short else "")

@@ -6,17 +6,19 @@ import numpy as np
 
 from ...core.arrays import NO_VALUE
 from ...report.charts.matrix import tie_matrix
-from ...report.contents import Contents, largest
-from ...report.page import Cell, Chart, Finding, Groups, Section, Table
-from ...report.wording import counted, number, out_of, percent, vertices
+from ...report.contents import Contents
+from ...report.groups import members_table, pictures
+from ...report.page import Chart, Finding, Groups, Section, Table
+from ...report.wording import number, out_of, percent, vertices
+from .compute import in_words
 
 SHOWN = 7
-MEMBERS = 5
 
 
 def sections(contents: Contents) -> Iterator[Section]:
     sizes = _faction_sizes(contents)
-    shown = min(int(np.count_nonzero(sizes > 1)), SHOWN)
+    are_blocks = bool(contents.settings("cluster").get("clusters"))
+    shown = min(len(sizes) if are_blocks else int(np.count_nonzero(sizes > 1)), SHOWN)
     positive, negative = _ties(contents, shown, min(len(sizes), shown + 1))
     labels = [*map(str, range(shown)), "rest"][: len(positive)]
     most = max(positive.max(initial=0), negative.max(initial=0))
@@ -37,13 +39,19 @@ def sections(contents: Contents) -> Iterator[Section]:
             "Those on the outlined diagonal go against the factions; the others agree with them.",
             tie_matrix(negative, labels, most, positive=False),
         ),
-        _members(contents, sizes, shown),
     ]
     edges = int(np.triu(positive + negative).sum())
     names = [f"Faction {number}" for number in range(shown)]
     groups = Groups("By faction", contents.nodes("cluster"), names)
+    title = "The largest factions" if (sizes[shown:] > 1).any() else "The factions"
+    blocks += [*pictures(contents, groups, "Rest"), members_table(contents, groups, title, "Faction")]
     yield Section(
-        "factions", "Factions", lead, blocks if edges else [], _finding(contents, sizes, edges), groups=groups
+        "factions",
+        "Factions",
+        lead,
+        blocks if edges else [],
+        _finding(contents, sizes, edges, are_blocks),
+        groups=groups,
     )
 
 
@@ -67,11 +75,10 @@ def _ties(contents: Contents, shown: int, groups: int) -> tuple[np.ndarray, np.n
     return positive, negative
 
 
-def _finding(contents: Contents, sizes: np.ndarray, edges: int) -> Finding:
+def _finding(contents: Contents, sizes: np.ndarray, edges: int, are_blocks: bool) -> Finding:
     figures, alone = contents.summary["cluster"], int(np.count_nonzero(sizes == 1))
     against = figures["disagreeing_edges"]
-    answer = counted(len(sizes) - alone, "faction")
-    answer += f", and {vertices(alone)} in no group." if alone else "."
+    answer = in_words(len(sizes), alone, are_blocks)
     if len(sizes) > alone:
         answer += f" The largest has {vertices(sizes[0])} ({percent(sizes[0], sizes.sum())})"
         answer += f" and the next {number(sizes[1])}." if len(sizes) > alone + 1 else "."
@@ -79,20 +86,7 @@ def _finding(contents: Contents, sizes: np.ndarray, edges: int) -> Finding:
     if figures["time_limit_reached"]:
         answer += " The time limit cut the search short."
     meaning = (
-        "Factions are groups, of any number, chosen so that as few edges as could be found are negative "
+        "Factions are groups chosen so that as few edges as could be found are negative "
         "inside a group or positive between two."
     )
     return Finding("Which factions does it hold?", answer, meaning)
-
-
-def _members(contents: Contents, sizes: np.ndarray, shown: int) -> Table:
-    cluster, degree = contents.nodes("cluster"), contents.nodes("degree")
-
-    def row(faction: int) -> list[Cell]:
-        members = np.flatnonzero(cluster == faction)
-        hubs = members[largest(MEMBERS, degree[members])]
-        return [str(faction), [contents.name(hub) for hub in hubs], number(len(members))]
-
-    headers = "Faction", f"Best-connected members (up to {MEMBERS})", "Vertices"
-    title = "The largest factions" if (sizes[shown:] > 1).any() else "The factions"
-    return Table(title, "", headers, [row(faction) for faction in range(shown)], text_columns=2, wide=True)

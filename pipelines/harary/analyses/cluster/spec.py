@@ -12,6 +12,15 @@ class ClusteringOptions(Options):
     weighted: bool = Field(
         False, description="Minimise the weight of the disagreeing edges, not their number."
     )
+    clusters: int | None = Field(
+        None, ge=1, description="Make exactly this many blocks. Unset, the search chooses."
+    )
+    alpha: float = Field(
+        0.5,
+        ge=0,
+        le=1,
+        description="The cost of a negative edge inside; a positive one between costs 1 less this.",
+    )
     seed: Seed = 0
     components: Components = "all"
 

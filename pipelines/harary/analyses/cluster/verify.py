@@ -12,6 +12,7 @@ from ...core.graph import Edges, SignedGraph
 from ..checks import column, covered, expect, smallest_member
 from ..libraries import SciPy
 from .spec import ClusteringOptions
+from .weights import costs
 
 ROUNDING = 1e-9
 
@@ -35,6 +36,12 @@ def verify(graph: SignedGraph, findings: Findings, options: ClusteringOptions) -
         between = np.bincount(np.concatenate([end[signed & ~together] for end in ends]), minlength=len(sizes))
         expect(f"{sign}_inside", column(findings, "clusters", f"{sign}_inside"), within)
         expect(f"{sign}_outside", column(findings, "clusters", f"{sign}_outside"), between)
+    if "criterion" in summary:
+        cost = np.abs(weight) * np.where(positive, 1 - options.alpha, options.alpha)
+        expect("the criterion", summary["criterion"], cost[disagrees].sum(), ROUNDING)
+    if options.clusters:
+        expect("the number of blocks", np.count_nonzero(sizes), options.clusters)
+        return {"method": "the blocks, the disagreements and the table of clusters recounted"}
     friends = SciPy().components(
         graph.node_count, edges.source[together & positive], edges.target[together & positive]
     )
@@ -45,7 +52,12 @@ def verify(graph: SignedGraph, findings: Findings, options: ClusteringOptions) -
     if summary["time_limit_reached"]:
         return {"method": "the disagreements and the table of clusters recounted"}
     if len(weight):
-        _check_local_optimum(np.where(vertices, cluster, len(sizes)), edges, weight, options.weighted)
+        _check_local_optimum(
+            np.where(vertices, cluster, len(sizes)),
+            edges,
+            weight if options.alpha == 0.5 else costs(weight, options),
+            options.weighted or options.alpha != 0.5,
+        )
     return {"method": "the disagreements recounted, and no move of a vertex or merger of two clusters gains"}
 
 

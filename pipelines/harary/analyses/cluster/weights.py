@@ -4,6 +4,13 @@ from harary_kernels.clustering import WEIGHT_BITS
 from harary_kernels.runtime.device import Array, device_of
 from harary_kernels.runtime.sums import exact_sum
 
+from .spec import ClusteringOptions
+
+
+def costs(weight: Array, options: ClusteringOptions) -> Array:
+    """`weight`, with the negative ones times `alpha` and the others times the rest."""
+    return weight * device_of(weight).xp.where(weight < 0, options.alpha, 1 - options.alpha)
+
 
 def fixed_point(weight: Array) -> Array:
     """`weight` times the power of two that brings its total magnitude close to 2^WEIGHT_BITS, as int64.

@@ -7,6 +7,7 @@ import numpy as np
 from ...core.arrays import NO_VALUE, filled
 from ...report.charts.chance import against_chance
 from ...report.contents import Contents
+from ...report.groups import pictures
 from ...report.page import Chart, Finding, Groups, Section, Table
 from ...report.wording import number, out_of
 from ..balance.section import BALANCED, MEANING, QUESTION, tree_chart
@@ -26,6 +27,7 @@ def sections(contents: Contents) -> Iterator[Section]:
         "cycle with an odd number of negative edges needs a flip, and cycles.parquet lists such cycles."
     )
     groups = Groups("By camp", contents.nodes("camp"), ["Camp 0", "Camp 1"])
+    blocks += pictures(contents, groups)
     yield Section("frustration", "Frustration", lead, blocks, _finding(contents), groups=groups)
 
 

@@ -1,24 +1,29 @@
 """Options for what goes into the output folder beside the analyses' tables."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
 from .base import Options
 
+FigureFormat = Literal["svg", "png", "pdf"]
+FIGURE_FORMATS = get_args(FigureFormat)
 ExportFormat = Literal["csv", "graphml"]
 
 
 class OutputOptions(Options):
     report: bool = Field(False, description="Also write report.html.")
     export: Literal["csv", "graphml", "both"] | None = Field(None, description="Also export the tables.")
+    figures: Literal["svg", "png", "pdf"] | None = Field(
+        None, description="Also save each chart of the report as a file."
+    )
 
     @property
     def extras(self) -> set[str]:
         """The kinds of file to make from the finished tables."""
         exports = {"csv", "graphml"} if self.export == "both" else {self.export} if self.export else set()
-        return exports | ({"report"} if self.report else set())
+        return exports | ({"report"} if self.report else set()) | ({self.figures} if self.figures else set())
 
 
 class RowMapOptions(Options):

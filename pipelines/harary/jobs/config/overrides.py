@@ -19,6 +19,8 @@ def apply_override(document: Section, text: str) -> None:
         raise UsageError(f"--set {text}: expected KEY=VALUE, as in trees=5000 or balance.trees=5000")
     place = Place(f"--set {text}", Path())
     *path, last = key.strip().replace("-", "_").split(".")
+    spelt = {name.replace("-", "_"): name for name in ANALYSES}
+    *path, last = (spelt.get(step, step) for step in [*path, last])
     if path[:1] and path[0] in ANALYSES:
         path.insert(0, "analyses")
 

@@ -23,7 +23,7 @@ from ...core.options.base import Options
 from ...io.cleaning import RepeatedPairError
 from ...io.row_map import row_columns, trace_rows
 from ...storage.parts import Part, stacked
-from ..overview import figures_of
+from ..overview import column_name, figures_of
 from ..registry import ANALYSES
 from ..rerun import ROW_MAP
 from .groups import Group
@@ -184,9 +184,7 @@ def _graph_tables(graphs: ManyGraphs) -> dict[str, Columns]:
 def _described(step: str, tables: Mapping[str, Any], figures: Mapping[str, np.ndarray]) -> dict[str, Columns]:
     declared = ANALYSES[step].columns
     columns = {
-        f"{step}_{name.replace('.', '_')}": Column(
-            values, f"{step}.{name} in the summary of this partition alone"
-        )
+        column_name(f"{step}.{name}"): Column(values, f"{step}.{name} in the summary of this partition alone")
         for name, values in figures.items()
     }
     return {name: described(each, declared[name]) for name, each in tables.items()} | {FIGURES: columns}

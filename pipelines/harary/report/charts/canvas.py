@@ -9,6 +9,7 @@ import io
 import threading
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Concatenate, ParamSpec
 
 import matplotlib.style
@@ -17,6 +18,7 @@ from matplotlib.figure import Figure
 
 Arguments = ParamSpec("Arguments")
 
+CREATOR = "Harary figure"
 BLUE, VERMILION, ORANGE, INK, GREY = "#0072b2", "#d55e00", "#e69f00", "#1c2127", "#b4bbc2"
 STYLE: dict[str, Any] = {
     "font.size": 10,
@@ -24,6 +26,7 @@ STYLE: dict[str, Any] = {
     "text.parse_math": False,  # an id may hold dollar signs
     "svg.fonttype": "none",  # the browser sets the text, and has fonts for every script
     "svg.hashsalt": "harary",  # the same page every time
+    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#535d68",
@@ -37,21 +40,38 @@ STYLE: dict[str, Any] = {
 _DRAWING = threading.Lock()
 
 
+@dataclass(frozen=True)
+class Image:
+    """A chart that is drawn when it is asked for. As text it is a data URL."""
+
+    draw: Callable[[Axes], None]
+    size: tuple[float, float]
+
+    def render(self, form: str) -> bytes:
+        """As `svg`, `png` or `pdf`, the same every time."""
+        file, dates = io.BytesIO(), {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(form, {})
+        with _DRAWING, matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+            figure = Figure(figsize=self.size)
+            self.draw(figure.subplots())
+            figure.savefig(
+                file, format=form, dpi=300 if form == "png" else 200, metadata={"Creator": CREATOR, **dates}
+            )
+        return file.getvalue()
+
+    def __str__(self) -> str:
+        return "data:image/svg+xml;base64," + base64.b64encode(self.render("svg")).decode()
+
+
 def chart(
     width: float = 4.6, height: float = 3.1
-) -> Callable[[Callable[Concatenate[Axes, Arguments], None]], Callable[Arguments, str]]:
+) -> Callable[[Callable[Concatenate[Axes, Arguments], None]], Callable[Arguments, Image]]:
     """Turn a function that draws on axes into one that returns the image. The size is in inches."""
 
-    def decorate(draw: Callable[Concatenate[Axes, Arguments], None]) -> Callable[Arguments, str]:
+    def decorate(draw: Callable[Concatenate[Axes, Arguments], None]) -> Callable[Arguments, Image]:
         @functools.wraps(draw)
-        def image(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> str:
-            svg = io.BytesIO()
-            with _DRAWING, matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-                figure = Figure(figsize=(width, height))
-                draw(figure.subplots(), *arguments, **keywords)
-                figure.savefig(svg, format="svg", dpi=200, metadata={"Date": None})
-            return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+        def image(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Image:
+            return Image(lambda axes: draw(axes, *arguments, **keywords), (width, height))
 
         return image
 

@@ -6,13 +6,14 @@ first vector projected out.
 """
 
 import math
+from decimal import ROUND_CEILING, Context
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from harary_kernels.runtime.device import CPU, GPU, Array, Device, device_of, to_host
 
-from ...core.graph import SignedGraph
+from ..core.graph import SignedGraph
 from .matrices import adjacency, solvers
 
 DENSE_VERTICES = 400
@@ -106,3 +107,18 @@ def _iterated(matrix: Any, device: Device, least: float) -> Eigen:
         highest = eigenpair(matrix, start_vector(device, size, 0), "LA", TOLERANCE, least)
         first = highest if highest.converged and highest.value >= -first.value * (1 - TIE) else first
     return first._replace(is_tied=is_tied)
+
+
+def largest_eigenvalue(graph: SignedGraph, matrix: Any) -> float | None:
+    """Rounded up to six digits, which hides the devices' differences. None if it does not converge."""
+    if graph.node_count <= DENSE_VERTICES or not graph.edge_count:
+        value = float(np.linalg.eigvalsh(to_host(matrix.toarray()))[-1]) if graph.edge_count else 0.0
+    else:
+        least, size = math.sqrt(int(graph.degree.max())), graph.node_count
+        found = eigenpair(matrix, start_vector(graph.device, size, 0), "LA", 1e-8, least)
+        if not found.converged and graph.device == GPU:
+            found = eigenpair(matrix.get(), start_vector(CPU, size, 0), "LA", 1e-8, least)
+        if not found.converged:
+            return None
+        value = found.value
+    return float(Context(6, ROUND_CEILING).create_decimal(f"{value:.10g}"))

@@ -1,0 +1,1 @@
+"""Searches for groups: two poles, a balanced subgraph, and a set number of blocks."""

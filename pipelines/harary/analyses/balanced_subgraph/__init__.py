@@ -1,0 +1,1 @@
+help = "Find a largest connected set of vertices among which every cycle is balanced."

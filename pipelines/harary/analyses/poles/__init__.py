@@ -1,0 +1,1 @@
+help = "Find the two opposed groups at the heart of a conflict, and leave everyone else neutral."

@@ -1,0 +1,110 @@
+"""Many anneals at once, from the neighbourhoods of hubs and from the leading eigenvector.
+
+The schedule is counted in sweeps, so unless the time limit ends it, its result depends on the graph and the
+seed alone.
+"""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from harary_kernels.groups.poles import RATIO_BITS, SCALE, Searches, sweep
+from harary_kernels.runtime.arrays import gather
+from harary_kernels.runtime.device import Array, to_host
+
+from ...core.deadline import Deadline
+from ...core.graph import SignedGraph
+from ...core.messages import progress
+from ..eigenvector import start_vector
+
+SEARCHES = 64
+CELLS = 2**27  # searches times vertices, beyond which there are fewer searches
+VERTEX_SWEEPS = 2**24  # of one search, within the next two
+LEAST_SWEEPS, MOST_SWEEPS = 24, 240
+QUENCHES = 8
+POWER_STEPS = 60
+THRESHOLDS = (0.4, 0.2, 0.1, 0.05, 0.02, 0.01, 0.003, 0.0)  # of the eigenvector's largest entry
+# Temperatures are shares of a search's polarity. Only a small graph can take the highest without melting.
+HEATS, LAST_HEAT = (0.03, 0.06, 0.12, 0.25, 0.6), 0.004
+WHOLE_FROM = 0.6  # the share of the sweeps after which the smaller pole's members count whole
+
+
+def find_poles(
+    graph: SignedGraph, matrix: Any, min_share: float, seed: int, deadline: Deadline
+) -> tuple[Array, bool]:
+    """Each vertex's -1, 0 or 1, and whether time ran out."""
+    random, xp, csr = np.random.default_rng(seed), graph.device.xp, graph.csr
+    share, best = Fraction(str(min_share)), xp.zeros(graph.node_count, np.int8)
+    ratio, record = math.floor(share / (1 - share) * 2**RATIO_BITS), _one_edge(graph, best)
+    count = int(np.clip(CELLS // graph.node_count, 2, SEARCHES))
+    states, fields, totals = (
+        xp.empty((count, len(best)), np.int8),
+        xp.empty((count, len(best)), np.int32),
+        np.empty((count, 3), np.int64),
+    )
+    for at, start in zip(range(count), _starts(graph, matrix, count, random), strict=False):
+        states[at], fields[at] = start, (field := matrix @ start)
+        totals[at] = [
+            int(each) for each in (field @ start, xp.maximum(start, 0).sum(), -xp.minimum(start, 0).sum())
+        ]
+    searches = Searches(
+        count, ratio, gather(graph.edges.sign, csr.edges), states, fields, graph.device.put(totals)
+    )
+
+    sweeps = int(np.clip(VERTEX_SWEEPS // graph.node_count, LEAST_SWEEPS, MOST_SWEEPS))
+    ceiling = 4 / math.log2(graph.node_count + 2)
+    heats = np.geomspace(np.minimum(np.resize(HEATS, count), ceiling), LAST_HEAT, sweeps)
+    with progress("Searching for poles", sweeps, "sweeps") as advance:
+        for step in range(sweeps + QUENCHES):
+            is_cut = deadline.expired
+            is_last, members = step >= sweeps or is_cut, totals[:, 1:].sum(axis=1)
+            polarity = SCALE * np.maximum(totals[:, 0] / np.maximum(members, 1), 1)
+            fines = np.maximum(
+                polarity * (2.0 ** (step - sweeps) if is_last else 0), is_last or step >= WHOLE_FROM * sweeps
+            )
+            fines = np.maximum(fines, np.arange(count) % 2) if not is_cut else 16 * polarity
+            sweep(
+                csr, searches, int(random.integers(2**63)), polarity * (0 if is_last else heats[step]), fines
+            )
+            totals = to_host(searches.totals).copy()
+            for at, (total, plus, minus) in enumerate(totals.tolist()):
+                if total * record.denominator > record.numerator * (plus + minus) and min(
+                    plus, minus
+                ) >= share * (plus + minus):
+                    record, best[:] = Fraction(total, plus + minus), states[at]
+            advance(min(step, sweeps))
+            if is_cut:
+                return best, True
+    return best, False
+
+
+def _one_edge(graph: SignedGraph, poles: Array) -> Fraction:
+    """Set `poles` to a negative edge if there is one. Otherwise they are empty, at a polarity of 0."""
+    if not graph.negative_edge_count:
+        return Fraction(0)
+    edge = int(graph.edges.sign.astype(np.int32).argmin())
+    poles[int(graph.edges.source[edge])], poles[int(graph.edges.target[edge])] = 1, -1
+    return Fraction(1)
+
+
+def _starts(graph: SignedGraph, matrix: Any, count: int, random: np.random.Generator) -> Iterator[Array]:
+    """As float64. The sums are of whole numbers, so they are the same on both devices."""
+    xp, size = graph.device.xp, graph.node_count
+    vector = xp.rint(start_vector(graph.device, size, 0) * 2**20)
+    for _ in range(POWER_STEPS):  # the shift favours the largest eigenvalue over the most negative
+        product = matrix @ vector
+        growth = max(round(float(abs(product).max()) / max(float(abs(vector).max()), 1) / 2), 1)
+        vector = product + growth * vector
+        vector = xp.rint(vector * 2.0 ** (20 - math.frexp(float(abs(vector).max()))[1]))
+    for threshold in THRESHOLDS[: max(count // 2, 1)] * max(count // 32, 1):
+        yield xp.sign(vector) * (abs(vector) > threshold * float(abs(vector).max()))
+    degree = to_host(graph.degree)
+    hubs = np.argsort(-degree, kind="stable")[: count // 4]
+    ends = to_host(graph.edges.source[graph.device.put(random.integers(graph.edge_count, size=count))])
+    for vertex in [*hubs.tolist(), *ends.tolist()]:
+        centre = xp.zeros(size)
+        centre[vertex] = 1
+        yield matrix @ centre + centre

@@ -1,0 +1,80 @@
+"""Pictures and members of groups. The edges are added up in one pass, so a graph may have any size."""
+
+import numpy as np
+
+from .charts.groups import block_matrix, group_network
+from .contents import Contents, largest
+from .page import Cell, Chart, Groups, Table
+from .wording import number, shown
+
+CELLS = 96  # along a side of the matrix
+LEAST_CELLS = 5  # of a group that has as many vertices
+LABELLED_UP_TO = 36
+LONGEST_LABEL = 14
+MEMBERS = 5
+
+
+def pictures(contents: Contents, groups: Groups, others: str | None = None) -> list[Chart]:
+    """Vertices outside the named groups are left out, or pooled under the name `others`."""
+    count = len(groups.names)
+    group = np.where((groups.group >= 0) & (groups.group < count), groups.group.astype(np.int64), count)
+    sizes = np.bincount(group, minlength=count + 1)[: count + (others is not None)]
+    order = np.lexsort((-contents.nodes("degree"), group))[: sizes.sum()]
+    names = [name for name, size in zip([*groups.names, others or ""], sizes, strict=False) if size]
+    if len(order) < 2:
+        return []
+    sizes = sizes[sizes > 0]
+    cells = np.minimum(
+        sizes,
+        np.maximum(CELLS * sizes // max(sizes.sum(), CELLS), LEAST_CELLS) if sizes.sum() > CELLS else sizes,
+    )
+    borders, cell = np.r_[0, np.cumsum(cells)], np.full(len(group), -1)
+    cell[order] = np.concatenate(
+        [
+            start + np.arange(size) * own // size
+            for start, size, own in zip(borders, sizes, cells, strict=False)
+        ]
+    )
+    ties, held = _ties(contents, cell, int(borders[-1])), np.bincount(cell[order])
+    between = np.add.reduceat(np.add.reduceat(ties, borders[:-1], axis=1), borders[:-1], axis=2)
+    between //= 1 + np.eye(len(sizes), dtype=int)
+    labels = [
+        shown(contents.name(each).text, LONGEST_LABEL)
+        for each in order[: len(order) * (len(order) <= LABELLED_UP_TO)]
+    ]
+    caption = "Vertices are sorted by group, and then by falling degree."
+    if held.max() > 1:
+        caption += (
+            f" A cell pools up to {number(held.max())} of them, and is darker where its edges are denser."
+        )
+    density = (ties[0] - ties[1]) / np.outer(held, held)
+    return [
+        Chart("The sorted matrix", caption, block_matrix(density, borders, names, labels)),
+        Chart(
+            "The network of groups",
+            "Each group has its vertices, and its positive and negative edges inside.",
+            group_network(names, sizes, between),
+        ),
+    ]
+
+
+def members_table(contents: Contents, groups: Groups, title: str, heading: str) -> Table:
+    degree, rows = contents.nodes("degree"), list[list[Cell]]()
+    for group in range(len(groups.names)):
+        if len(members := np.flatnonzero(groups.group == group)):
+            hubs = members[largest(MEMBERS, degree[members])]
+            rows.append([str(group), [contents.name(hub) for hub in hubs], number(len(members))])
+    headers = heading, f"Best-connected members (up to {MEMBERS})", "Vertices"
+    return Table(title, "", headers, rows, text_columns=2, wide=True)
+
+
+def _ties(contents: Contents, cell: np.ndarray, cells: int) -> np.ndarray:
+    """The positive and the negative arcs from each cell to each."""
+    counts = np.zeros(2 * cells**2, np.int64)
+    for edges in contents.edges("sign"):
+        a, b = cell[edges.source], cell[edges.target]
+        counts += np.bincount(
+            (((edges.value < 0) * cells + a) * cells + b)[(a >= 0) & (b >= 0)], minlength=len(counts)
+        )
+    one_way = counts.reshape(2, cells, cells)
+    return one_way + one_way.transpose(0, 2, 1)
