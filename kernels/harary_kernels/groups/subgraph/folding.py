@@ -9,7 +9,7 @@ from ...runtime.jit import serial
 def fold_trees(
     vertices: int, source: np.ndarray, target: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The folded vertices, each before its parent; each vertex's edge to that; and its weight, 0 if folded."""
+    """The folded vertices, each before its parent; each one's edge to that; and each weight, 0 if folded."""
     degree, edge = np.zeros(vertices, np.int32), np.zeros(vertices, np.int32)
     weight, order, count = np.ones(vertices, np.int32), np.empty(vertices, np.int32), 0
     for at in range(len(source)):

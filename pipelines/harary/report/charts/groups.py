@@ -80,7 +80,7 @@ def group_network(axes: Axes, names: Sequence[str], sizes: np.ndarray, ties: np.
                     linestyle=dashes,
                 )
                 if count <= 3:
-                    at = ends.mean() + 0.14 * side * aside
+                    at = ends.mean() + side * (0.24 * aside.real + 0.14j * aside.imag)
                     axes.text(at.real, at.imag, brief(edges), color=colour, ha="center", va="center", size=9)
     axes.scatter(points.real, points.imag, 120 + 1500 * sizes / sizes.max(), "#f3f6f9", ec=INK, zorder=3)
     for group, (name, point) in enumerate(zip(names, points, strict=True)):
