@@ -65,6 +65,10 @@ SHAPES = {
     "social-1m": social(170_000, 10**6, 3_500),
     "social-10m": social(1_700_000, 10**7, 10_000),
     "social-100m": social(17_000_000, 10**8, 30_000),
+    **{
+        f"social-{size}m": social(170_000 * size, size * 10**6, 3000 * round(size**0.5))
+        for size in (200, 300, 500)
+    },
     "social-1b": social(170_000_000, 10**9, 90_000),
     "polarized-1m": social(170_000, 10**6, 3_500, minority=0.5, noise=0.2),
     "ratings-22m": ratings(12_000_000, 2_500_000, 22_000_000, (3_000, 20_000)),

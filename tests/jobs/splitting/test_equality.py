@@ -115,3 +115,13 @@ def test_bitcoin_otc_by_year(shared, device):
     }
     expected = [(4367, 72), (5794, 248), (8210, 419), (2871, 178), (674, 21)]
     assert [years[year] for year in range(2011, 2016)] == expected
+
+
+@pytest.mark.gpu("pylibcudf")
+@pytest.mark.parametrize("regions", [["a/b", "", None], [3, 1]])
+def test_libcudf_writes_the_same_tables(regions, tmp_path, monkeypatch):
+    monkeypatch.setattr("harary.storage.parquet.ROWS_FOR_LIBCUDF", 0)
+    log = random_log(5, regions=regions, text_ids=True)
+    harary.balance(log, 70, by="region", device="gpu", output=tmp_path)
+    assert "cudf" in pq.read_metadata(tmp_path / "trees.parquet").created_by
+    check_each_partition(harary.load(tmp_path), log, "balance", trees=70)

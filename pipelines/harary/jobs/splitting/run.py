@@ -100,7 +100,7 @@ class SplitRun(PartitionRun):
         parts = {
             step: stacked([results.places[own[index]] for index in whole]) for step, own in wanted.items()
         }
-        tables = joined_tables(keys, parts, errors, np.arange(len(keys)) >= present)
+        tables = joined_tables(keys, parts, errors, np.arange(len(keys)) >= present, device)
         held = {
             "computed": count_partitions(tasks),
             "gone": len(keys) - present,

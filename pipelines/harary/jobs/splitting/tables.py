@@ -8,6 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from harary_kernels.runtime.device import Array, Device
+
 from ...core.analysis import Findings
 from ...core.arrays import arrow, text_array, whole
 from ...core.columns import Column, Columns, side_by_side
@@ -52,14 +54,17 @@ def key_table(layout: Layout, settings: Sequence[Combination]) -> pa.Table:
 
 
 def joined_tables(
-    keys: pa.Table, steps: Mapping[str, Part], errors: Sequence[str | None], gone: np.ndarray
+    keys: pa.Table, steps: Mapping[str, Part], errors: Sequence[str | None], gone: np.ndarray, device: Device
 ) -> dict[str, Columns]:
-    """`steps` holds the partitions without an error, in the order of `keys`."""
+    """`steps` holds the partitions without an error, in the order of `keys`.
+
+    The keys of long tables go to `device`, so that a GPU encodes those tables.
+    """
     failed = np.array([each is not None for each in errors])
     whole_ones, slot = np.flatnonzero(~failed).astype(np.int32), arrow(np.cumsum(~failed) - 1, ~failed)
     values = {name: whole(keys[name]) for name in keys.column_names}
 
-    def key_columns(rows: np.ndarray) -> Columns:
+    def key_columns(rows: Array) -> Columns:
         return {
             name: Column(rows, _BOUNDS.get(name, "A key of the row's partition"), ids=each)
             for name, each in values.items()
@@ -84,7 +89,7 @@ def joined_tables(
                 continue
             if name not in tables:
                 counts = np.diff(part.starts[name])
-                tables[name] = key_columns(np.repeat(whole_ones, counts))
+                tables[name] = key_columns(device.put(np.repeat(whole_ones, counts)))
                 index[f"{name}_rows"] = Column(
                     of_all(arrow(counts)).fill_null(0), f"Its rows in {name}.parquet"
                 )
