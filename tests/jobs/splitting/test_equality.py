@@ -123,5 +123,5 @@ def test_libcudf_writes_the_same_tables(regions, tmp_path, monkeypatch):
     monkeypatch.setattr("harary.storage.parquet.ROWS_FOR_LIBCUDF", 0)
     log = random_log(5, regions=regions, text_ids=True)
     harary.balance(log, 70, by="region", device="gpu", output=tmp_path)
-    assert "cudf" in pq.read_metadata(tmp_path / "trees.parquet").created_by
+    assert "cudf" in pq.read_metadata(tmp_path / "trees.parquet").created_by.lower()
     check_each_partition(harary.load(tmp_path), log, "balance", trees=70)
