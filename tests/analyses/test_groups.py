@@ -6,7 +6,7 @@ from itertools import product
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import harary
@@ -30,6 +30,7 @@ def states_of(graph, values):
 
 @settings(max_examples=30)
 @given(SMALL, st.sampled_from([0, 0.1, 0.34, 0.5]))
+@example(random_rows(0, 8, 40, 0), 0.34)
 def test_poles_match_brute_force(device, rows, share):
     graph = make_graph(rows)
     states, a, b = states_of(graph, [-1, 0, 1])

@@ -123,7 +123,7 @@ def test_a_cudf_frame_stays_on_the_device(monkeypatch, columns):
     options = ReadOptions(threshold=0.25)
     expected = io.read(pd.DataFrame(columns), options, CPU)
     frame = cudf.from_pandas(pd.DataFrame(columns, index=[5, 4]))
-    assert io.device_of_source(frame) == GPU
+    assert io.Source(frame).is_on_gpu
     monkeypatch.setattr("harary.io.rapids.frames.read_columns", None)  # the way through the host
     graph = io.read(frame, options, GPU)
     assert (graph.ids, edges_of(graph)) == (expected.ids, edges_of(expected))

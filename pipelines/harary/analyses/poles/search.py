@@ -29,6 +29,9 @@ POWER_STEPS = 60
 THRESHOLDS = (0.4, 0.2, 0.1, 0.05, 0.02, 0.01, 0.003, 0.0)  # of the eigenvector's largest entry
 # Temperatures are shares of a search's polarity. Only a small graph can take the highest without melting.
 HEATS, LAST_HEAT = (0.03, 0.06, 0.12, 0.25, 0.6), 0.004
+# Also as shares of it, for each member that the smaller pole lacks. Only fines draw members into a pole that
+# has no enemies.
+FINES = (0, 0.02, 0, 0.5, 1, 2, 4)
 WHOLE_FROM = 0.6  # the share of the sweeps after which the smaller pole's members count whole
 
 
@@ -62,23 +65,24 @@ def find_poles(
             is_cut = deadline.expired
             is_last, members = step >= sweeps or is_cut, totals[:, 1:].sum(axis=1)
             polarity = SCALE * np.maximum(totals[:, 0] / np.maximum(members, 1), 1)
-            fines = np.maximum(
-                polarity * (2.0 ** (step - sweeps) if is_last else 0), is_last or step >= WHOLE_FROM * sweeps
-            )
-            fines = np.maximum(fines, np.arange(count) % 2) if not is_cut else 16 * polarity
-            sweep(
-                csr, searches, int(random.integers(2**63)), polarity * (0 if is_last else heats[step]), fines
-            )
+            fines = _fines(polarity, np.resize(FINES, count), sweeps + QUENCHES if is_cut else step, sweeps)
+            temperatures = polarity * (0 if is_last else heats[step])
+            sweep(csr, searches, int(random.integers(2**63)), temperatures, fines)
             totals = to_host(searches.totals).copy()
             for at, (total, plus, minus) in enumerate(totals.tolist()):
-                if total * record.denominator > record.numerator * (plus + minus) and min(
-                    plus, minus
-                ) >= share * (plus + minus):
-                    record, best[:] = Fraction(total, plus + minus), states[at]
+                polar = Fraction(total, max(plus + minus, 1))
+                if polar > record and min(plus, minus) >= share * (plus + minus):
+                    record, best[:] = polar, states[at]
             advance(min(step, sweeps))
             if is_cut:
                 return best, True
     return best, False
+
+
+def _fines(polarity: np.ndarray, own: np.ndarray, step: int, sweeps: int) -> np.ndarray:
+    """In the closing sweeps they double, until every search meets the share."""
+    closing = 2.0 ** (step - sweeps) if step >= sweeps else 0
+    return np.maximum(polarity * np.maximum(own, closing), step >= WHOLE_FROM * sweeps)
 
 
 def _one_edge(graph: SignedGraph, poles: Array) -> Fraction:
