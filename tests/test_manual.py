@@ -34,6 +34,7 @@ def workplace(tmp_path, monkeypatch):
         for at, (a, b, sign) in enumerate(random_rows(3, 12, 60))
     ]
     Path("log.csv").write_text("\n".join(["region,source,target,rating,time", *log]))
+    Path("pairs.csv").write_text("source,target\n1,2\n3,99\n")
     Path("graphs.g6").write_text("IheA@GUAo\nDhc\n")
     np.savetxt("ratings.tsv", np.random.default_rng(0).integers(1, 6, (20, 3)), "%d", "\t")
 
