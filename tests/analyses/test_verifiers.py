@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import harary
 from analyses.isomorphic.cases import ROOK, SHRIKHANDE, from_networkx, relabelled, vf2, vf2_of_some_switching
-from graphs import make_graph, random_rows
+from graphs import EVERY_TABLE, make_graph, random_rows
 from harary.analyses.isomorphic import plain_search
 from harary.analyses.isomorphic.plain_search import Plain, PlainSearch
 from harary.analyses.isomorphic.spec import IsomorphicOptions
@@ -43,7 +43,7 @@ def spoil(monkeypatch):
     """Makes an analysis give what `change` makes of its findings."""
 
     def patch(name, change):
-        compute = importlib.import_module(f"harary.analyses.{name}.compute")
+        compute = importlib.import_module(f"harary.analyses.{name.replace('-', '_')}.compute")
         run = compute.run
         monkeypatch.setattr(compute, "run", lambda *arguments: change(run(*arguments)))
 
@@ -52,7 +52,8 @@ def spoil(monkeypatch):
 
 def fails(name, *graphs, match="verification failed", **options):
     with pytest.raises(harary.RunError, match=match):
-        getattr(harary, name)(*graphs or SUBJECTS[ANALYSES[name].inputs], verify=True, **options)
+        function = getattr(harary, name.replace("-", "_"))
+        function(*graphs or SUBJECTS[ANALYSES[name].inputs], verify=True, **options)
 
 
 CHECKED = {
@@ -62,6 +63,13 @@ CHECKED = {
     "match": "nodes.mate nodes.contracted_to edges.matched",
     "cluster": "nodes.cluster edges.disagrees clusters.size clusters.positive_inside "
     "clusters.negative_outside",
+    "triangles": "nodes.triangles nodes.unbalanced_triangles edges.triangles edges.unbalanced_triangles "
+    "triads.count",
+    "centrality": "nodes.positive_in nodes.negative_out nodes.pn_index nodes.eigenvector nodes.fairness "
+    "nodes.goodness",
+    "predict": "predictions.sign predictions.probability",
+    "poles": "nodes.pole",
+    "balanced-subgraph": "nodes.balanced_camp",
     "isomorphic": "mapping.a mapping.b",
     "classes": "classes.class",
 }
@@ -81,7 +89,7 @@ def test_one_wrong_value_in_a_column_is_found(name, place, spoil):
         return findings
 
     spoil(name, change)
-    fails(name)
+    fails(name, **EVERY_TABLE.get(name, {}))
 
 
 @pytest.mark.parametrize(
