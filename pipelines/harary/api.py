@@ -265,6 +265,7 @@ def cluster(
     weighted: bool = False,
     clusters: int | None = None,
     alpha: float = 0.5,
+    lower_bound: bool = False,
     seed: int = 0,
     components: Literal["largest", "all"] = "all",
     device: Literal["auto", "cpu", "gpu"] = "auto",

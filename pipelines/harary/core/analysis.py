@@ -17,6 +17,7 @@ class Context:
     checkpoint: Any = None  # where progress is saved, if there is an output folder
     cluster: ClusterOptions = field(default_factory=ClusterOptions)
     lead: str | None = None  # the address of the worker that runs the analysis, if a worker does
+    keeps_partial: bool = False  # a search that a signal stops may return its best so far
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Findings:
     tables: dict[str, dict[str, Any]]  # by table and name: an array on either device, or a `Column`
     timings: dict[str, float] = field(default_factory=dict)  # seconds
     exit_code: int = 0
+    stopped_by: int | None = None  # the signal that cut a search short; a rerun computes it again
 
 
 class Analysis(Protocol):

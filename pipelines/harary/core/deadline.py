@@ -11,6 +11,9 @@ class Deadline:
         self.seconds = math.inf if seconds is None else seconds
         self._start = time.monotonic()
 
+    def end_now(self) -> None:
+        self.seconds = min(self.seconds, self.elapsed)
+
     @property
     def elapsed(self) -> float:
         return time.monotonic() - self._start

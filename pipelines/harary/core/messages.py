@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from .errors import HararyWarning
 from .secrets import redacted
@@ -16,8 +16,13 @@ LOG = logging.getLogger("harary")
 SECONDS_BETWEEN_LINES = 10.0
 SECONDS_BETWEEN_EVENTS = 0.2
 
-Advance = Callable[[float], None]
 Event: TypeAlias = dict[str, Any]
+
+
+class Advance(Protocol):
+    def __call__(self, amount: float, state: str = "", /) -> None:
+        """Report the amount done so far, and in a few words what it has given."""
+
 
 _RECORD: ContextVar[list[Event] | None] = ContextVar("record", default=None)
 BARS = ContextVar("bars", default=True)
@@ -50,20 +55,21 @@ def progress(label: str, total: float | None, unit: str, done: float = 0) -> Ite
 
         with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
             task = bar.add_task(label, total=total, completed=int(done))
-            yield lambda amount: bar.update(task, completed=amount)
+            yield lambda amount, state="": bar.update(task, completed=amount, description=f"{label} {state}")
         return
 
     last, pause = time.monotonic(), SECONDS_BETWEEN_LINES if record is None else SECONDS_BETWEEN_EVENTS
 
-    def advance(amount: float) -> None:
+    def advance(amount: float, state: str = "") -> None:
         nonlocal last
         if time.monotonic() - last >= pause:
             last = time.monotonic()
+            latest = fields | {"done": amount} | ({"state": state} if state else {})
             if record is not None:
-                record.append(fields | {"done": amount})
+                record.append(latest)
             else:
                 of_total = "" if total is None else f" of {total:,.0f}"
-                note(f"{label}: {amount:,.0f}{of_total} {unit}", **fields, done=amount)
+                note(f"{label}: {amount:,.0f}{of_total} {unit}{state and ', '}{state}", **latest)
 
     yield advance
 
@@ -91,7 +97,7 @@ def replaying() -> Iterator[Callable[[Iterable[Event]], None]]:
             if event["event"] != "progress":
                 (note if event["event"] == "note" else warn)(event["message"])
             elif bars:
-                bars[event["task"]](event["done"])
+                bars[event["task"]](event["done"], event.get("state", ""))
             else:
                 bar = progress(event["task"], event["total"], event["unit"], event["done"])
                 bars[event["task"]] = stack.enter_context(bar)

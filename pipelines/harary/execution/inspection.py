@@ -181,3 +181,12 @@ async def _warm_up(device: str) -> str | None:
     except Exception as error:
         return str(error)
     return None
+
+
+def other_workers(client: Client, timeout: float, own: str | None) -> list[str]:
+    """The addresses of the workers that are not paused, apart from `own`."""
+    return [
+        address
+        for address, is_paused in roll_call(client, timeout).items()
+        if not is_paused and address != own
+    ]

@@ -3,11 +3,15 @@
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from contextvars import ContextVar
 from types import FrameType
 from typing import Any, Self
+
+from ..core.analysis import Context
+from ..core.deadline import Deadline
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -21,8 +25,9 @@ class HeldSignals:
     A second Ctrl-C takes effect at once. Only the main thread gets signals, so elsewhere this does nothing.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, when_held: Callable[[], None] = lambda: None) -> None:
         self.pending: int | None = None
+        self._when_held = when_held
         self._since = 0.0
         self._handlers: dict[int, Any] = {}
 
@@ -50,8 +55,23 @@ class HeldSignals:
     def _hold(self, number: int, frame: FrameType | None) -> None:
         if self.pending is None:
             self.pending, self._since = number, time.monotonic()
+            self._when_held()
         elif number == signal.SIGINT and time.monotonic() - self._since > ECHO_SECONDS:
             self.deliver()
+
+
+@contextmanager
+def ending_early(deadline: Deadline, context: Context) -> Iterator[list[int]]:
+    """If the job keeps partial results, a stop signal only ends `deadline`. The list has it afterwards."""
+    taken: list[int] = []
+    if not context.keeps_partial:
+        yield taken
+        return
+    with HeldSignals(deadline.end_now) as signals:
+        yield taken
+        if signals.pending:
+            taken.append(signals.pending)
+            signals.pending = None
 
 
 class StopRequest:

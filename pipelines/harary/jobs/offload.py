@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import distributed
+
 from harary_kernels.runtime.device import CPU
 
 from ..core.analysis import Context, Findings
@@ -14,7 +16,7 @@ from ..core.columns import Column
 from ..core.errors import RunError
 from ..core.messages import note
 from ..execution.cluster import worker_device
-from ..execution.inspection import MEMORY_ADVICE, reaching_scheduler, roll_call
+from ..execution.inspection import MEMORY_ADVICE, other_workers, reaching_scheduler
 from ..execution.leading import recorded, run_on_lead
 from ..execution.tasks import DEATHS, LostError, completed, result_of
 from ..storage.folder import OutputFolder
@@ -29,11 +31,6 @@ def workers_device_name(client: Any, job: Job) -> str:
     """The device on which the cluster's workers compute."""
     task = client.submit(worker_device, job.running.device, pure=False)
     return str(result_of(task, job.cluster.cluster_timeout).name)
-
-
-def other_workers(client: Any, job: Job, lead: str | None) -> list[str]:
-    paused = roll_call(client, job.cluster.cluster_timeout)
-    return [address for address in paused if not paused[address] and address != lead]
 
 
 def prepare_on_lead(client: Any, job: Job, partition: Partition, folder: OutputFolder) -> Change | None:
@@ -87,7 +84,7 @@ class Offloaded:
     def _submit(self, name: str) -> Any:
         """Scattered data dies with its last holder, and is then sent again."""
         client, timeout = self._client, self._job.cluster.cluster_timeout
-        others = other_workers(client, self._job, self._lead)
+        others = other_workers(client, timeout, self._lead)
         if self._sent is None or self._sent.status != "finished":
             try:
                 (self._sent,) = client.scatter(
@@ -122,8 +119,11 @@ def _moved(subject: Any, device: Any) -> Any:
 
 def _analyse(job: Job, name: str, subject: Any) -> Findings:
     device, start = worker_device(job.running.device), time.perf_counter()
+    context = Context(
+        job.running, distributed.get_client(), None, job.cluster, distributed.get_worker().address
+    )
     with device.pooled():
-        findings = ANALYSES[name].run(_moved(subject, device), job.analyses[name], Context(job.running))
+        findings = ANALYSES[name].run(_moved(subject, device), job.analyses[name], context)
     tables = {
         table: {
             key: each.to_arrow() if isinstance(each, Column) else arrow(each) for key, each in columns.items()

@@ -11,10 +11,10 @@ from harary_kernels.runtime.device import CPU, Device
 
 from ..core.analysis import Context, Findings
 from ..core.columns import described, from_arrow
-from ..core.errors import UsageError
+from ..core.errors import Interrupted, UsageError
 from ..core.graph import SignedGraph
 from ..core.memory import explaining_memory
-from ..core.messages import note
+from ..core.messages import note, warn
 from ..core.options.output import AttributeOptions
 from ..execution.checkpoint import Checkpoint
 from ..execution.cluster import open_cluster, worker_device
@@ -77,6 +77,8 @@ class PartitionRun:
             self._verify(self.found)
         else:
             self.into_folder(hold=True)
+        if self._stopped_by:
+            warn("Interrupted. The result is the best so far.")
         return self.found
 
     def rerun_in(self, folder: OutputFolder) -> Rerun:
@@ -88,8 +90,13 @@ class PartitionRun:
             rerun = self.rerun_in(folder)
             if (not hold and rerun.is_complete()) or not self._update(folder, rerun, hold):
                 note(f"{folder.path} is complete and up to date, so nothing is computed.")
-            rerun.remove_checkpoints()
+            if not self._stopped_by:
+                rerun.remove_checkpoints()
             add_extras(folder, rerun.extras, self.job.running.overwrite)
+            if self._stopped_by and not hold:
+                said = " ".join(each.headline for each in self.found.values() if each.stopped_by)
+                warn(f"{said} {folder.path} holds that, and the same command searches again.")
+                raise Interrupted(self._stopped_by)
             for step in steps_of(self.partition).keys() - self.found.keys() if hold else ():
                 self.found[step] = stored_findings(folder.saved, step)
             return folder.saved
@@ -119,11 +126,14 @@ class PartitionRun:
         records = {
             step: rerun.record(step, plan.identity) | {"device": self._device_name} for step in self.found
         }
+        for step in (step for step, findings in self.found.items() if findings.stopped_by):
+            records[step]["interrupted"] = True
         for step, check in checks.items():
             (records if step in records else plan.kept["analyses"])[step]["verified"] = check
         if plan.rewrite:
             rerun.check_unchanged()
-            return Change(self._stage(folder, plan, records, rerun.extras), list(plan.checkpoints.values()))
+            obsolete = [] if self._stopped_by else list(plan.checkpoints.values())
+            return Change(self._stage(folder, plan, records, rerun.extras), obsolete)
         if plan.verify:
             return Change(
                 plan.kept | {"timings": plan.kept["timings"] | {"verify": self.timings["verify"]}}, []
@@ -193,20 +203,26 @@ class PartitionRun:
         return self.client is not None and self.lead is None
 
     @property
+    def _stopped_by(self) -> int | None:
+        return next((each.stopped_by for each in self.found.values() if each.stopped_by), None)
+
+    @property
     def _subject(self) -> Any:
         return self.graphs[0] if self.partition.takes == "one" else self.graphs
 
     def _compute(self, steps: Iterable[str], checkpoints: Mapping[str, Any]) -> None:
         # An analysis that saves checkpoints goes last, so that no later failure can cost its work.
-        steps, device, found = list(steps), self.graphs[0].device, {}
+        steps, device, found = list(steps), self.graphs[0].device, dict[str, Findings]()
         order = sorted(steps, key=checkpoints.__contains__)
         elsewhere, offloaded = self._offload([step for step in order if step in ANALYSES])
         for step in (step for step in order if step not in elsewhere):
+            if step in ANALYSES and any(each.stopped_by for each in found.values()):
+                continue
             announce_first_use(device, step)
             with self._timing(step), device.pooled(), explaining_memory(device, f"running {step}"):
                 found[step] = self._step(step, checkpoints.get(step))
         found |= {step: offloaded.result(step) for step in elsewhere}
-        for step in steps:
+        for step in (step for step in steps if step in found):
             self.timings |= found[step].timings
             self.found[step] = _described(step, found[step]) if step in ANALYSES else found[step]
 
@@ -219,9 +235,10 @@ class PartitionRun:
         ]
         if self.client is None or not whole:
             return [], None
-        from .offload import Offloaded, other_workers
+        from ..execution.inspection import other_workers
+        from .offload import Offloaded
 
-        if self.lead and not other_workers(self.client, self.job, self.lead):
+        if self.lead and not other_workers(self.client, self.job.cluster.cluster_timeout, self.lead):
             return [], None
         return whole, Offloaded(self.client, self.job, self._subject, whole, self.lead)
 
@@ -239,7 +256,14 @@ class PartitionRun:
             return join_attributes(
                 self.graphs[0], self._attributes, self.partition.inputs[0].attributes.attributes
             )
-        context = Context(self.job.running, self.client, checkpoint, self.job.cluster, self.lead)
+        context = Context(
+            self.job.running,
+            self.client,
+            checkpoint,
+            self.job.cluster,
+            self.lead,
+            keeps_partial=self.client is None,
+        )
         return ANALYSES[step].run(self._subject, self.partition.analyses[step], context)
 
     def _verify(self, found: Mapping[str, Findings]) -> dict[str, Any]:

@@ -151,6 +151,8 @@ class Rerun:
     def _stays(self, step: str, record: dict[str, Any]) -> bool:
         """Other jobs' steps stay. Attributes go when the job that joined them is run again without."""
         if step in self._settings:
+            if record.get("interrupted"):
+                return False
             changes = differences(record["settings"], self._settings[step])
         else:
             config = self._summary["config"]

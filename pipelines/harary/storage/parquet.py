@@ -2,7 +2,7 @@
 
 import base64
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -13,7 +13,6 @@ from harary_kernels.runtime.device import GPU, device_of
 
 from ..core.columns import Columns, from_arrow, row_count, to_arrow
 from ..core.devices import import_problem
-from ..core.messages import Advance
 from ..core.paths import Location
 
 ROW_GROUP = 2**20
@@ -31,7 +30,9 @@ _SUIT_LIBCUDF = (
 )
 
 
-def write_parquet(table: Columns | pa.Table, path: Path, advance: Advance = lambda rows: None) -> None:
+def write_parquet(
+    table: Columns | pa.Table, path: Path, advance: Callable[[float], None] = lambda rows: None
+) -> None:
     """After each slice, `advance` gets the number of rows so far."""
     columns = from_arrow(table) if isinstance(table, pa.Table) else table
     schema = to_arrow({name: column[:0] for name, column in columns.items()}).schema.with_metadata(MARK)
@@ -66,7 +67,7 @@ def _bit_packed(schema: pa.Schema) -> list[str]:
     ]
 
 
-def _slices(columns: Columns, rows: int, advance: Advance) -> Iterator[Columns]:
+def _slices(columns: Columns, rows: int, advance: Callable[[float], None]) -> Iterator[Columns]:
     for start in range(0, max(row_count(columns), 1), rows):
         yield {name: column[start : start + rows] for name, column in columns.items()}
         advance(min(start + rows, row_count(columns)))
@@ -81,7 +82,9 @@ def _suits_libcudf(columns: Columns, schema: pa.Schema) -> bool:
     )
 
 
-def _write_with_libcudf(columns: Columns, schema: pa.Schema, path: Path, advance: Advance) -> None:
+def _write_with_libcudf(
+    columns: Columns, schema: pa.Schema, path: Path, advance: Callable[[float], None]
+) -> None:
     """The Arrow schema goes into the footer, so that readers find the same types and descriptions."""
     import pylibcudf as plc
 

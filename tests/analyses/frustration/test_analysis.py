@@ -81,6 +81,7 @@ def test_the_index_equals_brute_force(kind):
 def test_exact_solving_repairs_a_poor_upper_bound(monkeypatch, kind):
     """Without annealing, the edges that the gap allows to be frozen must still admit a best state."""
     monkeypatch.setattr(AnnealSeries, "exhausted", True)
+    monkeypatch.setattr(AnnealSeries, "anneal", lambda self, camp, is_open: camp)
     monkeypatch.setattr(AnnealSeries, "polish", lambda self, camp: camp)
     for seed in range(15):
         rows = random_rows(seed, 12, 70, negative=0.6)

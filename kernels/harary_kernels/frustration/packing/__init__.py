@@ -3,7 +3,7 @@
 Every state frustrates an edge of each negative cycle. So if cycles have amounts, and no edge carries more in
 total than it costs, no state costs less than the sum of the amounts. The largest sum is a linear program over
 all negative cycles. `CyclePacker` solves it by column generation: `ascent` puts prices on edges, and `search`
-finds cycles that are cheap at those prices.
+finds cycles that are cheap at those prices. `Router` gives it a greedy packing to start from.
 """
 
 from collections.abc import Iterator
@@ -17,9 +17,10 @@ from ...runtime.jit import serial
 from ...runtime.threads import thread_count
 from .ascent import Springs, ascend
 from .cycles import Cycles
-from .search import UNIT, Cover, Searches, Workspace, search_batch
+from .routing import Router
+from .search import UNIT, Cover, Searches, Workspace, double_cover, search_batch
 
-__all__ = ["UNIT", "CyclePacker", "Cycles"]
+__all__ = ["UNIT", "CyclePacker", "Cycles", "Router"]
 
 # The seeds of a batch see the same prices. Small batches crowd less, and large ones keep more threads busy.
 _BATCHES = 64
@@ -31,13 +32,19 @@ _ARCS_PER_THREAD = 2**16
 class CyclePacker:
     """A pool of negative cycles of a simple graph. Amounts may overload edges until they have settled."""
 
-    def __init__(self, csr: Csr, negative: np.ndarray, capacity: np.ndarray, stiffness: float) -> None:
-        """`stiffness` is the price that an edge gains when its load grows by its whole capacity."""
-        arcs = np.empty((len(capacity), 2), np.int64)
-        upward = csr.heads > np.repeat(np.arange(csr.vertices, dtype=np.int32), csr.degrees)
-        arcs[csr.edges, upward.view(np.int8)] = np.arange(len(csr.edges))
-        lengths = np.zeros(len(csr.heads), np.int16)
-        self._cover = Cover(csr.offsets, csr.heads << 1 | negative[csr.edges], lengths, csr.edges, arcs)
+    def __init__(
+        self,
+        csr: Csr,
+        negative: np.ndarray,
+        capacity: np.ndarray,
+        stiffness: float,
+        one_negative: bool = False,
+    ) -> None:
+        """`stiffness` is the price that an edge gains when its load grows by its whole capacity.
+
+        With `one_negative` the seeds must be negative, and no other edge of a cycle is.
+        """
+        self._cover = double_cover(csr, negative, negative if one_negative else np.zeros_like(negative))
         self._capacity = capacity
         self._springs = Springs(np.zeros(len(capacity)), stiffness / capacity)
         # At first a price is in proportion to the load, which steers the first cycles apart.
@@ -54,6 +61,12 @@ class CyclePacker:
         if len(self._parts) > 1:
             self._parts = [Cycles.joined(self._parts)]
         return self._parts[0]
+
+    def start_from(self, cycles: Cycles, prices: np.ndarray) -> None:
+        """Begin with a packing and a guess at the prices, before any cycles are added."""
+        spare = self._capacity - cycles.loads(len(prices))
+        self._springs.pressure[:] = prices - self._springs.stiffness * spare
+        self._multipliers, self._parts = prices, [cycles._replace(amounts=cycles.amounts.copy())]
 
     def packing(self) -> Cycles:
         """The pool, with amounts that fit."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...graph.csr import Csr
 from ...runtime.jit import atomic_add, serial
 
 UNIT = 4096  # the length of a price of 1
@@ -30,6 +31,27 @@ class Cover(NamedTuple):
     lengths: np.ndarray  # int16 per arc, from 0 to UNIT
     edges: np.ndarray  # int32 per arc
     arcs: np.ndarray  # int64 (edges, 2): the two arcs of each edge
+
+
+@serial
+def double_cover(csr: Csr, negative: np.ndarray, barred: np.ndarray) -> Cover:
+    """The arcs of edges in the mask `barred` come after those of every vertex, so no search takes them."""
+    offsets, arcs = np.zeros_like(csr.offsets), np.empty((len(negative), 2), np.int64)
+    heads, edges, last = np.empty_like(csr.heads), np.empty_like(csr.edges), len(csr.heads)
+    for vertex in range(csr.vertices):
+        count = offsets[vertex]
+        for arc in range(csr.offsets[vertex], csr.offsets[vertex + 1]):
+            head, edge = csr.heads[arc], csr.edges[arc]
+            last -= barred[edge]
+            place = last if barred[edge] else count
+            count += not barred[edge]
+            heads[place], edges[place], arcs[edge, int(head > vertex)] = (
+                head << 1 | negative[edge],
+                edge,
+                place,
+            )
+        offsets[vertex + 1] = count
+    return Cover(offsets, heads, np.zeros(len(heads), np.int16), edges, arcs)
 
 
 class Workspace(NamedTuple):

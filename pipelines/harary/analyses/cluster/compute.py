@@ -3,7 +3,10 @@
 This is correlation clustering, or multicut (Bansal, Blum and Chawla, Machine Learning 2004).
 """
 
+from typing import Any
+
 from harary_kernels.clustering import Level
+from harary_kernels.runtime.device import to_host
 from harary_kernels.runtime.histograms import count_true
 
 from ...core.analysis import Context, Findings
@@ -30,12 +33,24 @@ def in_words(clusters: int, alone: int, are_blocks: bool) -> str:
     return f"{clusters - alone:,} faction{'s' * (clusters - alone != 1)}{lone}."
 
 
+def bound_in_words(summary: dict[str, Any], alpha: float) -> str:
+    lower, what = summary["lower"], "disagreements" if alpha == 0.5 else "criterion"
+    if lower >= summary[what] * (1 - 1e-11):
+        return "That is proved optimal."
+    cut = ", a bound that the time limit cut short" * summary["lower_cut_short"]
+    return f"No grouping brings the {what} below {lower:,.10g}{cut}."
+
+
 def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Findings:
     compile_kernels(graph.device)
-    deadline = Deadline(options.time_limit)
+    whole_time, deadline = (
+        Deadline(options.time_limit),
+        Deadline(options.time_limit / (1 + options.lower_bound)),
+    )
     scope = Scope.of(graph, options.components)
     given = scope.weight if options.weighted else scope.sign.astype(float)
-    weight = fixed_point(given if options.alpha == 0.5 else costs(given, options))
+    cost = given if options.alpha == 0.5 else costs(given, options)
+    weight = fixed_point(cost)
     if (options.clusters or 0) > len(scope.vertices):
         raise InputError(
             graph.origin.name,
@@ -70,9 +85,19 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
         + (f", of total weight {summary['disagreements']:,.10g}." if options.weighted else ".")
         + (" The time limit cut the search short." if found.cut_short else "")
     )
-    tables = {
+    tables: dict[str, dict[str, Any]] = {
         "nodes": {"cluster": scope.node_column(cluster)},
         "edges": {"disagrees": scope.edge_column(disagrees)},
         "clusters": cluster_table(scope, cluster, size),
     }
+    if options.lower_bound:
+        from .lower import find_lower_bound
+
+        total_weight(graph, cost)  # refuses weights whose sum overflows
+        counts, left = not options.weighted and options.alpha == 0.5, Deadline(whole_time.remaining)
+        figures, tables["cluster_cycles"] = find_lower_bound(
+            graph, scope, abs(to_host(cost)), to_host(disagrees), counts, options.seed, left
+        )
+        summary |= figures
+        headline += " " + bound_in_words(summary, options.alpha)
     return Findings(headline, summary, tables)

@@ -10,7 +10,7 @@ from ...report.contents import Contents
 from ...report.groups import members_table, pictures
 from ...report.page import Chart, Finding, Groups, Section, Table
 from ...report.wording import number, out_of, percent, vertices
-from .compute import in_words
+from .compute import bound_in_words, in_words
 
 SHOWN = 7
 
@@ -85,6 +85,8 @@ def _finding(contents: Contents, sizes: np.ndarray, edges: int, are_blocks: bool
     answer += f" The grouping goes against {out_of(against, edges, 'edge')}."
     if figures["time_limit_reached"]:
         answer += " The time limit cut the search short."
+    if "lower" in figures:
+        answer += " " + bound_in_words(figures, contents.settings("cluster").get("alpha", 0.5))
     meaning = (
         "Factions are groups chosen so that as few edges as could be found are negative "
         "inside a group or positive between two."

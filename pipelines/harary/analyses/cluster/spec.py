@@ -21,6 +21,7 @@ class ClusteringOptions(Options):
         le=1,
         description="The cost of a negative edge inside; a positive one between costs 1 less this.",
     )
+    lower_bound: bool = Field(False, description="Also prove how few disagreements any factions could have.")
     seed: Seed = 0
     components: Components = "all"
 
@@ -36,5 +37,10 @@ columns = {
         "negative_inside": "Negative edges with both ends in it",
         "positive_outside": "Positive edges from it to another cluster",
         "negative_outside": "Negative edges from it to another cluster",
+    },
+    "cluster_cycles": {
+        "nodes": "The vertices of a cycle with exactly one negative edge, in order",
+        "parts": "The part of each of them",
+        "amount": "The cycle's share of the lower bound; on no edge do they exceed its cost",
     },
 }

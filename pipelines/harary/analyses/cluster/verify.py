@@ -1,5 +1,6 @@
 """Checks the clusters with sparse matrix products: their counts, and that no single step improves them."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from harary_kernels.clustering import WEIGHT_BITS
 from ...core.analysis import Findings
 from ...core.graph import Edges, SignedGraph
 from ..checks import column, covered, expect, smallest_member
+from ..frustration.verify import walk_cycles
 from ..libraries import SciPy
 from .spec import ClusteringOptions
 from .weights import costs
@@ -39,6 +41,12 @@ def verify(graph: SignedGraph, findings: Findings, options: ClusteringOptions) -
     if "criterion" in summary:
         cost = np.abs(weight) * np.where(positive, 1 - options.alpha, options.alpha)
         expect("the criterion", summary["criterion"], cost[disagrees].sum(), ROUNDING)
+    if options.lower_bound:
+        cost = np.abs(weight if options.alpha == 0.5 else costs(weight, options))
+        amount, negatives = walk_cycles(graph, findings.tables["cluster_cycles"], edges, cost)
+        expect("the signs of the cycles", negatives, 1)
+        counts = not options.weighted and options.alpha == 0.5
+        expect("the lower bound", summary["lower"], math.ceil(amount) if counts else amount)
     if options.clusters:
         expect("the number of blocks", np.count_nonzero(sizes), options.clusters)
         return {"method": "the blocks, the disagreements and the table of clusters recounted"}

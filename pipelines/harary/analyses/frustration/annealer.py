@@ -22,35 +22,41 @@ STATES = 2 * STATES_PER_WORD
 TREES = 2 * STATES
 ROOTS = 8  # trees from one root grow in one pass, however deep the graph
 ARCS_PER_CALL = 2**25  # sweeps return to Python after about this many
+INNER_SWEEPS, INNER_HEAT = 1024, 0.5  # at most, for the unfrozen rest
+# A temperature is a share of the field at a typical vertex. A spin glass sets between about 0.3 and this.
+COOL = 0.03
 QUENCHES = 2  # closing sweeps at temperature 0
 
 
 class Annealer:
     """Anneals states of one problem on one device."""
 
-    def __init__(
-        self, problem: Problem, device: Device, random: np.random.Generator, deadline: Deadline
-    ) -> None:
-        self._problem, self._device, self._random, self._deadline = problem, device, random, deadline
+    _random: np.random.Generator
 
-    def from_trees(self, camp: np.ndarray, sweeps: int, heat: float) -> np.ndarray:
-        """A state at least as good as `camp`, by annealing the best states of some spanning trees.
+    def __init__(self, problem: Problem, device: Device, deadline: Deadline) -> None:
+        self._problem, self._device, self._deadline = problem, device, deadline
 
-        The temperature starts at a `heat` between 0, where little moves, and 1, where nearly all does.
+    def from_trees(self, sweeps: int, heat: float, key: int) -> np.ndarray:
+        """Anneal the best states of some spanning trees, from the temperature `heat`.
+
+        `key` fixes all draws.
         """
+        self._random = np.random.default_rng(key)
         if self._problem.edges == 0 or self._deadline.expired:
-            return camp
-        return self._improve(camp, self._tree_states(), sweeps, heat)
+            return np.zeros(self._problem.vertices, bool)
+        return self._improve(None, self._tree_states(), sweeps, heat)
 
-    def from_state(self, camp: np.ndarray, sweeps: int, heat: float) -> np.ndarray:
+    def from_state(self, camp: np.ndarray, sweeps: int, heat: float, key: int) -> np.ndarray:
         """A state at least as good as `camp`, by annealing copies of it."""
+        self._random = np.random.default_rng(key)
         if self._problem.edges == 0 or self._deadline.expired:
             return camp
         return self._improve(camp, _copies(camp), sweeps, heat)
 
-    def _improve(self, camp: np.ndarray, states: np.ndarray, sweeps: int, heat: float) -> np.ndarray:
+    def _improve(self, camp: np.ndarray | None, states: np.ndarray, sweeps: int, heat: float) -> np.ndarray:
         problem = self._problem
         states = self._anneal(states, sweeps, heat)
+        camp = states[:, 0] & 1 != 0 if camp is None else camp
         for index in range(STATES):
             word, bit = divmod(index, STATES_PER_WORD)
             camp = problem.crossed(camp, states[:, word] & np.uint32(1 << bit) != 0)
@@ -60,15 +66,18 @@ class Annealer:
         rest = freeze(problem, camp, differs[problem.source] == differs[problem.target])
         if 2 * rest.problem.edges > problem.edges:
             return camp
-        inner = Annealer(rest.problem, self._device, self._random, self._deadline)
-        return problem.crossed(camp, rest.expand(inner.from_state(rest.project(camp), sweeps, heat=1)))
+        inner = Annealer(rest.problem, self._device, self._deadline)
+        found = inner.from_state(rest.project(camp), min(sweeps, INNER_SWEEPS), INNER_HEAT, self._key())
+        return problem.crossed(camp, rest.expand(found))
 
     def _anneal(self, states: np.ndarray, sweeps: int, heat: float) -> np.ndarray:
+        """The temperature falls evenly to `COOL`, then quickly to where hardly a light edge is given up."""
         spins, order = self._arranged
-        cost = np.abs(self._coupling).astype(float)
-        # Below `cold` hardly an edge is given up. At `hot` the noise matches the field at a typical vertex.
-        cold, hot = 0.3 * np.quantile(cost, 0.1), 1.5 * np.sqrt(2 * (cost**2).sum() / self._problem.vertices)
-        temperatures = np.geomspace(cold * (max(hot, cold) / cold) ** heat, cold, sweeps)
+        field, light = self._scales
+        cool, tail = COOL * field, sweeps // 8
+        temperatures = np.r_[
+            np.linspace(heat * field, cool, sweeps - tail), np.geomspace(cool, min(0.1 * light, cool), tail)
+        ]
         moving = self._device.put(states[order])
         per_call = -(-ARCS_PER_CALL // len(spins.heads))
         for first in range(0, sweeps, per_call):
@@ -111,6 +120,12 @@ class Annealer:
         )
         cost = np.ceil(problem.cost / np.max(strength) * (MAX_STRENGTH // 2))
         return np.copysign(cost, problem.coupling).astype(np.int32)
+
+    @cached_property
+    def _scales(self) -> tuple[float, float]:
+        """The field at a typical vertex, and the cost of a light edge."""
+        cost = np.abs(self._coupling).astype(float)
+        return np.sqrt(2 * (cost**2).sum() / self._problem.vertices), float(np.quantile(cost, 0.1))
 
     @cached_property
     def _arranged(self) -> tuple[Spins, np.ndarray]:

@@ -11,16 +11,16 @@ from harary_kernels.frustration.packing import Cycles
 from harary_kernels.runtime.device import Device
 from harary_kernels.runtime.sums import exact_sum
 
+from ...core.analysis import Context
 from ...core.deadline import Deadline
 from ...core.messages import progress
+from ...execution.signals import ending_early
 from .certificate import cycle_vertices, without_rounding
 from .problem import TOLERANCE, Problem
 from .reductions import Blocks
 from .search import Search
-
-MAX_DECIMALS = 9
-MAX_WHOLE_TOTAL = 2**50
-NEGLIGIBLE = 1e-100  # of the largest weight; lighter edges are left out, so that dividing by a cost is safe
+from .spec import FrustrationOptions
+from .units import in_units
 
 
 class Bounds(NamedTuple):
@@ -30,20 +30,28 @@ class Bounds(NamedTuple):
     cycles: Cycles
     cycle_vertices: np.ndarray  # the vertex at each step of the cycles
     cut_short: bool
+    signal: int | None  # that ended the search
 
 
-def find_bounds(signs: Problem, weight: np.ndarray, device: Device, seed: int, time_limit: float) -> Bounds:
+def find_bounds(
+    signs: Problem, weight: np.ndarray, device: Device, options: FrustrationOptions, context: Context
+) -> Bounds:
     """The bounds for the couplings `signs`, which are +1 and -1, times `weight`, which is not negative."""
     _compile_kernels(device)
-    deadline = Deadline(time_limit)
-    cost, unit = _in_units(weight)
+    deadline = Deadline(options.time_limit)
+    cost, unit = in_units(weight)
     costly = np.flatnonzero(cost)
     coupling = (signs.coupling * cost)[costly]
     blocks = Blocks.of(Problem(signs.vertices, signs.source[costly], signs.target[costly], coupling))
-    search = Search(blocks.problem, device, seed, deadline)
-    with progress("Frustration", time_limit, "seconds") as advance:
+    search = Search(blocks.problem, device, options.seed, deadline, context)
+    with (
+        ending_early(deadline, context) as signals,
+        progress("Frustration", options.time_limit, "seconds") as advance,
+    ):
         for _ in search.steps():
-            advance(deadline.elapsed)
+            advance(
+                deadline.elapsed, f"{search.lower.sum() * unit:,.10g} to {search.upper.sum() * unit:,.10g}"
+            )
     cut_short = deadline.expired and blocks.problem.edges > 0
 
     camp = blocks.expand(search.camp)
@@ -53,25 +61,8 @@ def find_bounds(signs: Problem, weight: np.ndarray, device: Device, seed: int, t
         lower = upper
     in_weights = search.cycles._replace(amounts=search.cycles.amounts * unit)
     cycles = without_rounding(in_weights, weight[costly[blocks.edges]])
-    return Bounds(
-        camp, upper, lower, cycles, blocks.vertices[cycle_vertices(blocks.problem, cycles)], cut_short
-    )
-
-
-def _in_units(weight: np.ndarray) -> tuple[np.ndarray, float]:
-    """Costs and their unit. Weights such as 0.25 and 1.5 become integers, so bounds can be rounded up."""
-    total = float(weight.sum())
-    if total == 0:
-        return weight, 1.0
-    for scale in (10**decimals for decimals in range(MAX_DECIMALS + 1)):
-        if total * scale > MAX_WHOLE_TOTAL:
-            break
-        whole = np.rint(weight * scale)
-        if np.allclose(whole, weight * scale, rtol=1e-14, atol=0):
-            divisor = int(np.gcd.reduce(whole.astype(np.int64)))
-            return whole / divisor, divisor / scale
-    unit = math.ldexp(0.5, math.frexp(weight.max())[1])
-    return np.where(weight / unit < NEGLIGIBLE, 0, weight / unit), unit
+    vertices = blocks.vertices[cycle_vertices(blocks.problem, cycles)]
+    return Bounds(camp, upper, lower, cycles, vertices, cut_short, signals[0] if signals else None)
 
 
 @functools.cache
@@ -79,4 +70,4 @@ def _compile_kernels(device: Device) -> None:
     """Start on a small clique of enemies, so that compiling does not use up the first run's time limit."""
     source, target = np.array(np.triu_indices(5, 1), np.int32)
     clique = Blocks.of(Problem(5, source, target, -np.ones(len(source)))).problem
-    list(itertools.islice(Search(clique, device, 0, Deadline(None)).steps(), 2))
+    list(itertools.islice(Search(clique, device, 0, Deadline(None), Context()).steps(), 4))

@@ -35,7 +35,7 @@ def run(graph: SignedGraph, options: FrustrationOptions, context: Context) -> Fi
     )
     weight = np.abs(to_host(scope.weight)) if options.weighted else signs.cost
     total_weight(graph, weight)  # refuses weights whose sum overflows
-    bounds = find_bounds(signs, weight, graph.device, options.seed, options.time_limit)
+    bounds = find_bounds(signs, weight, graph.device, options, context)
 
     camp, frustrated = signs.minority(bounds.camp).astype(np.int8), signs.frustrated(bounds.camp)
     summary = _summary(bounds, int(frustrated.sum()), options.weighted)
@@ -45,6 +45,8 @@ def run(graph: SignedGraph, options: FrustrationOptions, context: Context) -> Fi
         "cycles": cycle_table(graph, bounds.cycles, to_host(scope.vertices)[bounds.cycle_vertices]),
     }
     headline = _headline(summary, signs.edges)
+    if bounds.signal:
+        return Findings(headline, summary, tables, stopped_by=bounds.signal)
     if options.null:
         from .null import by_chance
 
@@ -74,7 +76,8 @@ def _summary(bounds: Bounds, frustrated_edges: int, weighted: bool) -> dict[str,
         "exact_gain": lower - certified,
         "optimal": lower == upper,
         "weighted": weighted,
-        "time_limit_reached": bounds.cut_short,
+        "time_limit_reached": bounds.cut_short and not bounds.signal,
+        **({"interrupted": True} if bounds.signal else {}),
         "frustrated_edges": frustrated_edges,
         "cycles": len(bounds.cycles.amounts),
         "cycle_amount": amount,
@@ -88,4 +91,5 @@ def _headline(summary: dict[str, Any], edges: int) -> str:
         + (f"{upper}, proved optimal. " if summary["optimal"] else f"at least {lower} and at most {upper}. ")
         + f"The camps frustrate {summary['frustrated_edges']:,} of {edges:,} edges."
         + (" The time limit cut the search short." if summary["time_limit_reached"] else "")
+        + (" An interrupt cut the search short." if "interrupted" in summary else "")
     )

@@ -4,9 +4,8 @@ import os
 import pickle
 import subprocess
 import sys
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple, Self
@@ -16,6 +15,7 @@ import numpy as np
 from ...core.deadline import Deadline
 from ...core.messages import warn
 
+POLL_SECONDS = 0.1
 GRACE_SECONDS = 0.5  # past the deadline, for HiGHS to hand in what it has
 
 
@@ -63,12 +63,14 @@ class Highs:
             )
         request = SimpleNamespace(**program._asdict()), time.time() + self._deadline.remaining
         reply = self._waiter.submit(self._exchange, request)
+        while not (wait([reply], POLL_SECONDS).done or self._deadline.expired):
+            pass
         try:
-            return reply.result(min(self._deadline.remaining + GRACE_SECONDS, threading.TIMEOUT_MAX))
+            return reply.result(GRACE_SECONDS)
         except TimeoutError:
             return None, 0.0
         except (EOFError, OSError, pickle.UnpicklingError):
-            if not self._warned:
+            if not (self._warned or self._deadline.expired):  # Ctrl-C also ends the child
                 warn("The exact solver, SciPy's HiGHS, ended without an answer. The bounds hold without it.")
             self._warned = True
             return None, 0.0

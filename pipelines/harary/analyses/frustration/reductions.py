@@ -4,7 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harary_kernels.frustration.reductions import dominant_edges, label_blocks, merge_parallel
+from harary_kernels.frustration.reductions import (
+    Forest,
+    dominant_edges,
+    label_blocks,
+    merge_parallel,
+    state_along,
+)
 from harary_kernels.graph.connectivity import label_components
 from harary_kernels.graph.csr import build_csr
 
@@ -24,25 +30,28 @@ class Blocks(NamedTuple):
     problem: Problem
     vertices: np.ndarray  # the vertex of `whole` for each vertex of `problem`
     edges: np.ndarray  # likewise
+    forest: Forest  # of `whole`
 
     @classmethod
     def of(cls, whole: Problem) -> "Blocks":
-        block, home = label_blocks(whole.csr, whole.source, whole.target)
-        ends = np.stack([whole.source, whole.target])
+        block, home, forest = label_blocks(whole.csr, whole.source, whole.target)
+        is_unbalanced = np.zeros(whole.vertices, bool)
+        is_unbalanced[block[whole.frustrated(state_along(forest, whole.negative))]] = True
+        edges = np.flatnonzero(is_unbalanced[block])
+        block, ends = block[edges], np.stack([whole.source[edges], whole.target[edges]])
         # The one vertex of a block that is at home in another gets a copy, numbered after the block.
         copies = np.where(home[ends] == block, ends, whole.vertices + block)
         original = np.empty(2 * whole.vertices, np.int32)
         original[copies] = ends
-        balanced = find_sides(len(original), copies[0], copies[1], whole.negative).balanced
-        edges = np.flatnonzero(~balanced[copies[0]])
-        kept, ends = renumber(copies.take(edges, axis=1), len(original))
-        return cls(whole, Problem(len(kept), ends[0], ends[1], whole.coupling[edges]), original[kept], edges)
+        kept, ends = renumber(copies, len(original))
+        problem = Problem(len(kept), ends[0], ends[1], whole.coupling[edges])
+        return cls(whole, problem, original[kept], edges, forest)
 
     def expand(self, camp: np.ndarray) -> np.ndarray:
         """The state of `whole` that frustrates the same edges as `camp`, and no others."""
         apart = self.whole.negative.copy()
         apart[self.edges] ^= self.problem.frustrated(camp)
-        return find_sides(self.whole.vertices, self.whole.source, self.whole.target, apart).opposed
+        return state_along(self.forest, apart)
 
 
 class Contraction(NamedTuple):

@@ -4,21 +4,22 @@ The schedule is counted in work, so the clock changes a result only by cutting t
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 
 import numpy as np
 
 from harary_kernels.frustration.packing import Cycles
 from harary_kernels.runtime.device import Device
 
+from ...core.analysis import Context
 from ...core.deadline import Deadline
 from .exact import solve_remainders
-from .lower import Packing
+from .lower import ROUNDS_PER_TURN, Packing
 from .problem import TOLERANCE, Problem
 from .upper import AnnealSeries
 
 ROUNDING_MARGIN = 1e-3  # a total is rounded up only if it is this far above an integer
-ROUNDS_PER_TURN = 4
-MIN_PROGRESS = 0.01  # packing ends when two turns in a row each close a smaller share of the gap
+WIDE_GAP = 0.1
 
 Step = Callable[[], None]
 
@@ -26,11 +27,13 @@ Step = Callable[[], None]
 class Search:
     """The state `camp`, the `cycles`, and for each component of `problem` the bounds `lower` and `upper`."""
 
-    def __init__(self, problem: Problem, device: Device, seed: int, deadline: Deadline) -> None:
+    def __init__(
+        self, problem: Problem, device: Device, seed: int, deadline: Deadline, context: Context
+    ) -> None:
         self._problem, self._deadline = problem, deadline
         self._random = np.random.default_rng(seed)
         self._whole_costs = bool((problem.cost == np.rint(problem.cost)).all())
-        self._annealing = AnnealSeries(problem, device, self._random, deadline)
+        self._annealing = AnnealSeries(problem, device, self._random, deadline, context)
         self._packing = Packing(problem, self._random, deadline)
         self.camp = np.zeros(problem.vertices, bool)
         self.lower, self.upper = np.zeros(len(problem.sizes)), problem.frustration(self.camp)
@@ -46,34 +49,47 @@ class Search:
 
     def steps(self) -> Iterator[None]:
         """Search until the bounds meet, the schedule ends or time runs out, and yield after each step."""
-        for step in self._schedule():
-            if not self.open.any() or self._deadline.expired:
-                return
-            step()
-            yield
+        with closing(self._annealing):
+            for step in self._schedule():
+                if not self.open.any() or self._deadline.expired:
+                    return
+                step()
+                yield
 
     def _schedule(self) -> Iterator[Step]:
-        stalls = 0
-        while stalls < 2:
-            before = self._packing.totals
+        yield self._anneal
+        yield self._route
+        while not self._packing.has_stalled:
             yield from self._turn()
-            gap, gain = ((end - before)[self.open].sum() for end in (self.upper, self._packing.totals))
-            stalls = stalls + 1 if self._packing.toll == 0 and gain <= MIN_PROGRESS * max(gap, 0) else 0
-            if stalls:
-                self._packing.wake_seeds()
+            self._packing.end_turn(self.upper, self.open)
         while not self._annealing.exhausted:
             yield self._anneal
         yield self._solve_exactly
 
     def _turn(self) -> Iterator[Step]:
         for _ in range(ROUNDS_PER_TURN):
-            if self._annealing.work <= self._packing.work and not self._annealing.exhausted:
+            while self._anneals_next:
                 yield self._anneal
             yield self._pack
         yield self._round_prices
 
+    @property
+    def _anneals_next(self) -> bool:
+        """The two take equal shares of the work.
+
+        Where the gap is wide, better states are the likelier gain.
+        """
+        is_wide = self.lower.sum() < (1 - WIDE_GAP) * self.upper.sum()
+        rests = self._annealing.exhausted if is_wide else self._annealing.is_quiet
+        return self._annealing.work <= self._packing.work and not rests
+
     def _anneal(self) -> None:
-        self._offer(self._annealing.anneal(self.camp))
+        self._offer(self._annealing.anneal(self.camp, self.open))
+
+    def _route(self) -> None:
+        frustrated = self._problem.frustrated(self.camp)
+        self._packing.route(frustrated, ~frustrated, frustrated)
+        self._prove(self._packing.totals)
 
     def _pack(self) -> None:
         self._packing.grow(self._problem.frustrated(self.camp) & self.open[self._problem.edge_component])

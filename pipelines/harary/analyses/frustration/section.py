@@ -65,6 +65,8 @@ def _bounds_table(contents: Contents) -> Table:
     caption = f"In {'weight' if _weighted(contents) else 'edges'}. Other splits may be just as good."
     if figures["time_limit_reached"]:
         caption += " The time limit cut the search short."
+    if "interrupted" in figures:
+        caption += " An interrupt cut the search short."
     return Table("The frustration index", caption, (), rows)
 
 

@@ -24,13 +24,14 @@ def verify(graph: SignedGraph, findings: Findings, options: FrustrationOptions) 
     expect("their number", summary["frustrated_edges"], frustrated.sum())
     expect("the upper bound", summary["upper"], cost[frustrated].sum(), ROUNDING)
 
-    amount = _packed_amount(graph, findings, edges, cost)
+    amount, negatives = walk_cycles(graph, findings.tables["cycles"], edges, cost)
+    expect("the signs of the cycles", negatives % 2, 1)
     expect("the sum of the amounts", summary["cycle_amount"], amount)
     certified = amount if options.weighted else math.ceil(amount)
     expect("the lower bound", summary["lower"], certified + summary["exact_gain"], ROUNDING)
     expect("the order of the bounds", summary["lower"] <= summary["upper"])
     expect("whether it is optimal", summary["optimal"], summary["lower"] == summary["upper"])
-    if options.null:
+    if options.null and "interrupted" not in summary:
         null, values = summary["null"], column(findings, "frustration_null", "upper")
         expect("the bound that the observed signs get", null["observed"] >= summary["lower"] * (1 - 1e-6))
         expect("the samples' frustration", (values >= 0) & (values <= cost.sum() * (1 + ROUNDING)))
@@ -38,9 +39,11 @@ def verify(graph: SignedGraph, findings: Findings, options: FrustrationOptions) 
     return {"method": "the camps recounted, and every cycle of the certificate walked", "lower": certified}
 
 
-def _packed_amount(graph: SignedGraph, findings: Findings, edges: Edges, cost: np.ndarray) -> float:
-    """The sum of the amounts, if each cycle is negative and no edge bears more than its cost."""
-    table = {name: whole(each.to_arrow()) for name, each in findings.tables["cycles"].items()}
+def walk_cycles(
+    graph: SignedGraph, columns: dict[str, Any], edges: Edges, cost: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """The sum of the amounts, if no edge bears more than its cost, and each cycle's negative edges."""
+    table = {name: whole(each.to_arrow()) for name, each in columns.items()}
     amount, lengths = filled(table["amount"]), filled(table["nodes"].value_lengths())
     expect("the amounts", (amount > 0) & (lengths > 2))
     here = vertices_of(
@@ -57,6 +60,5 @@ def _packed_amount(graph: SignedGraph, findings: Findings, edges: Edges, cost: n
     edge = order[np.searchsorted(known, steps, sorter=order).clip(max=len(known) - 1)]
     expect("the edges of the cycles", steps, known[edge])
     cycle = np.repeat(np.arange(len(lengths)), lengths)
-    expect("the signs of the cycles", np.bincount(cycle, edges.sign[edge] < 0) % 2, 1)
     expect("the load on each edge", np.bincount(edge, amount[cycle], len(cost)) <= cost)
-    return float(amount.sum())
+    return float(amount.sum()), np.bincount(cycle, edges.sign[edge] < 0)

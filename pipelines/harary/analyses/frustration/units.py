@@ -1,0 +1,25 @@
+"""Weights as costs that suit the search."""
+
+import math
+
+import numpy as np
+
+MAX_DECIMALS = 9
+MAX_WHOLE_TOTAL = 2**50
+NEGLIGIBLE = 1e-100  # of the largest weight; lighter edges are left out, so that dividing by a cost is safe
+
+
+def in_units(weight: np.ndarray) -> tuple[np.ndarray, float]:
+    """Costs and their unit. Weights such as 0.25 and 1.5 become integers, so bounds can be rounded up."""
+    total = float(weight.sum())
+    if total == 0:
+        return weight, 1.0
+    for scale in (10**decimals for decimals in range(MAX_DECIMALS + 1)):
+        if total * scale > MAX_WHOLE_TOTAL:
+            break
+        whole = np.rint(weight * scale)
+        if np.allclose(whole, weight * scale, rtol=1e-14, atol=0):
+            divisor = int(np.gcd.reduce(whole.astype(np.int64)))
+            return whole / divisor, divisor / scale
+    unit = math.ldexp(0.5, math.frexp(weight.max())[1])
+    return np.where(weight / unit < NEGLIGIBLE, 0, weight / unit), unit
