@@ -11,13 +11,17 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import harary
 from harary.core.errors import HararyWarning
 from measure import print_header, print_row
 
 
-def measure(path: Path, seeds: int, **options: Any) -> None:
+def measure(path: Path, seeds: int, max_cut: bool, **options: Any) -> None:
     graph = harary.read(path)
+    if max_cut:
+        graph = harary.read(np.c_[graph.edges.source, graph.edges.target, -graph.edges.weight])
     for seed in range(seeds):
         start = time.perf_counter()
         summary = harary.frustration(graph, components="largest", seed=seed, **options).summary
@@ -33,6 +37,7 @@ def main() -> None:
     parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
     parser.add_argument("--time-limit", type=float, default=60)
     parser.add_argument("--weighted", action="store_true")
+    parser.add_argument("--max-cut", action="store_true", help="negate the weights, as Gset needs")
     parser.add_argument("--seeds", type=int, default=1)
     options = vars(parser.parse_args())
     warnings.simplefilter("ignore", HararyWarning)

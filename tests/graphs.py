@@ -45,6 +45,8 @@ def random_rows(seed, vertices, rows, negative=0.3):
 EVERY_TABLE = {
     "frustration": {"null": 3},
     "triangles": {"null": 3, "directed": True},
+    "cluster": {"lower_bound": True},
+    "classes": {"hash": True},
     "predict": {"holdout": 0.3},
 }
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .api import (
         balance,
         balanced_subgraph,
+        canonical,
         centrality,
         classes,
         cluster,
@@ -51,6 +52,7 @@ __all__ = [
     "__version__",
     "balance",
     "balanced_subgraph",
+    "canonical",
     "centrality",
     "classes",
     "cluster",

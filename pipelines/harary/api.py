@@ -616,6 +616,69 @@ def balanced_subgraph(
     return analyse("balanced-subgraph", graph, locals())
 
 
+@with_options(*option_groups("canonical").values())
+def canonical(
+    graph: Any,
+    *,
+    output: PathLike | None = None,
+    client: Any = None,
+    switching: bool = False,
+    signs: bool = True,
+    weights: bool = False,
+    directed: bool = False,
+    labels: Sequence[PathLike] = (),
+    time_limit: float | None = None,
+    device: Literal["auto", "cpu", "gpu"] = "auto",
+    overwrite: bool = False,
+    verify: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    tls_ca_file: PathLike | None = None,
+    tls_cert: PathLike | None = None,
+    tls_key: PathLike | None = None,
+    dashboard: bool = False,
+    cluster_timeout: float = 30.0,
+    checkpoint_every: float = 60.0,
+    report: bool = False,
+    export: Literal["csv", "graphml", "both"] | None = None,
+    figures: Literal["svg", "png", "pdf"] | None = None,
+    by: str | int | Sequence[str | int] | None = None,
+    window: str | None = None,
+    step: str | None = None,
+    cumulative: bool = False,
+    row_map: bool = False,
+    attributes: PathLike | None = None,
+    attributes_key: str | None = None,
+    duplicates: Literal["first", "last", "latest", "sum", "negative", "drop", "error"] | None = None,
+    bipartite: bool = False,
+    threshold: float = 0.0,
+    sign_map: str | Mapping[Any, Any] | None = None,
+    zeros: Literal["positive", "negative", "drop"] = "positive",
+    bad_rows: Literal["error", "skip"] = "error",
+    format: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
+    header: bool | None = None,
+    skip_lines: int | None = None,
+    separator: str | None = None,
+    comments: str | None = None,
+    quote: Literal["double", "single", "none"] = "double",
+    decimal: Literal["point", "comma"] | None = None,
+    encoding: str | None = None,
+    text_ids: bool = False,
+    relation: str | int | None = None,
+    time: str | int | None = None,
+    time_format: str | None = None,
+    reader: Literal["auto", "arrow", "cudf"] = "auto",
+    quiet: bool = False,
+    log_format: Literal["text", "json"] = "text",
+) -> Result:
+    """A canonical order, its hash, and the symmetries: `nodes` and `generators`.
+
+    `graph` is a `SignedGraph` or anything that `read` takes. With `output`, the tables are written there too.
+    """
+    return analyse("canonical", graph, locals())
+
+
 @with_options(*option_groups("isomorphic").values())
 def isomorphic(
     a: Any,
@@ -675,6 +738,7 @@ def classes(
     directed: bool = False,
     labels: Sequence[PathLike] = (),
     time_limit: float | None = None,
+    hash: bool = False,
     device: Literal["auto", "cpu", "gpu"] = "auto",
     overwrite: bool = False,
     verify: bool = False,

@@ -105,7 +105,7 @@ def test_a_rerun_computes_nothing_and_a_later_check_changes_no_table(name, tmp_p
     np.savetxt(file, ROWS, "%d", ",")
     command = [name, *[file] * (1 if ANALYSES[name].inputs == "one" else 2), "-o", out, "--report"]
     command += [
-        f"--{key}" if value is True else f"--{key}={value}"
+        f"--{key.replace('_', '-')}" if value is True else f"--{key}={value}"
         for key, value in EVERY_TABLE.get(name, {}).items()
     ]
     first, before = harary(*command).stdout, snapshot(out)

@@ -62,7 +62,7 @@ CHECKED = {
     "frustration": "nodes.camp edges.frustrated cycles.nodes cycles.amount",
     "match": "nodes.mate nodes.contracted_to edges.matched",
     "cluster": "nodes.cluster edges.disagrees clusters.size clusters.positive_inside "
-    "clusters.negative_outside",
+    "clusters.negative_outside cluster_cycles.nodes cluster_cycles.amount",
     "triangles": "nodes.triangles nodes.unbalanced_triangles edges.triangles edges.unbalanced_triangles "
     "triads.count",
     "centrality": "nodes.positive_in nodes.negative_out nodes.pn_index nodes.eigenvector nodes.fairness "
@@ -71,7 +71,8 @@ CHECKED = {
     "poles": "nodes.pole",
     "balanced-subgraph": "nodes.balanced_camp",
     "isomorphic": "mapping.a mapping.b",
-    "classes": "classes.class",
+    "classes": "classes.class classes.hash",
+    "canonical": "nodes.canonical nodes.orbit",
 }
 
 

@@ -43,6 +43,8 @@ class Analysis(Protocol):
     # It spreads ranges of samples over a cluster and saves checkpoints: always, or given these options.
     distributed: bool | Callable[[Any], bool] = False
     reads_rows: bool = False  # it needs the graph's rows as well as its edges
+    keeps_repeats: bool = False  # it merges the rows of a pair only if `duplicates` is set
+    text_figures: tuple[str, ...] = ()  # the texts of its summary that an overview lists
     tolerance: float = 0.0  # the most by which its floats may differ between devices
     slowed_by_depth: bool = False  # on the CPU, a mesh takes far longer than its size suggests
     # Given `ManyGraphs` and the options, the `ManyFindings` that `run` would give one by one, or else None.

@@ -8,6 +8,7 @@ import pyarrow as pa
 from ..core.columns import Column, to_arrow
 from ..storage.saved import SavedResult
 from .job import Job
+from .registry import ANALYSES
 
 
 def overview_table(
@@ -42,17 +43,22 @@ def column_name(figure: str) -> str:
     return figure.replace(".", "_").replace("-", "_")
 
 
-def figures_of(section: Mapping[str, Any]) -> dict[str, Any]:
-    """The numbers and flags of a summary's section. A dot leads into a mapping or a list."""
+def figures_of(section: Mapping[str, Any], texts: Collection[str] = ()) -> dict[str, Any]:
+    """The numbers, flags and `texts` of a summary's section. A dot leads into a mapping or a list."""
     figures: dict[str, Any] = {}
     for key, value in section.items():
         value = dict(enumerate(value)) if isinstance(value, list) else value
         if isinstance(value, Mapping):
             figures |= {f"{key}.{inner}": each for inner, each in figures_of(value).items()}
-        elif isinstance(value, int | float):
+        elif isinstance(value, int | float) or (key in texts and value is not None):
             figures[key] = value
     return figures
 
 
 def _figures(summary: dict[str, Any]) -> dict[str, Any]:
-    return figures_of({section: summary[section] for section in ["graph", *summary["analyses"]]})
+    texts = {name: analysis.text_figures for name, analysis in ANALYSES.items() if name in summary}
+    return {
+        f"{section}.{key}": value
+        for section in ["graph", *summary["analyses"]]
+        for key, value in figures_of(summary[section], texts.get(section, ())).items()
+    }

@@ -47,6 +47,7 @@ ANALYSES = {
         "balanced-subgraph",
         "isomorphic",
         "classes",
+        "canonical",
     )
 }
 

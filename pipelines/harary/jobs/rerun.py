@@ -8,6 +8,7 @@ from ..core.graph import GRAPH_COLUMNS
 from ..core.messages import warn
 from ..core.options.base import Options
 from ..core.options.output import RowMapOptions
+from ..core.options.reading import ReadOptions
 from ..core.paths import Location, is_within, location
 from ..execution.checkpoint import Checkpoint
 from ..io import Source
@@ -50,7 +51,7 @@ class Rerun:
     def __init__(self, job: Job, partition: Partition, folder: OutputFolder) -> None:
         self._job, self._partition, self._folder = job, partition, folder
         self._summary = folder.summary or {}
-        self._settings = {name: settings_of(options) for name, options in steps_of(partition).items()}
+        self._settings = self._read_settings()
         self.extras = job.writing.extras.union(self._summary.get("extras", ()))
         if not self._summary and job.running.overwrite:
             orphans = orphans_in(folder.path)
@@ -109,8 +110,8 @@ class Rerun:
 
     def check_unchanged(self) -> None:
         """Refuse to store what came from a table of attributes or labels that was replaced meanwhile."""
-        for step, options in steps_of(self._partition).items():
-            for cause in differences(self._settings[step], settings_of(options)):
+        for step, settings in self._read_settings().items():
+            for cause in differences(self._settings[step], settings):
                 raise RunError(
                     f"a file changed while it was read: {cause}. Run the job again once it is whole."
                 )
@@ -120,6 +121,12 @@ class Rerun:
         for name, options in self._partition.analyses.items():
             if is_distributed(name, options):
                 self._checkpoint(name, self._folder.saved.summary["identity"]).remove_own()
+
+    def _read_settings(self) -> dict[str, Identity]:
+        reading = self._partition.inputs[0].reading
+        return {
+            step: settings_of(step, options, reading) for step, options in steps_of(self._partition).items()
+        }
 
     def _checkpoint(self, name: str, identity: Identity) -> Checkpoint:
         every, overwrite = self._job.cluster.checkpoint_every, self._job.running.overwrite
@@ -221,9 +228,11 @@ def _check_names(new: list[str], staying: Summary) -> None:
                     )
 
 
-def settings_of(options: Options) -> Identity:
+def settings_of(step: str, options: Options, reading: ReadOptions) -> Identity:
     """What fixes one step's result on a given graph. A file counts by its contents, not by its name."""
     settings = options.settings()
+    if step in ANALYSES and ANALYSES[step].keeps_repeats and reading.duplicates:
+        settings["merges_repeats"] = True  # for the graph itself, no rule is the same as "first"
     for key, value in options.files().items():
         if key in settings:
             settings[key] = [_checksum(file) for file in (value if isinstance(value, tuple) else [value])]

@@ -2,9 +2,10 @@
 
 import sys
 import warnings
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -54,6 +55,8 @@ def read_graphs(
         chosen = device or device_for(sources, analyses, requested, inputs[0].reading)
         if partition.takes != "one":
             return [_read_to_compare(*each, partition, chosen) for each in zip(sources, inputs, strict=True)]
+        if analyses and all(ANALYSES[name].keeps_repeats for name in analyses):
+            stack.enter_context(_quiet_about_rows(next(iter(analyses.values()))))
         graph = sources[0].read(inputs[0].reading, chosen)
     if not isinstance(inputs[0].source, SignedGraph):
         note(cleaning_line(graph))
@@ -83,15 +86,23 @@ def _opened(entry: Input) -> Source:
     return source
 
 
-def _read_to_compare(source: Source, entry: Input, partition: Partition, device: Device) -> list[SignedGraph]:
+@contextmanager
+def _quiet_about_rows(options: Any) -> Iterator[None]:
     """A comparison takes the rows as they are, so what cleaning makes of them is no cause for complaint."""
-    reading, options = entry.reading, dict(next(iter(partition.analyses.values())))
-    lenient = options.get("directed") and reading.duplicates == "error"  # a row's reverse is no repeat
-    parsing = reading.model_copy(update={"duplicates": None}) if lenient else reading
-    with source, warnings.catch_warnings():
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Pairs with rows of both signs", HararyWarning)
-        values = ": they run from 1 to 1[.] " if options.get("signs") else ""
+        values = ": they run from 1 to 1[.] " if getattr(options, "signs", False) else ""
         warnings.filterwarnings("ignore", f"No value is negative{values}", HararyWarning)
+        yield
+
+
+def _read_to_compare(source: Source, entry: Input, partition: Partition, device: Device) -> list[SignedGraph]:
+    reading, options = entry.reading, next(iter(partition.analyses.values()))
+    lenient = (
+        getattr(options, "directed", False) and reading.duplicates == "error"
+    )  # a row's reverse is no repeat
+    parsing = reading.model_copy(update={"duplicates": None}) if lenient else reading
+    with source, _quiet_about_rows(options):
         graphs = (
             source.read_apart(parsing, device)
             if partition.takes == "many"

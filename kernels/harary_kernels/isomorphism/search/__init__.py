@@ -47,10 +47,12 @@ def match_pieces(pieces: Pieces, matches: Matches, stop: np.ndarray) -> None:
 @functools.cache
 def load() -> None:
     """Compile the search, or load it from the cache, on the calling thread, where Ctrl-C can reach it."""
-    none = np.zeros(0, np.int64)
+    match_pieces(no_pieces(), Matches(*np.zeros((4, 0), np.int64)), np.zeros(1, np.int64))
+
+
+def no_pieces() -> Pieces:
     offsets = np.zeros(1, np.int64)
-    pieces = Pieces(offsets, none.astype(np.uint64), offsets, none.astype(np.int32), none.astype(np.uint32))
-    match_pieces(pieces, Matches(none, none, none, none), np.zeros(1, np.int64))
+    return Pieces(offsets, np.zeros(0, np.uint64), offsets, np.zeros(0, np.int32), np.zeros(0, np.uint32))
 
 
 @in_place
@@ -59,7 +61,7 @@ def _match_all(pieces: Pieces, matches: Matches, search: Search, path: Path, spa
     totals, recorded = search.partition.totals, NONE
     model_work, knows_orbits = 0, False
     for pair in range(len(matches.piece)):
-        model, piece = _piece(pieces, matches.model[pair]), _piece(pieces, matches.piece[pair])
+        model, piece = piece_of(pieces, matches.model[pair]), piece_of(pieces, matches.piece[pair])
         if matches.model[pair] != recorded:
             totals["work"] = 0
             record_path(path, search.partition, model)
@@ -104,6 +106,6 @@ def _match(search: Search, path: Path, model: Piece, piece: Piece) -> int:
 
 
 @in_place
-def _piece(pieces: Pieces, piece: int) -> Piece:
+def piece_of(pieces: Pieces, piece: int) -> Piece:
     first, end = pieces.first[piece], pieces.first[piece + 1]
     return Piece(pieces.colour[first:end], pieces.offsets[first : end + 1], pieces.heads, pieces.weights)

@@ -7,6 +7,8 @@ except their order within a cell.
 
 A cell that shrinks to one vertex always becomes a splitter. So after refinement, a vertex that is alone is
 joined alike to all vertices of any one cell, even if sums of weights collide elsewhere.
+
+The order of the cells and the digests are part of the rule of canonical forms, which must not change.
 """
 
 from typing import NamedTuple

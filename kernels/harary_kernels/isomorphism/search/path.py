@@ -58,15 +58,20 @@ def record_path(path: Path, partition: Partition, piece: Piece) -> None:
     depth: Any = np.int64(0)  # for a literal, Numba would compile each callee once more
     newest_open: Any = np.int64(NONE)
     while True:
-        _record_refinement(path, partition, piece, depth)
-        newest_open = _close_levels(path, partition, depth, newest_open)
+        record_refinement(path, partition, piece, depth)
+        newest_open = close_levels(path, partition, depth, newest_open)
         if newest_open == NONE:
             break
-        level, target = path.levels[depth], partition.cells[_target_cell(path, partition, newest_open)]
+        level, target = path.levels[depth], partition.cells[newest_cell(path, partition, newest_open)]
         level["start"], level["length"], level["orbit"] = target["start"], target["length"], 1
         level["vertex"] = partition.order[target["start"]]
         individualise(partition, level["vertex"])
         depth += 1
+    record_leaf(path, partition, piece, depth)
+
+
+@in_place
+def record_leaf(path: Path, partition: Partition, piece: Piece, depth: int) -> None:
     path.totals["depth"] = depth
     for position in range(len(piece.colour)):
         path.leaf[position]["vertex"] = partition.order[position]
@@ -120,7 +125,7 @@ def _same_arcs(path: Path, model: Piece, partition: Partition, piece: Piece, pos
 
 
 @in_place
-def _record_refinement(path: Path, partition: Partition, piece: Piece, depth: int) -> None:
+def record_refinement(path: Path, partition: Partition, piece: Piece, depth: int) -> None:
     first = end = first_splitter(path, depth)
     while end < partition.totals["splitters"]:
         path.splitters[end]["digest"] = split_by(partition, piece, end)
@@ -132,7 +137,7 @@ def _record_refinement(path: Path, partition: Partition, piece: Piece, depth: in
 
 
 @in_place
-def _close_levels(path: Path, partition: Partition, depth: int, newest_open: int) -> int:
+def close_levels(path: Path, partition: Partition, depth: int, newest_open: int) -> int:
     """Note which levels close at `depth`. Takes and returns the newest cell with several vertices."""
     for cell in range(path.levels[depth - 1]["cells"] if depth else 0, partition.totals["cells"]):
         path.cells[cell]["level"], path.cells[cell]["older"] = depth - 1, newest_open
@@ -149,7 +154,7 @@ def _close_levels(path: Path, partition: Partition, depth: int, newest_open: int
 
 
 @in_place
-def _target_cell(path: Path, partition: Partition, newest_open: int) -> int:
+def newest_cell(path: Path, partition: Partition, newest_open: int) -> int:
     """The largest of the newest cells that were made together with `newest_open`."""
     best = newest_open
     for cell in range(newest_open, max(newest_open - CELLS_COMPARED, NONE), -1):

@@ -10,17 +10,21 @@ from ...core.arrays import NO_VALUE
 from ...core.graph import SignedGraph
 from ..checks import column, expect
 from ..isomorphic.plain_search import Plain, PlainSearch
-from ..isomorphic.spec import IsomorphicOptions
 from ..isomorphic.verify import searched
+from .spec import ClassesOptions
 
 
-def verify(graphs: list[SignedGraph], findings: Findings, options: IsomorphicOptions) -> dict[str, Any]:
+def verify(graphs: list[SignedGraph], findings: Findings, options: ClassesOptions) -> dict[str, Any]:
     search, number = PlainSearch(Plain.of(graphs, options)), column(findings, "classes", "class")
     invariant, decided = search.invariants(), np.flatnonzero(number != NO_VALUE)
     _, first, own = np.unique(number[decided], return_index=True, return_inverse=True)
     firsts, models = decided[first], decided[first[own]]
     expect("the number of classes", findings.summary["classes"], len(firsts))
     expect("the graphs of a class", invariant[decided], invariant[models])
+    if options.hash:
+        hashes = findings.tables["classes"]["hash"].to_arrow().to_pylist()
+        known = {(number[graph], hashes[graph]) for graph in decided if hashes[graph]}
+        expect("the hashes of the classes", [len(set(each)) for each in zip(*known, strict=True)], len(known))
 
     firsts = firsts[np.argsort(invariant[firsts])]
     alike = np.split(firsts, np.flatnonzero(np.diff(invariant[firsts])) + 1)

@@ -70,12 +70,12 @@ def _merged(rows: Rows, graph: SignedGraph, directed: bool) -> Rows:
 
 def _label_numbers(graphs: Sequence[SignedGraph], paths: Sequence[Path]) -> list[np.ndarray]:
     """A number for each vertex of each input, equal where their labels are. No label is a label too."""
-    labels = [_labels(each, path) for each, path in zip(graphs, paths, strict=True)]
+    labels = [labels_of(each, path) for each, path in zip(graphs, paths, strict=True)]
     numbers = numbers_of(pa.concat_arrays(labels).dictionary_encode(null_encoding="encode").indices)
     return np.split(numbers, np.cumsum([len(each) for each in labels[:-1]], dtype=np.int64))
 
 
-def _labels(graph: SignedGraph, path: Path) -> pa.Array:
+def labels_of(graph: SignedGraph, path: Path) -> pa.Array:
     from ...io.attributes import read_attributes, rows_by_vertex
 
     if len(sizes_in(graph)) > 1:

@@ -39,7 +39,7 @@ def name_vertices(graph: ColouredGraph, owner: Array, owners: int, searcher: Sea
     if not loose.any() or searcher.deadline.expired:
         return Names(name, undecided=loose)
 
-    rest = _induced(graph._replace(colour=name), loose)
+    rest = induced(graph._replace(colour=name), loose)
     piece = ranks(label_components(len(rest.colour), rest.source, rest.target))
     pieces = int(piece.max()) + 1
     if _size(rest) / pieces <= SHRINKAGE_WORTH_A_LEVEL * _size(graph) / owners:
@@ -73,7 +73,7 @@ def _piece_names(name: Array, piece: Array, pieces: int, owner: Array) -> Array:
     return combine(digest, earlier_copies(paired(owner_of_piece, ranks(digest))))
 
 
-def _induced(graph: ColouredGraph, kept: Array) -> ColouredGraph:
+def induced(graph: ColouredGraph, kept: Array) -> ColouredGraph:
     xp = graph.device.xp
     number = xp.cumsum(kept, dtype=np.int32) - 1
     edges = xp.flatnonzero(kept[graph.source])

@@ -9,14 +9,19 @@ from harary_kernels.runtime.device import Array
 from .grouping import offsets_of, paired, ranks, sum_by
 
 
-def lay_out(graph: ColouredGraph, piece: Array, count: int, seed: int) -> tuple[Pieces, Array]:
-    """The `count` pieces of `graph` one after another, and where each vertex has gone."""
+def lay_out(
+    graph: ColouredGraph, piece: Array, count: int, seed: int, by_hash: bool = False
+) -> tuple[Pieces, Array]:
+    """The `count` pieces of `graph` one after another, and where each vertex has gone.
+
+    Weights `by_hash` may collide, but they depend on no other piece.
+    """
     xp, vertices = graph.device.xp, len(piece)
     order = xp.argsort(piece, kind="stable")
     place = xp.empty(vertices, np.int32)
     place[order] = xp.arange(vertices, dtype=np.int32)
     first = offsets_of(xp.bincount(piece, minlength=count))
-    low, high, weights = _merge_parallel_edges(place[graph.source], place[graph.target], graph, seed)
+    low, high, weights = _merge_parallel_edges(place[graph.source], place[graph.target], graph, seed, by_hash)
     csr = build_csr(vertices, low, high)
     downward = csr.heads != high[csr.edges]
     heads = csr.heads - first[piece[order]].astype(np.int32)[csr.heads]
@@ -25,7 +30,9 @@ def lay_out(graph: ColouredGraph, piece: Array, count: int, seed: int) -> tuple[
     ), place
 
 
-def _merge_parallel_edges(source: Array, target: Array, graph: ColouredGraph, seed: int) -> tuple[Array, ...]:
+def _merge_parallel_edges(
+    source: Array, target: Array, graph: ColouredGraph, seed: int, by_hash: bool
+) -> tuple[Array, ...]:
     """The lower and higher end of each joined pair, and the weights of all upward, then all downward arcs."""
     device, xp = graph.device, graph.device.xp
     if len(source) == 0:
@@ -37,7 +44,10 @@ def _merge_parallel_edges(source: Array, target: Array, graph: ColouredGraph, se
 
     label = combine(xp.full(len(pair), seed, np.uint64), graph.label)
     against = (source > target) & graph.directed, (source < target) & graph.directed
-    kind = ranks(xp.concatenate([sum_by(pair, combine(label, each), pairs) for each in against]))
+    sums = xp.concatenate([sum_by(pair, combine(label, each), pairs) for each in against])
+    if by_hash:
+        return low, high, combine(sums, xp.roll(sums, pairs)).astype(np.uint32) | np.uint32(1)
+    kind = ranks(sums)
     kind = ranks(paired(kind, xp.roll(kind, pairs)))  # with its reverse, which it then determines exactly
     distinct = np.random.default_rng(seed).choice(2**31, int(kind.max()) + 1, replace=False)
     return low, high, device.put(2 * distinct + 1, np.uint32)[kind]

@@ -1,20 +1,24 @@
 """Sorts pieces into classes by walks and by backtracking, without comparing all pairs.
 
 Pieces with the same colours form a group. Each pass matches the pieces of a group against its first, and
-those that fail form the next pass's groups. Between passes, walks split the groups further.
+those that fail form the next pass's groups. Between passes, walks split the groups further. Pieces that
+are left after a few passes get their canonical order, which sorts them whatever the number of classes.
 """
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from harary_kernels.isomorphism import search
+from harary_kernels.isomorphism import labelling, search
 from harary_kernels.isomorphism.refinement import ColouredGraph, Pieces, combine
 from harary_kernels.runtime.device import Array, device_of, to_host
 
 from ...core.deadline import Deadline
+from ...core.errors import RunError
 from ...core.messages import progress
 from .grouping import first_copies, group_of_each, multiplicity, sum_by
 from .pieces import lay_out
@@ -23,7 +27,10 @@ from .walking import FROM_EDGES, FROM_PAIRS, FROM_VERTICES, Starts, count_walks,
 WALKS_PER_PASS = 512
 """So many walks cost about one failed match. A piece takes its walks once passes have cost it as much."""
 
+MATCHING_PASSES = 3
 POLL_SECONDS = 0.2
+
+Outcome = TypeVar("Outcome")
 
 
 class Names(NamedTuple):
@@ -48,6 +55,8 @@ class Searcher:
             # Walks from all pairs are for groups that the first pass has shown to be mixed.
             for starts, paid in (FROM_VERTICES, passes), (FROM_EDGES, passes), (FROM_PAIRS, passes - 1):
                 pieces = self._walk(pieces, unsettled, starts, paid)
+            if passes == MATCHING_PASSES:
+                pieces = self._label(pieces, unsettled)
             self._match_groups(pieces, unsettled, image)
             passes += 1
         name = combine(graph.colour, device.put(image)[place])
@@ -62,6 +71,15 @@ class Searcher:
         pieces = refine_by_walks(pieces, device_of(pieces.first).put(chosen), starts, self.deadline)
         unsettled[unsettled] = multiplicity(_digests(pieces)[unsettled]) > 1
         return pieces
+
+    def _label(self, pieces: Pieces, unsettled: np.ndarray) -> Pieces:
+        """Colour the vertices of the unsettled pieces by their canonical forms, if there is time for all."""
+        on_host = Pieces(*map(to_host, pieces))
+        found, _ = label_in_time(on_host, np.flatnonzero(unsettled), self.deadline)
+        if not found.done[unsettled].all():
+            return pieces
+        name = combine(np.repeat(found.digest, np.diff(on_host.first)), found.position)
+        return pieces._replace(colour=device_of(pieces.first).put(name))
 
     def _match_groups(self, pieces: Pieces, unsettled: np.ndarray, image: np.ndarray) -> None:
         members = np.flatnonzero(unsettled)
@@ -81,14 +99,38 @@ def _digests(pieces: Pieces) -> np.ndarray:
 
 
 def _match_in_time(pieces: Pieces, matches: search.Matches, deadline: Deadline) -> None:
-    """Search on a second thread, so that this one stays free for the clock, progress and Ctrl-C."""
     search.load()
-    stop = np.zeros(1, np.int64)
-    with ThreadPoolExecutor(1) as pool, progress("Searching", len(matches.piece), "pairs") as advance:
+    work = partial(search.match_pieces, pieces, matches)
+    _in_time(work, deadline, len(matches.piece), "pairs", lambda: (matches.outcome != search.STOPPED).sum())
+
+
+def label_in_time(
+    pieces: Pieces, chosen: np.ndarray, deadline: Deadline
+) -> tuple[labelling.Labelling, labelling.Generators]:
+    """The canonical orders and the generators of the `chosen` pieces, which are on the host."""
+    labelling.load()
+    found = labelling.Labelling.of(pieces)
+    work = partial(labelling.label_pieces, pieces, chosen, found)
+    try:
+        return found, _in_time(work, deadline, len(chosen), "pieces", found.done.sum)
+    except ArithmeticError as error:
+        raise RunError(f"{error}. Please report this input") from None
+
+
+def _in_time(
+    work: Callable[[np.ndarray], Outcome],
+    deadline: Deadline,
+    total: int,
+    unit: str,
+    done: Callable[[], float],
+) -> Outcome:
+    """Search on a second thread, so that this one stays free for the clock, progress and Ctrl-C."""
+    stop = np.full(1, deadline.expired, np.int64)
+    with ThreadPoolExecutor(1) as pool, progress("Searching", total, unit) as advance:
         try:
-            running = pool.submit(search.match_pieces, pieces, matches, stop)
+            running = pool.submit(work, stop)
             while not (deadline.expired or wait([running], min(POLL_SECONDS, deadline.remaining)).done):
-                advance(int((matches.outcome != search.STOPPED).sum()))
+                advance(int(done()))
         finally:
             stop[0] = 1
-    running.result()
+    return running.result()

@@ -23,10 +23,17 @@ TIE = 0
 
 def double_cover(graph: ColouredGraph, deadline: Deadline) -> ColouredGraph:
     """The cover of a graph whose labels are the kinds of its links."""
+    component = label_components(len(graph.colour), graph.source, graph.target)
+    colour, alone = refine(graph._replace(label=graph.label | NEGATIVE), component, deadline)
+    return anchored_cover(
+        graph._replace(colour=colour), anchors_of(graph._replace(colour=colour), component, alone)
+    )
+
+
+def anchored_cover(graph: ColouredGraph, anchors: Array) -> ColouredGraph:
+    """The even copy of each of the `anchors` gets a colour of its own."""
     xp = graph.device.xp
-    negative, unsigned = graph.label & NEGATIVE, graph.label | NEGATIVE
-    colour, anchors = _anchors(graph._replace(label=unsigned), deadline)
-    colour = xp.repeat(colour, 2)
+    negative, unsigned, colour = graph.label & NEGATIVE, graph.label | NEGATIVE, xp.repeat(graph.colour, 2)
     colour[2 * anchors] = combine(colour[2 * anchors], xp.zeros_like(anchors))
 
     source, target = 2 * graph.source, 2 * graph.target + negative
@@ -48,17 +55,15 @@ def fewest_flips(flipped: Array, graph: ColouredGraph) -> Array:
     return flipped ^ (excess[component] > 0)
 
 
-def _anchors(unsigned: ColouredGraph, deadline: Deadline) -> tuple[Array, Array]:
-    """Refined colours, and in each component the vertex of highest degree and colour that is alone.
+def anchors_of(graph: ColouredGraph, component: Array, alone: Array) -> Array:
+    """In each component the vertex of highest degree and colour, of those that are `alone` in their colour.
 
     Switching at a whole component changes nothing, so one vertex of it may be taken as never flipped. Marking
     its even copy lets refinement tell the two copies of the other vertices apart, without any search.
     """
-    xp, vertices = unsigned.device.xp, len(unsigned.colour)
-    component = label_components(vertices, unsigned.source, unsigned.target)
-    colour, alone = refine(unsigned, component, deadline)
-    degree = sum(sum_by(end, xp.ones_like(end), vertices) for end in (unsigned.source, unsigned.target))
-    merit = xp.where(alone, paired(degree, ranks(colour)), -1)
+    xp, vertices = graph.device.xp, len(graph.colour)
+    degree = sum(sum_by(end, xp.ones_like(end), vertices) for end in (graph.source, graph.target))
+    merit = xp.where(alone, paired(degree, ranks(graph.colour)), -1)
     best = xp.zeros(vertices, np.int64)
     xp.maximum.at(best, component, merit)
-    return colour, xp.flatnonzero(merit == best[component])
+    return xp.flatnonzero(merit == best[component])

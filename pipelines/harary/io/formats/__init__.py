@@ -71,7 +71,8 @@ def read_file(file: InputFile, options: ReadOptions, several: bool = False) -> E
         raise InputError(text.name, "has no relations or named matrices for --relation to choose from")
     if not several and listed.sizes is not None and len(listed.sizes) > 1:
         cause = (
-            f"holds {len(listed.sizes):,} graphs; sort them with `harary classes`, or save one line as a file"
+            f"holds {len(listed.sizes):,} graphs; sort them with `harary classes`, where --hash adds their "
+            "canonical hashes, or save one line as a file"
         )
         raise InputError(text.name, cause)
     listed.detected = _outline(name, file) | listed.detected

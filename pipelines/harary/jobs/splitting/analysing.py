@@ -12,6 +12,7 @@ import numpy as np
 from harary_kernels.runtime.device import CPU, Device, to_host
 
 from ...core.analysis import Context, Findings
+from ...core.arrays import text_array
 from ...core.columns import Column, Columns, described, row_count
 from ...core.deadline import Deadline
 from ...core.errors import HararyError, explain
@@ -134,7 +135,7 @@ def _in_bulk(step: str, graphs: ManyGraphs, group: Group, context: Context) -> P
     )
     for index in np.flatnonzero(found.done).tolist() if context.running.verify else ():
         own = {name: part.rows(name, index, index + 1) for name in found.tables}
-        summary = {name: values[index].item() for name, values in found.figures.items()}
+        summary = {name: values[index : index + 1].tolist()[0] for name, values in found.figures.items()}
         part = replace(part, verified=_verify(step, graphs[index], Findings("", summary, own), options))
     return part
 
@@ -144,9 +145,8 @@ def _alone(step: str, graph: SignedGraph, fingerprint: str, group: Group, contex
         graph = graph.to(CPU)
     with graph.device.pooled(), explaining_memory(graph.device, f"running {step}"):
         found = ANALYSES[step].run(graph, group.analyses[step], context)
-    figures = {
-        name: np.array([each]) for name, each in figures_of(found.summary).items() if name not in HOW_IT_RAN
-    }
+    own = figures_of(found.summary, ANALYSES[step].text_figures)
+    figures = {name: np.array([each]) for name, each in own.items() if name not in HOW_IT_RAN}
     tables = _described(step, found.tables, figures)
     checked = replace(found, tables={name: tables[name] for name in found.tables})
     method = _verify(step, graph, checked, group.analyses[step]) if context.running.verify else ""
@@ -184,7 +184,10 @@ def _graph_tables(graphs: ManyGraphs) -> dict[str, Columns]:
 def _described(step: str, tables: Mapping[str, Any], figures: Mapping[str, np.ndarray]) -> dict[str, Columns]:
     declared = ANALYSES[step].columns
     columns = {
-        column_name(f"{step}.{name}"): Column(values, f"{step}.{name} in the summary of this partition alone")
+        column_name(f"{step}.{name}"): Column(
+            text_array(values.tolist()) if values.dtype.kind in "OU" else values,
+            f"{step}.{name} in the summary of this partition alone",
+        )
         for name, values in figures.items()
     }
     return {name: described(each, declared[name]) for name, each in tables.items()} | {FIGURES: columns}

@@ -60,7 +60,7 @@ def fingerprints_of(layout: Layout, settings: Sequence[Combination], row_map: bo
             "bipartite": log.part is not None,
         }
         for step, checksums in rows.items():
-            own = settings_of(each.analyses[step]) if step in each.analyses else {}
+            own = settings_of(step, each.analyses[step], each.reading) if step in each.analyses else {}
             suffix = fingerprint({"step": step, "graph": graph, "settings": own})[:16]
             wanted.setdefault(step, []).extend(checksum + suffix for checksum in checksums)
     return wanted

@@ -1,0 +1,91 @@
+"""The canonical order and the automorphisms of each of many pieces. It runs on the host for both devices."""
+
+import functools
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...runtime.hashing import draw
+from ...runtime.jit import in_place
+from ..refinement import Pieces
+from ..search import no_pieces, piece_of
+from .generators import Arcs, Generators, all_preserve
+from .rule import path_hash
+from .state import COLLIDED, FULL, State, empty_state
+from .tree import search_tree
+
+__all__ = ["Arcs", "Generators", "Labelling", "all_preserve", "label_pieces", "load"]
+
+FIRST_ROOM = 2**23  # entries; only those that are used take memory
+
+
+class Labelling(NamedTuple):
+    """The room for the answers. Vertices count through all pieces."""
+
+    done: np.ndarray  # bool per piece
+    digest: np.ndarray  # uint64 per piece: a hash of its canonical form
+    position: np.ndarray  # int32 per vertex: its place in its piece's canonical order
+    factor: np.ndarray  # int32 per vertex; the order of a piece's group is the product of its own
+
+    @classmethod
+    def of(cls, pieces: Pieces) -> "Labelling":
+        count, vertices = len(pieces.first) - 1, len(pieces.colour)
+        return cls(
+            np.zeros(count, bool),
+            np.zeros(count, np.uint64),
+            np.zeros(vertices, np.int32),
+            np.ones(vertices, np.int32),
+        )
+
+
+def label_pieces(pieces: Pieces, chosen: np.ndarray, labelling: Labelling, stop: np.ndarray) -> Generators:
+    """Fill in `labelling` for the int64 `chosen` pieces. It returns soon after `stop`, one int64, is set.
+
+    It releases the GIL, and raises `ArithmeticError` if two paths that differ have one hash.
+    """
+    size = int(np.diff(pieces.first)[chosen].max(initial=1))
+    room, parts, numbers = FIRST_ROOM + 8 * size, [], 0
+    while True:
+        state = empty_state(size, room, stop)
+        state.counts["generators"] = numbers
+        done = _label_all(pieces, chosen, labelling, state)
+        parts.append([column[: state.counts["entries"]] for column in state.generators])
+        if state.counts["status"] == COLLIDED:
+            raise ArithmeticError("two hashes of the search collide")
+        if state.counts["status"] != FULL:
+            return Generators(*map(np.concatenate, zip(*parts, strict=True)))
+        chosen, room, numbers = chosen[done:], room if done else 8 * room, state.counts["generators"]
+
+
+@functools.cache
+def load() -> None:
+    """Compile the search, or load it from the cache, on the calling thread, where Ctrl-C can reach it."""
+    label_pieces(no_pieces(), np.zeros(0, np.int64), Labelling.of(no_pieces()), np.zeros(1, np.int64))
+
+
+@in_place
+def _label_all(pieces: Pieces, chosen: np.ndarray, labelling: Labelling, state: State) -> int:
+    """Returns how many are done."""
+    path, counts = state.path, state.counts
+    top: Any = np.int64(0)
+    for index in range(len(chosen)):
+        piece, first, first_entry = (
+            piece_of(pieces, chosen[index]),
+            pieces.first[chosen[index]],
+            counts["entries"],
+        )
+        search_tree(state, piece)
+        if counts["status"]:
+            counts["entries"] = first_entry
+            return index
+        digest = np.uint64(path_hash(path, top, path.totals["depth"]))
+        for position in range(len(piece.colour)):
+            vertex = path.leaf[position]["vertex"]
+            labelling.position[first + vertex], digest = position, draw(digest, piece.colour[vertex])
+        for depth in range(path.totals["depth"]):
+            labelling.factor[first + depth] = path.levels[depth]["orbit"]
+        for entry in range(first_entry, counts["entries"]):
+            state.generators.vertex[entry] += first
+            state.generators.image[entry] += first
+        labelling.digest[chosen[index]], labelling.done[chosen[index]] = digest, True
+    return len(chosen)

@@ -1,0 +1,70 @@
+"""Automorphisms as lists of the vertices that they move, so that a swap of twins takes two entries."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...runtime.jit import in_place
+from ..search.orbits import join
+
+
+class Generators(NamedTuple):
+    """Entries of equal `number` are consecutive, and make one permutation."""
+
+    number: np.ndarray  # int64
+    vertex: np.ndarray  # int32
+    image: np.ndarray  # int32
+
+
+class Arcs(NamedTuple):
+    """A CSR with labels. The heads of each vertex ascend, and no two arcs are equal in all."""
+
+    offsets: np.ndarray
+    heads: np.ndarray
+    labels: np.ndarray
+
+
+@in_place
+def all_preserve(arcs: Arcs, generators: Generators, image: np.ndarray) -> bool:
+    """Whether each of the permutations maps arcs to equal arcs. `image` is the identity, and stays so."""
+    first, count = 0, len(generators.number)
+    for end in range(1, count + 1):
+        if end == count or generators.number[end] != generators.number[first]:
+            for entry in range(first, end):
+                image[generators.vertex[entry]] = generators.image[entry]
+            holds = preserves(arcs, generators.vertex[first:end], image)
+            for vertex in generators.vertex[first:end]:
+                image[vertex] = vertex
+            if not holds:
+                return False
+            first = end
+    return True
+
+
+@in_place
+def preserves(arcs: Arcs, moved: np.ndarray, image: np.ndarray) -> bool:
+    for vertex in moved:
+        start, end = arcs.offsets[image[vertex]], arcs.offsets[image[vertex] + 1]
+        for arc in range(arcs.offsets[vertex], arcs.offsets[vertex + 1]):
+            head, low, high = image[arcs.heads[arc]], start, end
+            while low < high:
+                middle = (low + high) >> 1
+                low, high = (middle + 1, high) if arcs.heads[middle] < head else (low, middle)
+            while low < end and arcs.heads[low] == head and arcs.labels[low] != arcs.labels[arc]:
+                low += 1
+            if low == end or arcs.heads[low] != head:
+                return False
+    return True
+
+
+@in_place
+def join_orbits(orbits: np.ndarray, generators: Generators, first: int, end: int) -> None:
+    for entry in range(first, end):
+        join(orbits, int(generators.vertex[entry]), int(generators.image[entry]))
+
+
+@in_place
+def part_orbits(orbits: np.ndarray, generators: Generators, first: int, end: int) -> None:
+    """Undo `join_orbits`, where no other entries have joined any."""
+    for vertex in generators.vertex[first:end]:
+        orbits[vertex]["parent"], orbits[vertex]["members"] = vertex, 1

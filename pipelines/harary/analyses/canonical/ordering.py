@@ -1,0 +1,109 @@
+"""The canonical order of coloured graphs, and generators of their groups.
+
+The vertices that refinement leaves alone come first, by colour. The rest falls into pieces, which the search
+labels one by one, and which follow in the order of their hashes. Equal pieces are interchangeable, so each
+costs one swap with the piece before it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from harary_kernels.graph.connectivity import label_components
+from harary_kernels.graph.csr import build_csr
+from harary_kernels.isomorphism.labelling import Arcs, Generators, all_preserve
+from harary_kernels.isomorphism.refinement import ColouredGraph
+from harary_kernels.runtime.device import Array, to_host
+
+from ...core.deadline import Deadline
+from ..isomorphic.grouping import paired, ranks, run_starts
+from ..isomorphic.naming import induced
+from ..isomorphic.pieces import lay_out
+from ..isomorphic.searching import label_in_time
+from .settling import settle
+
+
+class Ordering(NamedTuple):
+    """All but `place` are on the host."""
+
+    place: Array  # int32 per vertex; each graph keeps its own range
+    decided: np.ndarray  # bool per graph
+    generators: Generators
+    factors: np.ndarray  # rows of a graph and a factor of its group's order
+
+
+def order_vertices(
+    graph: ColouredGraph, owner: Array, owners: int, seed: int, deadline: Deadline
+) -> Ordering:
+    """If hashes collide, some of the generators may be false. Otherwise the order is canonical."""
+    device, xp = graph.device, graph.device.xp
+    colour, alone, refined = settle(graph, owner, owners)
+    settled, loose = xp.flatnonzero(alone), to_host(xp.flatnonzero(~alone))
+    rest = induced(graph._replace(colour=refined), ~alone)
+    on_host = ColouredGraph._make([*map(to_host, rest[:4]), graph.directed])
+    inner = _order_pieces(on_host, to_host(owner[~alone]), owners, seed, deadline)
+
+    sequence = xp.concatenate(
+        [settled[xp.argsort(colour[settled])], device.put(loose[np.argsort(inner.place)])]
+    )
+    places, place = xp.arange(len(owner), dtype=np.int32), xp.empty(len(owner), np.int32)
+    place[sequence[xp.sort(paired(owner[sequence], places)).astype(np.int32)]] = places
+    number, *ends = inner.generators
+    return inner._replace(
+        place=place, generators=Generators(number, *(loose[end].astype(np.int32) for end in ends))
+    )
+
+
+def are_automorphisms(generators: Generators, graph: ColouredGraph) -> bool:
+    """Checks them against the links themselves, without hashes."""
+    if not len(generators.number):
+        return True
+    device, vertices = graph.device, len(graph.colour)
+    is_moved, moved = device.xp.zeros(vertices, bool), device.put(generators.vertex)
+    is_moved[moved] = True
+    touched = is_moved[graph.source] | is_moved[graph.target]
+    source, target, label = (to_host(column[touched]) for column in graph[1:4])
+    csr = build_csr(vertices, source, target)
+    labels = 2 * label[csr.edges].astype(np.int64) + (graph.directed & (csr.heads == source[csr.edges]))
+    keeps_colours = bool((graph.colour[moved] == graph.colour[device.put(generators.image)]).all())
+    return keeps_colours and all_preserve(
+        Arcs(csr.offsets, csr.heads, labels), generators, np.arange(vertices)
+    )
+
+
+def _order_pieces(
+    graph: ColouredGraph, owner: np.ndarray, owners: int, seed: int, deadline: Deadline
+) -> Ordering:
+    decided, vertices = np.ones(owners, bool), len(owner)
+    if vertices == 0:
+        return Ordering(
+            owner, decided, Generators(owner.astype(np.int64), owner, owner), np.zeros((0, 2), int)
+        )
+    piece = ranks(label_components(vertices, graph.source, graph.target))
+    count = int(piece.max()) + 1
+    pieces, laid = lay_out(graph, piece, count, seed, by_hash=True)
+    found, own = label_in_time(pieces, np.arange(count), deadline)
+    decided[owner[~found.done[piece]]] = False
+
+    vertex_at, sizes = np.argsort(laid), np.diff(pieces.first)
+    piece_owner = owner[vertex_at[pieces.first[:-1]]]
+    in_turn = np.lexsort((found.digest, piece_owner))
+    is_new = run_starts(piece_owner[in_turn], found.digest[in_turn], sizes[in_turn])
+    start, copy = np.empty((2, count), np.int64)
+    start[in_turn] = np.cumsum(sizes[in_turn]) - sizes[in_turn]
+    copy[in_turn] = np.arange(count) - np.flatnonzero(is_new)[np.cumsum(is_new) - 1]
+    place = np.where(found.done[piece], found.position[laid], laid - pieces.first[piece]) + start[piece]
+
+    # The swaps carry the first copy's own generators over to the others.
+    own = Generators(own.number, vertex_at[own.vertex], vertex_at[own.image])
+    kept = (copy[piece[own.vertex]] == 0) & decided[owner[own.vertex]]
+    later = np.flatnonzero((copy[piece] > 0) & decided[owner])
+    earlier = np.argsort(place)[place[later] - sizes[piece[later]]]
+    swap = own.number.max(initial=0) + 1 + start[piece[later]]
+    number = np.r_[own.number[kept], swap, swap]
+    vertex, image = np.r_[own.vertex[kept], later, earlier], np.r_[own.image[kept], earlier, later]
+    order = np.lexsort((vertex, number, owner[vertex]))
+    factors = np.r_[np.c_[owner, found.factor[laid]], np.c_[piece_owner, copy + 1]]
+    return Ordering(
+        place, decided, Generators(number[order], vertex[order], image[order]), factors[factors[:, 1] > 1]
+    )

@@ -1,0 +1,49 @@
+"""The graph's symmetries, and its hash."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...report.contents import Contents
+from ...report.page import Finding, Section, Table
+from ...report.wording import number
+from ..isomorphic.spec import IsomorphicOptions
+from .compute import symmetries
+from .forms import PRESERVED
+
+QUESTION = "Is it symmetric?"
+MEANING = "A symmetry renames the vertices and leaves the graph as it was, so those of one orbit are alike."
+LISTED = 10
+
+
+def sections(contents: Contents) -> Iterator[Section]:
+    figures, settings = contents.summary["canonical"], contents.settings("canonical")
+    if not figures["decided"]:
+        answer = "Undecided: the time limit ran out."
+        yield Section("canonical", "Symmetries", answer, [], Finding(QUESTION, answer, MEANING))
+        return
+    options = IsomorphicOptions.model_construct(
+        **{key: settings[key] for key in (*PRESERVED, "labels") if key in settings}
+    )
+    sizes, counts = (
+        each[::-1][:LISTED] for each in np.unique(np.bincount(contents.nodes("orbit")), return_counts=True)
+    )
+    orbits = Table(
+        "The largest orbits",
+        "A vertex in an orbit of one is fixed by every symmetry.",
+        ("Vertices in the orbit", "Such orbits"),
+        [[number(size), number(count)] for size, count in zip(sizes, counts, strict=True)],
+    )
+    rows = [
+        ("Hash", figures["hash"]),
+        ("Orbits", number(figures["orbits"])),
+        ("Generators", number(figures["generators"])),
+    ]
+    form = Table("The canonical form", "Under the same options, isomorphic graphs have this hash.", (), rows)
+    yield Section(
+        "canonical",
+        "Symmetries",
+        "",
+        [orbits, form],
+        Finding(QUESTION, symmetries(figures, options), MEANING),
+    )
