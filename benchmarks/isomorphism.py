@@ -9,6 +9,7 @@ import re
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
@@ -56,16 +57,19 @@ def decide(pair: Pair, expected: str, device: Device, signs: bool = True) -> flo
     return verdict.timings["isomorphic"]
 
 
-def traces_seconds(graph: SignedGraph, dreadnaut: str) -> float:
-    """The time that Traces reports for labelling `graph` canonically, without signs and loops."""
+def run_traces(graph: SignedGraph, dreadnaut: str, timeout: float | None = None) -> tuple[Decimal, float]:
+    """The group's order and the time that Traces reports for labelling `graph`, without signs and loops."""
     with tempfile.TemporaryFile() as script:
         script.write(f"At -a -m n={graph.node_count} g\n".encode())
         edges = pa.table({"source": arrow(graph.edges.source), "target": arrow(graph.edges.target)})
         csv.write_csv(edges, script, csv.WriteOptions(include_header=False, delimiter=":"))
         script.write(b".\nc x q\n")
         script.seek(0)
-        output = subprocess.run([dreadnaut], stdin=script, capture_output=True, check=True, text=True).stdout
-    return float(re.findall(r"cpu time = ([\d.]+)", output)[-1])
+        ended = subprocess.run(
+            [dreadnaut], stdin=script, capture_output=True, check=True, text=True, timeout=timeout
+        )
+    order, seconds = (re.findall(rf"{key}([\d.e]+)", ended.stdout)[-1] for key in ("grpsize=", "cpu time = "))
+    return Decimal(order), float(seconds)
 
 
 def time_large(paths: list[Path], dreadnaut: str | None, devices: list[Device], repeats: int) -> None:
@@ -77,7 +81,7 @@ def time_large(paths: list[Path], dreadnaut: str | None, devices: list[Device], 
             work = partial(decide, (a.to(device), b.to(device)), "yes", device, signs=False)
             print_row([name, f"Harary, {device.name}", f"{median_seconds(work, repeats, device):.3f}"])
         if dreadnaut:
-            print_row([name, "Traces", f"{traces_seconds(a, dreadnaut) + traces_seconds(b, dreadnaut):.3f}"])
+            print_row([name, "Traces", f"{run_traces(a, dreadnaut)[1] + run_traces(b, dreadnaut)[1]:.3f}"])
 
 
 def graphs_in(path: Path) -> list[SignedGraph]:

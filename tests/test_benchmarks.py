@@ -40,6 +40,7 @@ def test_the_generated_graphs_have_their_sizes_and_shapes(tmp_path):
         "triangles --device cpu --centrality",
         "prediction",
         "groups",
+        "canonical --families",
     ],
 )
 def test_a_benchmark_prints_its_table(command, tmp_path):

@@ -49,6 +49,11 @@ def in_place(function: Function) -> Function:
     return _compile(function, _nrt=False)
 
 
+def inlined(function: Function) -> Function:
+    """As `in_place`, and copied into each caller. A call would pass seven words for each array."""
+    return _compile(function, _nrt=False, forceinline=True)
+
+
 def parallel(function: Function) -> Function:
     """Compile `function` with its `prange` loops spread over the cores.
 

@@ -1,5 +1,6 @@
 """The page of a job with many graphs: each figure across the partitions, and whose status moved most."""
 
+from collections import Counter
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any
@@ -16,6 +17,7 @@ from .wording import counted, number, shown
 
 MOST_ROWS = 30
 MOST_BARS = 16
+COMMONEST, LONGEST_TEXT = 10, 24
 MOST_CHARTS = 16  # in a section
 MOST_MOVERS = 15
 LONGEST_LABEL = 28
@@ -142,6 +144,8 @@ def _graphs_section(overview: Overview, held: dict[str, Any]) -> Section:
 def _figures_section(overview: Overview, analysis: str, names: list[str]) -> Section:
     """A figure that is the same everywhere gets no chart."""
     titles = {name: _title(name[len(analysis) + 1 :]) for name in names}
+    texts = [name for name in names if pa.types.is_large_string(overview.table[name].type)]
+    names = [name for name in names if name not in texts]
     values = {name: np.unique(each[~np.isnan(each)]) for name in names for each in [overview.figure(name)]}
     varying = [name for name in names if len(values[name]) > 1]
     varying.sort(key=lambda name: name[len(analysis) + 1 :] in GRAPH_FIGURES)
@@ -152,6 +156,7 @@ def _figures_section(overview: Overview, analysis: str, names: list[str]) -> Sec
         if len(values[name]) == 1
     ]
     blocks.append(Table("The same in every partition", "", (), same))
+    blocks += [_commonest(overview, name, titles[name]) for name in texts]
     meaning = "The section has each figure that varies."
     finding = varying and Finding(
         f"How does {analysis} vary?",
@@ -159,6 +164,22 @@ def _figures_section(overview: Overview, analysis: str, names: list[str]) -> Sec
         meaning,
     )
     return Section(analysis, _title(analysis), "", blocks, finding or None)
+
+
+def _commonest(overview: Overview, name: str, title: str) -> Table:
+    """For a figure that is text, such as a hash."""
+    column = overview.table[name]
+    counts = Counter(column.drop_null().to_pylist())
+    rows: list[list[Cell]] = [
+        [
+            text[:LONGEST_TEXT] + "…" * (len(text) > LONGEST_TEXT),
+            overview.label(column.index(text).as_py()),
+            number(count),
+        ]
+        for text, count in counts.most_common(COMMONEST)
+    ]
+    caption = f"The most common values, of {number(len(counts))}."
+    return Table(title, caption, ("Value", "First in", "Partitions"), rows, text_columns=2)
 
 
 def _range(overview: Overview, name: str, subject: str) -> str:

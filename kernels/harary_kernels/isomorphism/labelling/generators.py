@@ -25,14 +25,17 @@ class Arcs(NamedTuple):
 
 
 @in_place
-def all_preserve(arcs: Arcs, generators: Generators, image: np.ndarray) -> bool:
-    """Whether each of the permutations maps arcs to equal arcs. `image` is the identity, and stays so."""
+def all_preserve(arcs: Arcs, generators: Generators, image: np.ndarray, slots: np.ndarray) -> bool:
+    """Whether each of the permutations maps arcs to equal arcs.
+
+    `image` is the identity, and stays so. `slots` is scratch: an int64 for each vertex, of any value.
+    """
     first, count = 0, len(generators.number)
     for end in range(1, count + 1):
         if end == count or generators.number[end] != generators.number[first]:
             for entry in range(first, end):
                 image[generators.vertex[entry]] = generators.image[entry]
-            holds = preserves(arcs, generators.vertex[first:end], image)
+            holds = preserves(arcs, generators.vertex[first:end], image, slots)
             for vertex in generators.vertex[first:end]:
                 image[vertex] = vertex
             if not holds:
@@ -42,14 +45,14 @@ def all_preserve(arcs: Arcs, generators: Generators, image: np.ndarray) -> bool:
 
 
 @in_place
-def preserves(arcs: Arcs, moved: np.ndarray, image: np.ndarray) -> bool:
+def preserves(arcs: Arcs, moved: np.ndarray, image: np.ndarray, slots: np.ndarray) -> bool:
     for vertex in moved:
         start, end = arcs.offsets[image[vertex]], arcs.offsets[image[vertex] + 1]
+        for arc in range(end - 1, start - 1, -1):
+            slots[np.uint32(arcs.heads[arc])] = arc
         for arc in range(arcs.offsets[vertex], arcs.offsets[vertex + 1]):
-            head, low, high = image[arcs.heads[arc]], start, end
-            while low < high:
-                middle = (low + high) >> 1
-                low, high = (middle + 1, high) if arcs.heads[middle] < head else (low, middle)
+            head = image[np.uint32(arcs.heads[arc])]
+            low = min(max(slots[np.uint64(head)], start), end)
             while low < end and arcs.heads[low] == head and arcs.labels[low] != arcs.labels[arc]:
                 low += 1
             if low == end or arcs.heads[low] != head:

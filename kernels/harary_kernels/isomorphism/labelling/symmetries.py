@@ -92,8 +92,8 @@ def _match_children(state: State, piece: Piece, depth: int, children: np.ndarray
 def _add_generator(state: State, piece: Piece, depth: int) -> bool:
     """Map each vertex that the path has settled since `depth` to the one that is now in its place.
 
-    An image that is not mapped itself goes back to the start of its chain. Returns whether that preserves the
-    arcs; it always does at a leaf.
+    An image that is not mapped itself goes back to the start of its chain. Returns whether that preserves its
+    arcs; those of the others were compared on the way down. At a leaf there is no such image.
     """
     partition, found, counts = state.search.partition, state.generators, state.counts
     image, origin = state.image, state.origin
@@ -107,13 +107,16 @@ def _add_generator(state: State, piece: Piece, depth: int) -> bool:
         vertex, other = state.path.leaf[position]["vertex"], partition.order[position]
         if image[vertex] != other:
             image[vertex], origin[other], found.vertex[end], end = other, vertex, vertex, end + 1
-    for start in found.vertex[first:end]:
+    mapped = end
+    for start in found.vertex[first:mapped]:
         if origin[start] == start:
             last = image[start]
             while image[last] != last:
                 last = image[last]
             image[last], found.vertex[end], end = start, last, end + 1
-    holds = preserves(Arcs(piece.offsets, piece.heads, piece.weights), found.vertex[first:end], image)
+    holds = preserves(
+        Arcs(piece.offsets, piece.heads, piece.weights), found.vertex[mapped:end], image, partition.keys
+    )
     for entry in range(first, end):
         vertex = found.vertex[entry]
         found.number[entry], found.image[entry] = counts["generators"], image[vertex]

@@ -18,11 +18,11 @@ from ...runtime.jit import in_place
 from ..search.backtracking import is_stopped
 from ..search.orbits import separate
 from ..search.partition import Piece, start_from_colours
-from ..search.path import NONE, close_levels, record_leaf, record_refinement
+from ..search.path import NONE, close_levels, record_cells, record_leaf, record_refinement
 from .generators import join_orbits, part_orbits
 from .rule import BETTER, TIED, WORSE, compare, path_hash, take, target_cell
 from .state import COLLIDED, STOPPED, State
-from .symmetries import SAMPLE, find_orbit, list_children, push
+from .symmetries import find_orbit, list_children, push
 
 ENOUGH_TIES = 16  # so many equal traces suggest symmetry, which prunes better than comparing does
 
@@ -76,8 +76,8 @@ def _take_first_child(state: State, piece: Piece, depth: int, is_bounded: bool) 
     """With `is_bounded`, the path holds a trace to beat. Returns False if every child's is worse."""
     path, partition, counts, frame = state.path, state.search.partition, state.counts, state.frames[depth]
     frame["base"], frame["first_entry"], frame["next"] = counts["top"], counts["entries"], NONE
-    length, has_trace = path.levels[depth]["length"], is_bounded
-    for count, enough in ((SAMPLE, SAMPLE), (length, ENOUGH_TIES)):
+    length, has_trace, is_in_place = path.levels[depth]["length"], is_bounded, False
+    for count, enough in ((2, 2), (length, ENOUGH_TIES)):
         counts["top"], seen = frame["base"], 0
         for vertex in state.listed[: list_children(state, depth, count)]:
             standing = compare(path, partition, piece, depth, vertex) if has_trace else BETTER
@@ -86,6 +86,7 @@ def _take_first_child(state: State, piece: Piece, depth: int, is_bounded: bool) 
                 counts["top"], has_trace = frame["base"], True
             if standing != WORSE:
                 push(state, vertex)
+            is_in_place = standing != WORSE
             seen += 1
             if counts["top"] - frame["base"] == enough or is_stopped(state.search):
                 break
@@ -93,7 +94,11 @@ def _take_first_child(state: State, piece: Piece, depth: int, is_bounded: bool) 
             break
     if counts["top"] == frame["base"]:
         return False
-    take(path, partition, piece, depth, state.stack[frame["base"]])
+    if is_in_place:
+        path.levels[depth]["vertex"] = state.stack[counts["top"] - 1]
+        record_cells(path, partition, depth + 1)
+    else:
+        take(path, partition, piece, depth, state.stack[frame["base"]])
     counts["top"], frame["end"] = (counts["top"], counts["top"]) if seen == length else (frame["base"], NONE)
     return True
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...runtime.hashing import mix64
-from ...runtime.jit import in_place
+from ...runtime.jit import in_place, inlined
 
 
 def records(count: int, *fields: str) -> np.ndarray:
@@ -46,12 +46,18 @@ class Partition(NamedTuple):
 
 def empty_partition(size: int) -> Partition:
     """Room for any piece of up to `size` vertices."""
-    order, keyed_vertices, keyed_cells, keys = np.zeros((4, size), np.int64)
+    order, keyed_vertices, keyed_cells, keys = np.zeros((4, size + 1), np.int64)
     vertices = records(size, "cell", "position", "key")
     cells = records(size, "start", "length", "parent", "keyed")
     splitters = np.zeros(2 * size, np.int64)  # a cell is queued when it is made, and when it is down to one
     totals = records(1, "cells", "splitters", "work")[0]
     return Partition(order, vertices, cells, splitters, totals, keyed_vertices, keyed_cells, keys)
+
+
+@inlined
+def arcs_of(piece: Piece, vertex: int) -> range:
+    """Unsigned indices spare Numba's test for negative ones."""
+    return range(np.uint64(piece.offsets[vertex]), np.uint64(piece.offsets[vertex + 1]))
 
 
 @in_place
@@ -86,12 +92,13 @@ def split_by(partition: Partition, piece: Piece, splitter: int) -> np.int64:
     digest, keyed_cells = np.uint64(0), 0
     for index in range(_key_neighbours(partition, piece, partition.splitters[splitter])):
         vertex = partition.keyed_vertices[index]
-        cell = vertices[vertex]["cell"]
-        digest += mix64(np.uint64((cell << 34) + vertices[vertex]["key"]))
-        if cells[cell]["length"] == 1:
-            vertices[vertex]["key"] = 0
+        keyed = vertices[np.uint64(vertex)]
+        cell = keyed["cell"]
+        digest += mix64(np.uint64((cell << 34) + keyed["key"]))
+        if cells[np.uint64(cell)]["length"] == 1:
+            keyed["key"] = 0
             continue
-        if cells[cell]["keyed"] == 0:
+        if cells[np.uint64(cell)]["keyed"] == 0:
             partition.keyed_cells[keyed_cells] = partition.keys[keyed_cells] = cell
             keyed_cells += 1
         _move_to_back(partition, vertex)
@@ -114,23 +121,22 @@ def undo(partition: Partition, cells: int, splitters: int) -> None:
     partition.totals["cells"], partition.totals["splitters"] = cells, splitters
 
 
-@in_place
+@inlined
 def _key_neighbours(partition: Partition, piece: Piece, cell: int) -> int:
     """Give each neighbour of `cell` its total weight as key. Returns how many are in `keyed_vertices`."""
     start, keyed = partition.cells[cell]["start"], 0
     for position in range(start, start + partition.cells[cell]["length"]):
         vertex = partition.order[position]
         partition.totals["work"] += 1 + piece.offsets[vertex + 1] - piece.offsets[vertex]
-        for arc in range(piece.offsets[vertex], piece.offsets[vertex + 1]):
-            neighbour = partition.vertices[piece.heads[arc]]
-            if neighbour["key"] == 0:
-                partition.keyed_vertices[keyed] = piece.heads[arc]
-                keyed += 1
+        for arc in arcs_of(piece, vertex):
+            neighbour = partition.vertices[np.uint32(piece.heads[arc])]
+            partition.keyed_vertices[np.uint64(keyed)] = piece.heads[arc]
+            keyed += neighbour["key"] == 0
             neighbour["key"] += piece.weights[arc]
     return keyed
 
 
-@in_place
+@inlined
 def _move_to_back(partition: Partition, vertex: int) -> None:
     """Put `vertex` with the keyed vertices, which are the last of their cell."""
     moving = partition.vertices[vertex]
@@ -142,7 +148,7 @@ def _move_to_back(partition: Partition, vertex: int) -> None:
     partition.order[there], moving["position"] = vertex, there
 
 
-@in_place
+@inlined
 def _split_cell(partition: Partition, cell: int) -> None:
     """Cut `cell` into its vertices without a key and a fragment for each key, and clear the keys."""
     whole, keys = partition.cells[cell], partition.keys
@@ -170,7 +176,7 @@ def _split_cell(partition: Partition, cell: int) -> None:
         _queue(partition, cell)
 
 
-@in_place
+@inlined
 def _sort_keyed(partition: Partition, start: int, end: int) -> None:
     """Sort a range of `order` by the keys of its vertices, which move to `keys`."""
     for position in range(start, end):
@@ -181,7 +187,7 @@ def _sort_keyed(partition: Partition, start: int, end: int) -> None:
         partition.vertices[partition.order[position]]["position"] = position
 
 
-@in_place
+@inlined
 def _add_cell(partition: Partition, parent: int, start: int, length: int) -> None:
     cell = partition.totals["cells"]
     partition.totals["cells"] += 1
@@ -192,16 +198,20 @@ def _add_cell(partition: Partition, parent: int, start: int, length: int) -> Non
     _queue(partition, cell)
 
 
-@in_place
+@inlined
 def _queue(partition: Partition, cell: int) -> None:
     partition.splitters[partition.totals["splitters"]] = cell
     partition.totals["splitters"] += 1
 
 
-@in_place
+@inlined
 def _sort_by_key(keys: np.ndarray, items: np.ndarray) -> None:
     """Shell sort: most ranges here hold two or three items, and NumPy's sorts would allocate for each."""
-    gap = len(keys)
+    gap, in_order = len(keys), 1
+    while in_order < gap and keys[in_order - 1] <= keys[in_order]:
+        in_order += 1
+    if in_order == gap:
+        return
     while gap > 1:
         gap = gap * 4 // 9 | 1
         for index in range(gap, len(keys)):

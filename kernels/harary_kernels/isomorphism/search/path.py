@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...runtime.jit import in_place
-from .partition import Partition, Piece, individualise, records, split_by, start_from_colours
+from ...runtime.jit import in_place, inlined
+from .partition import Partition, Piece, arcs_of, individualise, records, split_by, start_from_colours
 
 NONE = -1
 CELLS_COMPARED = 64
@@ -108,29 +108,35 @@ def refines_in_step(path: Path, model: Piece, partition: Partition, piece: Piece
     return True
 
 
-@in_place
+@inlined
 def _same_arcs(path: Path, model: Piece, partition: Partition, piece: Piece, position: int) -> bool:
     """Whether the vertices at `position` in the two pieces have equal arcs to each other position."""
     original, vertex = path.leaf[position]["vertex"], partition.order[position]
-    arcs = range(piece.offsets[vertex], piece.offsets[vertex + 1])
-    same = len(arcs) == model.offsets[original + 1] - model.offsets[original]
+    arcs, originals = arcs_of(piece, vertex), arcs_of(model, original)
+    same = len(arcs) == len(originals)
     for arc in arcs:
-        partition.vertices[piece.heads[arc]]["key"] = piece.weights[arc]
-    for arc in range(model.offsets[original], model.offsets[original + 1]):
-        counterpart = partition.order[path.leaf[model.heads[arc]]["position"]]
-        same &= partition.vertices[counterpart]["key"] == model.weights[arc]
+        partition.vertices[np.uint32(piece.heads[arc])]["key"] = piece.weights[arc]
+    for arc in originals:
+        counterpart = partition.order[np.uint64(path.leaf[np.uint32(model.heads[arc])]["position"])]
+        same &= partition.vertices[np.uint64(counterpart)]["key"] == model.weights[arc]
     for arc in arcs:
-        partition.vertices[piece.heads[arc]]["key"] = 0
+        partition.vertices[np.uint32(piece.heads[arc])]["key"] = 0
     return same
 
 
 @in_place
 def record_refinement(path: Path, partition: Partition, piece: Piece, depth: int) -> None:
-    first = end = first_splitter(path, depth)
+    end = first_splitter(path, depth)
     while end < partition.totals["splitters"]:
         path.splitters[end]["digest"] = split_by(partition, piece, end)
         end += 1
-    for splitter in range(first, end):
+    record_cells(path, partition, depth)
+
+
+@in_place
+def record_cells(path: Path, partition: Partition, depth: int) -> None:
+    end = partition.totals["splitters"]
+    for splitter in range(first_splitter(path, depth), end):
         cell, recorded = partition.cells[partition.splitters[splitter]], path.splitters[splitter]
         recorded["start"], recorded["length"] = cell["start"], cell["length"]
     path.levels[depth]["cells"], path.levels[depth]["splitters"] = partition.totals["cells"], end

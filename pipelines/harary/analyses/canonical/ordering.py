@@ -66,9 +66,8 @@ def are_automorphisms(generators: Generators, graph: ColouredGraph) -> bool:
     csr = build_csr(vertices, source, target)
     labels = 2 * label[csr.edges].astype(np.int64) + (graph.directed & (csr.heads == source[csr.edges]))
     keeps_colours = bool((graph.colour[moved] == graph.colour[device.put(generators.image)]).all())
-    return keeps_colours and all_preserve(
-        Arcs(csr.offsets, csr.heads, labels), generators, np.arange(vertices)
-    )
+    arcs, scratch = Arcs(csr.offsets, csr.heads, labels), (np.arange(vertices), np.zeros(vertices, np.int64))
+    return keeps_colours and all_preserve(arcs, generators, *scratch)
 
 
 def _order_pieces(
@@ -102,7 +101,7 @@ def _order_pieces(
     swap = own.number.max(initial=0) + 1 + start[piece[later]]
     number = np.r_[own.number[kept], swap, swap]
     vertex, image = np.r_[own.vertex[kept], later, earlier], np.r_[own.image[kept], earlier, later]
-    order = np.lexsort((vertex, number, owner[vertex]))
+    order = np.argsort(paired(owner[vertex], number), kind="stable")
     factors = np.r_[np.c_[owner, found.factor[laid]], np.c_[piece_owner, copy + 1]]
     return Ordering(
         place, decided, Generators(number[order], vertex[order], image[order]), factors[factors[:, 1] > 1]

@@ -23,14 +23,14 @@ class Settled(NamedTuple):
 
 
 def settle(graph: ColouredGraph, owner: Array, owners: int) -> Settled:
-    """A graph goes on while a round adds a tenth to its colours, or half as many again as the last."""
+    """A graph goes on while a round adds a quarter to its colours, or half as many again as the last."""
     xp, colour = graph.device.xp, graph.colour
     (count, alone), gain, goes_on = _census(colour, owner, owners), 0, xp.ones(owners, bool)
     while True:
         refined = refine_colours(graph._replace(colour=colour))
         next_count, next_alone = _census(refined, owner, owners)
         next_gain = next_count - count
-        goes_on &= (10 * next_gain > count) | (2 * next_gain > 3 * gain)
+        goes_on &= (4 * next_gain > count) | (2 * next_gain > 3 * gain)
         if not goes_on.any():
             return Settled(colour, alone, refined)
         moves = goes_on[owner]

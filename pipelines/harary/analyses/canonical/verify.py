@@ -33,7 +33,7 @@ def verify(graph: SignedGraph, findings: Findings, options: IsomorphicOptions) -
     order = EXACT.create_decimal(summary["group_order"])
     expect(
         "the order of the group",
-        [not EXACT.remainder(order, size) for size in np.unique(np.bincount(orbit)).tolist()],
+        not any(EXACT.remainder(order, size) for size in np.unique(np.bincount(orbit)).tolist()),
     )
 
     member, legend = subject_of(graph, options)

@@ -24,7 +24,10 @@ def verify(graphs: list[SignedGraph], findings: Findings, options: ClassesOption
     if options.hash:
         hashes = findings.tables["classes"]["hash"].to_arrow().to_pylist()
         known = {(number[graph], hashes[graph]) for graph in decided if hashes[graph]}
-        expect("the hashes of the classes", [len(set(each)) for each in zip(*known, strict=True)], len(known))
+        expect(
+            "the hashes of the classes",
+            all(len(set(each)) == len(known) for each in zip(*known, strict=True)),
+        )
 
     firsts = firsts[np.argsort(invariant[firsts])]
     alike = np.split(firsts, np.flatnonzero(np.diff(invariant[firsts])) + 1)

@@ -5,18 +5,18 @@ import itertools
 import networkx as nx
 
 
-def hadamard(prime):
+def hadamard(prime: int) -> nx.Graph:
     """The graph of the Paley-Hadamard matrix of order `prime` + 1: each row and column with either sign."""
     squares = {number * number % prime for number in range(prime)}
 
-    def entry(row, column):
+    def entry(row: int, column: int) -> bool:
         return prime in (row, column) or ((column - row) % prime in squares and row != column)
 
     cells = itertools.product(range(prime + 1), range(prime + 1), (0, 1))
     return nx.Graph((("row", a, side), ("column", b, side ^ entry(a, b))) for a, b, side in cells)
 
 
-def plane(prime):
+def plane(prime: int) -> nx.Graph:
     """The points and lines of the projective plane over the integers modulo `prime`."""
     field = range(prime)
     points = [(1, a, b) for a in field for b in field] + [(0, 1, a) for a in field] + [(0, 0, 1)]
@@ -26,7 +26,7 @@ def plane(prime):
     )
 
 
-def cfi(base, twisted=False):
+def cfi(base: nx.Graph, twisted: bool = False) -> nx.Graph:
     """The graph of Cai, Fürer and Immerman over the cubic graph `base`."""
     graph = nx.Graph()
     for vertex in base:
