@@ -5,5 +5,9 @@ input:
 output: ../output/demo
 analyses:
   balance: {trees: 1000}
+  frustration: {}
+  triangles: {null: 1000}
+  cluster: {lower_bound: true}
+  poles: {}
 report: true
 overwrite: true

@@ -17,8 +17,8 @@ from ..core.options.running import RunOptions
 from ..core.paths import Location, location, user_path
 from ..jobs.job import Job, input_of, option_groups
 from ..jobs.registry import ANALYSES
-from .flags import Command, PlainSwitches, with_flags
-from .help import help_by_command
+from .flags import Command, with_flags
+from .help import PlainCommand, help_by_command
 from .process import answer, as_process
 from .root import make_app
 
@@ -39,7 +39,7 @@ def build_app(command: str | None = None) -> typer.Typer:
     app, helps = make_app(), help_by_command()
     for name in [command] if command in helps else helps:
         function = _analysis_command(name) if name in ANALYSES else globals()[name]
-        app.command(name, cls=PlainSwitches, help=helps[name])(as_process(function))
+        app.command(name, cls=PlainCommand, **helps[name])(as_process(function))
     return app
 
 

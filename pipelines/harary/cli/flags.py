@@ -12,16 +12,6 @@ from ..core.options.base import Options
 Command = Callable[..., Any]
 
 
-class PlainSwitches(typer.core.TyperCommand):
-    """A switch takes no value, so its help names no type."""
-
-    def get_params(self, context: Any) -> list[Any]:
-        parameters = super().get_params(context)
-        for each in parameters:
-            each.metavar = "" if getattr(each, "is_flag", False) else each.metavar
-        return parameters
-
-
 def with_flags(
     groups: Mapping[str, type[Options]], only: tuple[str, ...] = ()
 ) -> Callable[[Command], Command]:
@@ -85,7 +75,10 @@ def _flag(name: str, field: FieldInfo, heading: str) -> inspect.Parameter:
     if bool in (kind, *get_args(kind)):
         spelling += f"/--no-{spelling[2:]}" if default is not False else ""
     shown = default is not None and default is not False
-    option = typer.Option(spelling, help=field.description, rich_help_panel=heading, show_default=shown)
+    metavar = "FILE" if name in ("attributes", "pairs", "labels") else None
+    option = typer.Option(
+        spelling, metavar=metavar, help=field.description, rich_help_panel=heading, show_default=shown
+    )
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
     )

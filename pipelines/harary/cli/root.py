@@ -6,11 +6,13 @@ import typer
 
 from harary_kernels import __version__
 
-from .help import help_by_command
+from .help import PlainGroup, help_by_command
 
 
 def make_app() -> typer.Typer:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        cls=PlainGroup, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
+    )
     app.callback()(_harary)
     return app
 
@@ -18,8 +20,8 @@ def make_app() -> typer.Typer:
 def listing_app() -> typer.Typer:
     """An app that can only list the commands."""
     app = make_app()
-    for name, purpose in help_by_command().items():
-        app.command(name, help=purpose)(lambda: None)
+    for name, described in help_by_command().items():
+        app.command(name, **described)(lambda: None)
     return app
 
 

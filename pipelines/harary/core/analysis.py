@@ -37,6 +37,7 @@ class Analysis(Protocol):
 
     name: str
     help: str
+    question: str = "Other analyses"  # the heading under which `--help` lists it
     options: type[Options]
     columns: Mapping[str, Mapping[str, str]]  # by table and name: the description of all that it may give
     inputs: Literal["one", "pair", "many"] = "one"

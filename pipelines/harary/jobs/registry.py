@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "help": "",
+    "question": "",
     "cpu_seconds": ".compute",
     "run": ".compute",
     "run_many": ".compute",

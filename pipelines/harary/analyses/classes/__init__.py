@@ -1,1 +1,2 @@
 help = "Sort graphs into isomorphism classes."
+question = "Are these graphs the same?"

@@ -1,1 +1,2 @@
-help = "Find factions, their number not given in advance."
+help = "Find factions, of any or a set number, and bound how good any could be."
+question = "Which groups does it hold?"

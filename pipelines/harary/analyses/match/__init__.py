@@ -1,1 +1,2 @@
 help = "Pair vertices along heavy positive edges."
+question = "Which groups does it hold?"
