@@ -17,7 +17,7 @@ from commands import harary
 from graphs import random_rows
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"(<!-- not run: .+ -->\n)?^```(\w*)\n((?:.*\n)*?)```$", re.MULTILINE)
 
 

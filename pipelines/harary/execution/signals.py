@@ -74,6 +74,12 @@ def ending_early(deadline: Deadline, context: Context) -> Iterator[list[int]]:
             signals.pending = None
 
 
+def pass_on(number: int) -> None:
+    """Give a signal that `ending_early` took to its handler, which usually raises."""
+    with HeldSignals() as signals:
+        signals.pending = number
+
+
 class StopRequest:
     """Stands in for `HeldSignals` on a worker, to which the client passes a signal on."""
 

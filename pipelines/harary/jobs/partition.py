@@ -1,5 +1,6 @@
 """Runs one partition, here or on a worker: read once, compute what its folder lacks, write once."""
 
+import signal
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -11,14 +12,14 @@ from harary_kernels.runtime.device import CPU, Device
 
 from ..core.analysis import Context, Findings
 from ..core.columns import described, from_arrow
-from ..core.errors import Interrupted, UsageError
+from ..core.errors import UsageError
 from ..core.graph import SignedGraph
 from ..core.memory import explaining_memory
 from ..core.messages import note, warn
 from ..core.options.output import AttributeOptions
 from ..execution.checkpoint import Checkpoint
 from ..execution.cluster import open_cluster, worker_device
-from ..execution.signals import STOP_REQUEST
+from ..execution.signals import STOP_REQUEST, pass_on
 from ..io.source import checksum_of
 from ..storage.fingerprint import CHECKSUM
 from ..storage.folder import OutputFolder, Summary, open_folder
@@ -77,8 +78,10 @@ class PartitionRun:
             self._verify(self.found)
         else:
             self.into_folder(hold=True)
-        if self._stopped_by:
+        if self._stopped_by == signal.SIGINT:
             warn("Interrupted. The result is the best so far.")
+        elif self._stopped_by:
+            pass_on(self._stopped_by)
         return self.found
 
     def rerun_in(self, folder: OutputFolder) -> Rerun:
@@ -96,7 +99,7 @@ class PartitionRun:
             if self._stopped_by and not hold:
                 said = " ".join(each.headline for each in self.found.values() if each.stopped_by)
                 warn(f"{said} {folder.path} holds that, and the same command searches again.")
-                raise Interrupted(self._stopped_by)
+                pass_on(self._stopped_by)
             for step in steps_of(self.partition).keys() - self.found.keys() if hold else ():
                 self.found[step] = stored_findings(folder.saved, step)
             return folder.saved

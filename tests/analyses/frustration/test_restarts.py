@@ -76,10 +76,13 @@ def test_an_interrupted_call_returns_the_best_so_far(interrupt):
     whole = harary.frustration(GLASS).summary
     assert partial["interrupted"] and not partial["time_limit_reached"] and "interrupted" not in whole
     assert 0 < partial["lower"] <= whole["lower"] <= whole["upper"] <= partial["upper"]
+    interrupt(signal.SIGTERM)
+    with pytest.raises(SystemExit, match="143"):
+        harary.frustration(GLASS)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_job_saves_stops_and_searches_again(interrupt, number, tmp_path):
+@pytest.mark.parametrize("number, raised", [(signal.SIGINT, KeyboardInterrupt), (signal.SIGTERM, SystemExit)])
+def test_an_interrupted_job_saves_stops_and_searches_again(interrupt, number, raised, tmp_path):
     np.savetxt(tmp_path / "in.csv", GLASS, "%d", ",")
     job = {
         "input": str(tmp_path / "in.csv"),
@@ -88,10 +91,10 @@ def test_an_interrupted_job_saves_stops_and_searches_again(interrupt, number, tm
     }
     (tmp_path / "job.yaml").write_text(json.dumps(job | {"report": True}))
     interrupt(number)
-    with pytest.warns(harary.HararyWarning, match="searches again"), pytest.raises(KeyboardInterrupt) as stop:
+    with pytest.warns(harary.HararyWarning, match="searches again"), pytest.raises(raised):
         harary.run(tmp_path / "job.yaml")
     saved = harary.load(tmp_path / "out")
-    assert stop.value.exit_code == 128 + number and list(saved.summary["analyses"]) == ["frustration"]
+    assert list(saved.summary["analyses"]) == ["frustration"]
     assert saved.summary["frustration"]["upper"] == sum(saved.edges["frustrated"].to_pylist())
     assert "An interrupt cut" in (tmp_path / "out/report.html").read_text()
     command("run", tmp_path / "job.yaml")

@@ -56,7 +56,8 @@ def test_the_search_alone_agrees_with_vf2_on_regular_signed_digraphs(search_alon
 
 
 @pytest.mark.parametrize(
-    ("kind", "expected_passes"), [("FROM_VERTICES", 1), ("FROM_EDGES", 1), ("FROM_PAIRS", 2), (None, 20)]
+    ("kind", "expected_passes"),
+    [("FROM_VERTICES", 1), ("FROM_EDGES", 1), ("FROM_PAIRS", 2), (None, searching.MATCHING_PASSES + 1)],
 )
 def test_each_kind_of_walk_spares_comparing_all_pairs(device, monkeypatch, kind, expected_passes):
     passes, match_groups = [], searching.Searcher._match_groups
