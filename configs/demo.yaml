@@ -6,7 +6,7 @@ output: ../output/demo
 analyses:
   balance: {trees: 1000}
   frustration: {}
-  triangles: {null: 1000}
+  triangles: {"null": 1000}
   cluster: {lower_bound: true}
   poles: {}
 report: true

@@ -100,7 +100,15 @@ def test_a_summary_of_release_0_1_that_lacks_a_key_is_repaired(tmp_path):
         shutil.copytree(FORMAT_1, folder, dirs_exist_ok=True)
         (folder / "results" / "summary.json").write_text(json.dumps(each))
         harary("run", folder / "job.yaml", "--overwrite")
-        assert api.load(folder / "results").nodes.select(nodes.column_names) == nodes
+        repaired = api.load(folder / "results")
+        assert repaired.nodes.select(nodes.column_names).drop_columns("camp") == nodes.drop_columns("camp")
+        # Several splits are optimal, and a new search need not choose the stored one.
+        camp = dict(zip(*repaired.nodes.select(["node", "camp"]).to_pydict().values(), strict=True))
+        edges = repaired.edges.to_pylist()
+        frustrated = sum(
+            (camp[edge["source"]] == camp[edge["target"]]) == (edge["sign"] < 0) for edge in edges
+        )
+        assert frustrated == summary["frustration"]["lower"] == 4
 
 
 @pytest.mark.parametrize("damage", [Path.unlink, lambda file: file.write_bytes(file.read_bytes()[:-200])])
