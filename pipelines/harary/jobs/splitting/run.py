@@ -118,7 +118,8 @@ class SplitRun(PartitionRun):
 
     def _summary(self, log: Log, analyses: Mapping[str, Options], overview: Columns) -> Summary:
         totals = graph_section(overview)
-        warnings = list(about_conflicts(0 if self.job.sweep else totals["conflicting_pairs"], log.options))
+        is_moot = self.job.sweep or all(ANALYSES[name].keeps_repeats for name in analyses)
+        warnings = list(about_conflicts(0 if is_moot else totals["conflicting_pairs"], log.options))
         for message in warnings:
             warn(message)
         origin = replace(log.origin, warnings=(*log.origin.warnings, *warnings))
