@@ -58,6 +58,12 @@ def device(request):
     return request.param
 
 
+@pytest.fixture
+def all_on_gpu(monkeypatch):
+    """On a GPU, even a tiny frustration problem is kept and packed there."""
+    monkeypatch.setattr("harary.analyses.frustration.problem.MIN_GPU_EDGES", 0)
+
+
 @pytest.fixture(scope="session")
 def shared():
     if not (SHARED / "expected").is_dir():

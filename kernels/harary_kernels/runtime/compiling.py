@@ -11,6 +11,7 @@ from .threads import thread_count
 
 _FOLDERS = {
     "reading": ("runtime", "graph"),
+    "frustration": ("frustration", "balance/trees", "balance/cycles"),
     "balance": tuple(
         f"balance/{name}" for name in ("trees", "components", "cycles", "numbering", "measures")
     ),

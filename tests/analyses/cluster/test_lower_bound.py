@@ -41,8 +41,8 @@ def best_packing(cost):
     return -linprog(-np.ones(len(cycles)), uses, list(cost.values())).fun if cycles else 0
 
 
-@given(SEEDS, st.booleans(), st.sampled_from([0.5, 0.5, 0.3, 1]))
-def test_the_bound_is_true_and_near_the_relaxation(device, seed, weighted, alpha):
+@given(seed=SEEDS, weighted=st.booleans(), alpha=st.sampled_from([0.5, 0.5, 0.3, 1]))
+def test_the_bound_is_true_and_near_the_relaxation(device, all_on_gpu, seed, weighted, alpha):
     result = run(
         make_graph(weighted_rows(seed, 7, 22), 7, device), lower_bound=True, weighted=weighted, alpha=alpha
     )

@@ -7,7 +7,7 @@ import pytest
 import harary.io
 from analyses.frustration.oracles import brute_force, check_result
 from graphs import analyse, make_graph, random_rows
-from harary.analyses.frustration import bounds, exact
+from harary.analyses.frustration import bounds, exact, problem
 from harary.analyses.frustration import compute as frustration
 from harary.analyses.frustration.upper import AnnealSeries
 from harary.core.deadline import Deadline
@@ -15,7 +15,10 @@ from harary.core.errors import InputError
 from harary.core.options.reading import ReadOptions
 from harary_kernels.runtime.device import CPU, GPU
 
-pytestmark = pytest.mark.filterwarnings("ignore::harary.errors.HararyWarning")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore::harary.errors.HararyWarning"),
+    pytest.mark.usefixtures("all_on_gpu"),
+]
 
 
 def solve(graph, **options):
@@ -66,13 +69,13 @@ WEIGHTS = {
 
 
 @pytest.mark.parametrize("kind", WEIGHTS)
-def test_the_index_equals_brute_force(kind):
-    for seed in range(25):
+def test_the_index_equals_brute_force(device, kind):
+    for seed in range(25 if device == CPU else 8):
         random = np.random.default_rng(seed)
         vertices = random.integers(3, 14)
         rows = random_rows(seed, vertices, random.integers(vertices, vertices**2), random.uniform(0.2, 1))
         graph = make_graph(np.c_[rows[:, :2], rows[:, 2] * WEIGHTS[kind](random, len(rows))], vertices)
-        summary = solve(graph, weighted=kind != "counts", seed=seed).summary
+        summary = solve(graph.to(device), weighted=kind != "counts", seed=seed).summary
         assert summary["optimal"]
         assert summary["upper"] == pytest.approx(brute_force(vertices, *graph.edges[:3]), rel=1e-12, abs=0)
 
@@ -125,9 +128,9 @@ def test_a_balanced_graph_needs_no_search(device, rows, weighted):
     assert [result.summary[key] for key in ("upper", "cycles", "time_limit_reached")] == [0, 0, False]
 
 
-def test_a_long_cycle_is_listed_whole():
-    result = solve(make_graph(ring(20_000)))
-    assert result.summary["cycle_amount"] == 1 and len(result.cycles["nodes"][0]) == 20_000
+def test_a_long_cycle_is_listed_whole(device):
+    result = solve(make_graph(ring(70_000), device=device))
+    assert result.summary["cycle_amount"] == 1 and len(result.cycles["nodes"][0]) == 70_000
 
 
 def test_components(device):
@@ -167,11 +170,15 @@ def test_threads_do_not_change_the_result():
 
 
 @pytest.mark.gpu
-@pytest.mark.parametrize("weighted", [False, True])
-def test_both_devices_give_the_same_tables(weighted):
-    rows = random_rows(4, 150, 500, negative=0.1)
-    graph = make_graph(np.c_[rows[:, :2], rows[:, 2] * np.random.default_rng(4).integers(1, 5, len(rows))])
-    assert same(solve(graph, weighted=weighted), solve(graph.to(GPU), weighted=weighted))
+@pytest.mark.parametrize("kind", ["counts", "integers and zeros", "floats"])
+def test_both_devices_give_the_same_tables(monkeypatch, kind):
+    monkeypatch.setattr(exact, "MAX_EDGES", 0)
+    rows, weighted = random_rows(4, 150, 500, negative=0.15), kind != "counts"
+    graph = make_graph(np.c_[rows[:, :2], rows[:, 2] * WEIGHTS[kind](np.random.default_rng(4), len(rows))])
+    on_cpu = solve(graph, weighted=weighted)
+    assert same(on_cpu, solve(graph.to(GPU), weighted=weighted))
+    monkeypatch.setattr(problem, "GPU_BYTES_PER_EDGE", 2**50)  # a GPU that is too small still anneals
+    assert same(on_cpu, solve(graph.to(GPU), weighted=weighted))
 
 
 def test_too_many_vertices_are_refused(monkeypatch):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...frustration.reductions.blocks import label_blocks
+from ...frustration.reductions.blocks.cpu import search_blocks
 from ...graph.union import DisjointUnion
 from ...runtime.device import CPU, Array
 from ...runtime.hashing import below, draw
@@ -33,7 +33,7 @@ def plan_arrows(graph: DisjointUnion, roots: Array) -> tuple[Arrows, float]:
     """The arrows toward `roots`, and the least mean steps for a tree. May raise `OutOfReach`."""
     device, host = graph.device, graph.to(CPU)
     _, level, parent_edge = survey(host.csr, CPU.put(roots))
-    edge_block, *_ = label_blocks(host.csr, host.source, host.target)
+    edge_block = search_blocks(host.csr, host.source, host.target).of_edge
     block = np.where(parent_edge == ROOT, ROOT, edge_block[parent_edge])
 
     xp, tails = device.xp, graph.tails()

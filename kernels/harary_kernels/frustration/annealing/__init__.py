@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...graph.csr import Csr, build_csr
-from ...runtime.device import Array, Device, device_of
+from ...runtime.arrays import gather, positions_in, sorted_order
+from ...runtime.device import Array, Device, device_of, to_host
 from .colouring import colour_greedily
 
 STATES_PER_WORD = 32
@@ -29,20 +30,17 @@ class Spins(NamedTuple):
     couplings: Array  # int32 per arc: the cost of its edge, negative if it wants its ends apart
 
 
-def arrange(
-    csr: Csr, source: np.ndarray, target: np.ndarray, coupling: np.ndarray, device: Device
-) -> tuple[Spins, np.ndarray]:
-    """A host graph with int32 couplings as `Spins` on `device`, and the old number of each new vertex."""
-    by_degree = np.argsort(-csr.degrees, kind="stable")
-    colour = colour_greedily(csr, by_degree)
-    order = by_degree[np.argsort(colour[by_degree], kind="stable")]
-    number = np.empty(csr.vertices, np.int32)
-    number[order] = np.arange(csr.vertices)
-    sizes = np.bincount(colour)
+def arrange(csr: Csr, source: Array, target: Array, coupling: Array, device: Device) -> tuple[Spins, Array]:
+    """A graph with int32 couplings as `Spins` on `device`, and beside `csr` each vertex's old number."""
+    by_degree = sorted_order(-csr.degrees)
+    offsets = to_host(csr.offsets)
+    colour = colour_greedily(offsets, to_host(csr.heads), to_host(by_degree))
+    order = gather(by_degree, sorted_order(gather(csr.device.put(colour, np.int64), by_degree)))
+    number, sizes = positions_in(order, csr.vertices), np.bincount(colour)
     starts = device.put(np.r_[0, np.cumsum(sizes)], np.int32)
-    hubs = device.put(np.bincount(colour[csr.degrees >= HUB_DEGREE], minlength=len(sizes)), np.int32)
-    arranged = build_csr(csr.vertices, device.put(number[source]), device.put(number[target]))
-    couplings = device.put(coupling)[arranged.edges]
+    hubs = device.put(np.bincount(colour[np.diff(offsets) >= HUB_DEGREE], minlength=len(sizes)), np.int32)
+    arranged = build_csr(csr.vertices, device.put(gather(number, source)), device.put(gather(number, target)))
+    couplings = gather(device.put(coupling), arranged.edges)
     return Spins(len(sizes), starts, hubs, arranged.offsets, arranged.heads, couplings), order
 
 

@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from ...graph.csr import Csr
 from ...runtime.jit import serial
 
 
 @serial
-def colour_greedily(csr: Csr, order: np.ndarray) -> np.ndarray:
+def colour_greedily(offsets: np.ndarray, heads: np.ndarray, order: np.ndarray) -> np.ndarray:
     """Give each vertex in `order` the lowest colour that none of its neighbours has."""
-    colour = np.full(csr.vertices, -1, np.int32)
-    barred_for = np.full(csr.vertices, -1, np.int32)
+    colour = np.full(len(order), -1, np.int32)
+    barred_for = np.full(len(order), -1, np.int32)
     for vertex in order:
-        for arc in range(csr.offsets[vertex], csr.offsets[vertex + 1]):
-            if colour[csr.heads[arc]] >= 0:
-                barred_for[colour[csr.heads[arc]]] = vertex
+        for arc in range(offsets[vertex], offsets[vertex + 1]):
+            if colour[heads[arc]] >= 0:
+                barred_for[colour[heads[arc]]] = vertex
         lowest = 0
         while barred_for[lowest] == vertex:
             lowest += 1

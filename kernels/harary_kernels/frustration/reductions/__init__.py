@@ -1,16 +1,28 @@
-"""Kernels that shrink a frustration problem and piece its states together. They run on the host."""
+"""Kernels that shrink a frustration problem and piece its states together.
 
-from .blocks import Forest, label_blocks, state_along
-from .merging import dominant_edges, merge_parallel
-from .states import adopt_better_parts, best_by_enumeration, state_by_priority
+A coupling is an edge's cost with its sign: positive if the edge wants its ends in one camp. A GPU adds
+couplings in any order, so there they must be whole numbers. A state gives each vertex a camp, as a boolean.
+"""
 
-__all__ = [
-    "Forest",
-    "adopt_better_parts",
-    "best_by_enumeration",
-    "dominant_edges",
-    "label_blocks",
-    "merge_parallel",
-    "state_along",
-    "state_by_priority",
-]
+from ...graph.csr import Csr
+from ...runtime.device import Array
+
+
+def dominant_edges(csr: Csr, coupling: Array) -> Array:
+    """A mask of edges that some best state satisfies all at once.
+
+    An edge that costs as much as all others at one of its ends can be satisfied by moving that end, at no
+    loss. Ties go to the later edge, so the edges form a forest, which can be satisfied from the roots down.
+    """
+    dominant = csr.device.xp.zeros(len(coupling), bool)
+    csr.device.twin(__name__).mark_dominant(csr, coupling, dominant)
+    return dominant
+
+
+def adopt_better_parts(csr: Csr, coupling: Array, camp: Array, differs: Array) -> None:
+    """Flip in `camp` each connected part of the vertices in the mask `differs` whose flip costs nothing.
+
+    No edge joins two parts, so each choice is independent, and the result is at least as good as both `camp`
+    and `camp ^ differs` (partition crossover: Tinos, Whitley and Chicano, FOGA 2015).
+    """
+    csr.device.twin(__name__).adopt_better_parts(csr, coupling, camp, differs)

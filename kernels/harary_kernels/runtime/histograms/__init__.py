@@ -27,3 +27,8 @@ def count_bytes(codes: Array) -> np.ndarray:
 def count_each(values: Array, length: int) -> Array:
     """For each of 0 to `length - 1`, as int64, how often it occurs in `values`, which holds no other."""
     return device_of(values).twin(__name__).count_each(values, int(length))
+
+
+def sum_each(values: Array, amounts: Array, length: int) -> Array:
+    """Likewise, the sum of float64 `amounts` with each. A GPU adds in any order, so they must be whole."""
+    return device_of(values).twin(__name__).sum_each(values, amounts, int(length))

@@ -17,3 +17,7 @@ def count_bytes(codes: np.ndarray) -> np.ndarray:
 
 def count_each(values: np.ndarray, length: int) -> np.ndarray:
     return np.bincount(values, minlength=length).astype(np.int64, copy=False)
+
+
+def sum_each(values: np.ndarray, amounts: np.ndarray, length: int) -> np.ndarray:
+    return np.bincount(values, amounts, length).astype(float, copy=False)

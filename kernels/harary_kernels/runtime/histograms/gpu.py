@@ -27,3 +27,9 @@ def count_each(values: Array, length: int) -> Array:
     counts = cp.zeros(length, cp.uint64)
     _KERNELS.launch("count_each", len(values), len(values), cp.ascontiguousarray(values, cp.int32), counts)
     return counts.view(cp.int64)
+
+
+def sum_each(values: Array, amounts: Array, length: int) -> Array:
+    sums = cp.zeros(length)
+    _KERNELS.launch("sum_each", len(values), len(values), values, amounts, sums)
+    return sums

@@ -14,6 +14,13 @@ extern "C" __global__ void count_bytes(i64 size, const u8* __restrict__ bytes, u
   if (in_block[threadIdx.x]) atomicAdd(counts + threadIdx.x, (u64)in_block[threadIdx.x]);
 }
 
+// Often most values are equal, so the lanes that share one add to it together.
 extern "C" __global__ void count_each(i64 size, const int* values, u64* counts) {
-  if (thread_index() < size) atomicAdd(counts + values[thread_index()], 1ull);
+  const int value = thread_index() < size ? values[thread_index()] : -1;
+  const u32 together = __match_any_sync(ALL_LANES, value);
+  if (value >= 0 && lane_index() == __ffs(together) - 1) atomicAdd(counts + value, (u64)__popc(together));
+}
+
+extern "C" __global__ void sum_each(i64 size, const int* values, const double* amounts, double* sums) {
+  if (thread_index() < size) atomicAdd(sums + values[thread_index()], amounts[thread_index()]);
 }

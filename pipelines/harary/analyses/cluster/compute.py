@@ -6,7 +6,6 @@ This is correlation clustering, or multicut (Bansal, Blum and Chawla, Machine Le
 from typing import Any
 
 from harary_kernels.clustering import Level
-from harary_kernels.runtime.device import to_host
 from harary_kernels.runtime.histograms import count_true
 
 from ...core.analysis import Context, Findings
@@ -96,7 +95,7 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
         total_weight(graph, cost)  # refuses weights whose sum overflows
         counts, left = not options.weighted and options.alpha == 0.5, Deadline(whole_time.remaining)
         figures, tables["cluster_cycles"] = find_lower_bound(
-            graph, scope, abs(to_host(cost)), to_host(disagrees), counts, options.seed, left
+            scope, None if counts else cost, disagrees, options.seed, left
         )
         summary |= figures
         headline += " " + bound_in_words(summary, options.alpha)

@@ -12,7 +12,9 @@ from harary_kernels.balance.cycles import balance_cycles
 from harary_kernels.balance.trees import grow_bfs
 from harary_kernels.frustration.annealing import MAX_STRENGTH, STATES_PER_WORD, Spins, arrange, sweep
 from harary_kernels.graph.signed import SignedCsr
-from harary_kernels.runtime.device import Device, to_host
+from harary_kernels.runtime.arrays import gather, scatter
+from harary_kernels.runtime.device import Array, Device, device_of, to_host
+from harary_kernels.runtime.histograms import sum_each
 
 from ...core.deadline import Deadline
 from .problem import Problem
@@ -26,51 +28,54 @@ INNER_SWEEPS, INNER_HEAT = 1024, 0.5  # at most, for the unfrozen rest
 # A temperature is a share of the field at a typical vertex. A spin glass sets between about 0.3 and this.
 COOL = 0.03
 QUENCHES = 2  # closing sweeps at temperature 0
+SAMPLED_EDGES = 2**20  # about the most that set the temperatures
 
 
 class Annealer:
-    """Anneals states of one problem on one device."""
+    """Anneals states of one problem on `device`, wherever the problem is.
+
+    Here the 64 states are a uint64 for each vertex, beside the problem.
+    """
 
     _random: np.random.Generator
 
     def __init__(self, problem: Problem, device: Device, deadline: Deadline) -> None:
         self._problem, self._device, self._deadline = problem, device, deadline
 
-    def from_trees(self, sweeps: int, heat: float, key: int) -> np.ndarray:
+    def from_trees(self, sweeps: int, heat: float, key: int) -> Array:
         """Anneal the best states of some spanning trees, from the temperature `heat`.
 
         `key` fixes all draws.
         """
         self._random = np.random.default_rng(key)
         if self._problem.edges == 0 or self._deadline.expired:
-            return np.zeros(self._problem.vertices, bool)
+            return self._problem.one_camp()
         return self._improve(None, self._tree_states(), sweeps, heat)
 
-    def from_state(self, camp: np.ndarray, sweeps: int, heat: float, key: int) -> np.ndarray:
+    def from_state(self, camp: Array, sweeps: int, heat: float, key: int) -> Array:
         """A state at least as good as `camp`, by annealing copies of it."""
         self._random = np.random.default_rng(key)
         if self._problem.edges == 0 or self._deadline.expired:
             return camp
         return self._improve(camp, _copies(camp), sweeps, heat)
 
-    def _improve(self, camp: np.ndarray | None, states: np.ndarray, sweeps: int, heat: float) -> np.ndarray:
+    def _improve(self, camp: Array | None, states: Array, sweeps: int, heat: float) -> Array:
         problem = self._problem
         states = self._anneal(states, sweeps, heat)
-        camp = states[:, 0] & 1 != 0 if camp is None else camp
+        camp = states & np.uint64(1) != 0 if camp is None else camp
         for index in range(STATES):
-            word, bit = divmod(index, STATES_PER_WORD)
-            camp = problem.crossed(camp, states[:, word] & np.uint32(1 << bit) != 0)
+            camp = problem.crossed(camp, states & np.uint64(1 << index) != 0)
             if self._deadline.expired:
                 return camp
-        differs = (states ^ _copies(camp)).view(np.uint64).ravel()
-        rest = freeze(problem, camp, differs[problem.source] == differs[problem.target])
+        differs = states ^ _copies(camp)
+        rest = freeze(problem, camp, gather(differs, problem.source) == gather(differs, problem.target))
         if 2 * rest.problem.edges > problem.edges:
             return camp
         inner = Annealer(rest.problem, self._device, self._deadline)
         found = inner.from_state(rest.project(camp), min(sweeps, INNER_SWEEPS), INNER_HEAT, self._key())
         return problem.crossed(camp, rest.expand(found))
 
-    def _anneal(self, states: np.ndarray, sweeps: int, heat: float) -> np.ndarray:
+    def _anneal(self, states: Array, sweeps: int, heat: float) -> Array:
         """The temperature falls evenly to `COOL`, then quickly to where hardly a light edge is given up."""
         spins, order = self._arranged
         field, light = self._scales
@@ -78,26 +83,29 @@ class Annealer:
         temperatures = np.r_[
             np.linspace(heat * field, cool, sweeps - tail), np.geomspace(cool, min(0.1 * light, cool), tail)
         ]
-        moving = self._device.put(states[order])
+        moving = self._device.put(gather(states, order))
+        words = moving.view(np.uint32).reshape(len(moving), -1)
         per_call = -(-ARCS_PER_CALL // len(spins.heads))
         for first in range(0, sweeps, per_call):
-            sweep(spins, moving, temperatures[first : first + per_call], self._key())
+            sweep(spins, words, temperatures[first : first + per_call], self._key())
             self._device.synchronize()
             if self._deadline.expired:
                 break
-        sweep(spins, moving, np.zeros(QUENCHES), self._key())
-        states[order] = to_host(moving)
-        return states
+        sweep(spins, words, np.zeros(QUENCHES), self._key())
+        return scatter(self._problem.device.put(moving), order, len(order))
 
-    def _tree_states(self) -> np.ndarray:
+    def _tree_states(self) -> Array:
         """The states of the breadth-first trees that frustrate the fewest edges, from random roots."""
         graph, xp = self._connected, self._device.xp
-        roots = self._device.put(np.repeat(self._random.choice(self._problem.source, ROOTS), TREES // ROOTS))
+        edges = np.repeat(self._random.integers(self._problem.edges, size=ROOTS), TREES // ROOTS)
+        roots = gather(graph.source, self._device.put(edges, np.int32))
         counts = xp.zeros(len(graph.source), xp.int32)
         side = grow_bfs(graph, roots, 0, counts, self._key() % 2**32).side
         best = np.argsort(to_host(balance_cycles(graph, side, TREES, counts)), kind="stable")[:STATES]
-        bits = np.unpackbits(to_host(side).view(np.uint8), axis=1, bitorder="little").take(best, axis=1)
-        return np.packbits(bits, axis=1, bitorder="little").view(np.uint32)
+        words, states = xp.ascontiguousarray(side.view(np.uint64).T), xp.zeros(len(side), np.uint64)
+        for index, tree in enumerate(best.tolist()):
+            states |= (words[tree // STATES] >> np.uint64(tree % STATES) & np.uint64(1)) << np.uint64(index)
+        return self._problem.device.put(states)
 
     def _key(self) -> int:
         return int(self._random.integers(2**63))
@@ -105,34 +113,36 @@ class Annealer:
     @cached_property
     def _connected(self) -> SignedCsr:
         """The problem's graph, with a bridge from vertex 0 to every other component."""
-        problem, put = self._problem, self._device.put
-        others = np.unique(problem.component, return_index=True)[1][1:]
-        source, target = np.r_[problem.source, np.zeros_like(others)], np.r_[problem.target, others]
-        negative = np.r_[problem.negative, np.zeros(len(others), bool)]
-        return SignedCsr.build(problem.vertices, put(source, np.int32), put(target, np.int32), put(negative))
+        problem, xp, others = self._problem, self._problem.device.xp, self._problem.roots[1:]
+        bridges = xp.zeros_like(others), others, xp.zeros(len(others), bool)
+        columns = zip((problem.source, problem.target, problem.negative), bridges, strict=True)
+        return SignedCsr.build(
+            problem.vertices, *(self._device.put(xp.concatenate(each)) for each in columns)
+        )
 
     @cached_property
-    def _coupling(self) -> np.ndarray:
+    def _coupling(self) -> Array:
         """The couplings as integers, scaled up as far as the kernel allows and rounded away from 0."""
-        problem = self._problem
-        strength = sum(
-            np.bincount(end, problem.cost, problem.vertices) for end in (problem.source, problem.target)
+        problem, xp = self._problem, self._problem.device.xp
+        at_source, at_target = (
+            sum_each(end, problem.cost, problem.vertices) for end in (problem.source, problem.target)
         )
-        cost = np.ceil(problem.cost / np.max(strength) * (MAX_STRENGTH // 2))
-        return np.copysign(cost, problem.coupling).astype(np.int32)
+        cost = xp.ceil(problem.cost / to_host(at_source + at_target).max() * (MAX_STRENGTH // 2))
+        return xp.copysign(cost, problem.coupling).astype(np.int32)
 
     @cached_property
     def _scales(self) -> tuple[float, float]:
         """The field at a typical vertex, and the cost of a light edge."""
-        cost = np.abs(self._coupling).astype(float)
-        return np.sqrt(2 * (cost**2).sum() / self._problem.vertices), float(np.quantile(cost, 0.1))
+        problem = self._problem
+        cost = np.abs(to_host(self._coupling[:: -(-problem.edges // SAMPLED_EDGES)].copy())).astype(float)
+        return np.sqrt(2 * (cost**2).mean() * problem.edges / problem.vertices), float(np.quantile(cost, 0.1))
 
     @cached_property
-    def _arranged(self) -> tuple[Spins, np.ndarray]:
+    def _arranged(self) -> tuple[Spins, Array]:
         problem = self._problem
         return arrange(problem.csr, problem.source, problem.target, self._coupling, self._device)
 
 
-def _copies(camp: np.ndarray) -> np.ndarray:
+def _copies(camp: Array) -> Array:
     """`camp` as every one of the states."""
-    return np.where(camp, ~np.uint64(0), np.uint64(0))[:, None].view(np.uint32)
+    return device_of(camp).xp.where(camp, ~np.uint64(0), np.uint64(0))

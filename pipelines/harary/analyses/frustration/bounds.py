@@ -7,43 +7,43 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harary_kernels.frustration.packing import Cycles
-from harary_kernels.runtime.device import Device
+from harary_kernels.runtime.arrays import gather, select
+from harary_kernels.runtime.compiling import announce_first_use
+from harary_kernels.runtime.device import Array, Device
+from harary_kernels.runtime.histograms import count_true
 from harary_kernels.runtime.sums import exact_sum
 
 from ...core.analysis import Context
 from ...core.deadline import Deadline
 from ...core.messages import progress
 from ...execution.signals import ending_early
-from .certificate import cycle_vertices, without_rounding
-from .problem import TOLERANCE, Problem
+from ..scope import Scope
+from .certificate import Certificate
+from .problem import TOLERANCE, Problem, place_for
 from .reductions import Blocks
 from .search import Search
 from .spec import FrustrationOptions
-from .units import in_units
+from .units import Costs
 
 
 class Bounds(NamedTuple):
-    camp: np.ndarray
-    upper: float  # what `camp` costs
+    camp: Array  # on the graph's device; in each component most vertices are in camp False
+    frustrated: Array
+    upper: float  # what those edges cost
     lower: float  # what no state can undercut
-    cycles: Cycles
-    cycle_vertices: np.ndarray  # the vertex at each step of the cycles
+    certificate: Certificate
     cut_short: bool
     signal: int | None  # that ended the search
 
 
-def find_bounds(
-    signs: Problem, weight: np.ndarray, device: Device, options: FrustrationOptions, context: Context
-) -> Bounds:
-    """The bounds for the couplings `signs`, which are +1 and -1, times `weight`, which is not negative."""
-    _compile_kernels(device)
+def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> Bounds:
+    device = scope.graph.device
+    place = place_for(scope.edge_count, device)
+    _compile_kernels(device, place)
     deadline = Deadline(options.time_limit)
-    cost, unit = in_units(weight)
-    costly = np.flatnonzero(cost)
-    coupling = (signs.coupling * cost)[costly]
-    blocks = Blocks.of(Problem(signs.vertices, signs.source[costly], signs.target[costly], coupling))
-    search = Search(blocks.problem, device, options.seed, deadline, context)
+    costs = Costs.of(scope, scope.weight if options.weighted else None, place)
+    blocks, unit = Blocks.of(costs.problem.for_states(place)), costs.unit
+    search = Search(blocks.problem, device, place, options.seed, deadline, context)
     with (
         ending_early(deadline, context) as signals,
         progress("Frustration", options.time_limit, "seconds") as advance,
@@ -54,20 +54,26 @@ def find_bounds(
             )
     cut_short = deadline.expired and blocks.problem.edges > 0
 
-    camp = blocks.expand(search.camp)
-    upper = float(exact_sum(weight[signs.frustrated(camp)]))
+    signs = Problem(len(scope.vertices), scope.source, scope.target, scope.sign)
+    camp = signs.minority(device.put(blocks.expand(search.camp)))
+    frustrated = signs.frustrated(camp)
+    upper = float(
+        exact_sum(select(frustrated).take(scope.weight)) if options.weighted else count_true(frustrated)
+    )
     lower = min(float(search.lower.sum()) * unit, upper)
     if not search.open.any() and math.isclose(lower, upper, rel_tol=10 * TOLERANCE):
         lower = upper
-    in_weights = search.cycles._replace(amounts=search.cycles.amounts * unit)
-    cycles = without_rounding(in_weights, weight[costly[blocks.edges]])
-    vertices = blocks.vertices[cycle_vertices(blocks.problem, cycles)]
-    return Bounds(camp, upper, lower, cycles, vertices, cut_short, signals[0] if signals else None)
+    put = blocks.problem.device.put
+    weight, vertices = gather(put(costs.weight), blocks.edges), gather(put(scope.vertices), blocks.vertices)
+    certificate = Certificate.of(blocks.problem, search.cycles, unit, weight, vertices)
+    signal = signals[0] if signals else None
+    return Bounds(camp, frustrated, upper, lower, certificate, cut_short, signal)
 
 
 @functools.cache
-def _compile_kernels(device: Device) -> None:
+def _compile_kernels(device: Device, place: Device) -> None:
     """Start on a small clique of enemies, so that compiling does not use up the first run's time limit."""
+    announce_first_use(place, "frustration")
     source, target = np.array(np.triu_indices(5, 1), np.int32)
-    clique = Blocks.of(Problem(5, source, target, -np.ones(len(source)))).problem
-    list(itertools.islice(Search(clique, device, 0, Deadline(None), Context()).steps(), 4))
+    clique = Blocks.of(Problem(5, source, target, -np.ones(len(source))).on(place)).problem
+    list(itertools.islice(Search(clique, device, place, 0, Deadline(None), Context()).steps(), 4))

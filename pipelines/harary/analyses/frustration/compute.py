@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from harary_kernels.runtime.device import to_host
+from harary_kernels.runtime.histograms import count_true
 
 from ...core.analysis import Context, Findings
 from ...core.errors import InputError
@@ -14,37 +14,29 @@ from ..chance import in_words
 from ..scope import Scope
 from ..totals import total_weight
 from .bounds import Bounds, find_bounds
-from .certificate import cycle_table
-from .problem import Problem
 from .spec import FrustrationOptions
 
 MAX_VERTICES = 2**29  # blocks double the vertex numbers, the double cover does so again, and they are int32
 
 
 def cpu_seconds(edges: int, options: FrustrationOptions) -> float:
-    """Of the annealing, which is the part that a GPU takes over."""
-    return min(options.time_limit, 5e-6 * edges) + 1e-8 * edges * options.null
+    return min(options.time_limit, 1e-5 * edges) + 1e-8 * edges * options.null
 
 
 def run(graph: SignedGraph, options: FrustrationOptions, context: Context) -> Findings:
     if graph.node_count > MAX_VERTICES:
         raise InputError(graph.origin.name, f"frustration takes at most {MAX_VERTICES:,} vertices")
     scope = Scope.of(graph, options.components)
-    signs = Problem(
-        len(scope.vertices), to_host(scope.source), to_host(scope.target), 1.0 * to_host(scope.sign)
-    )
-    weight = np.abs(to_host(scope.weight)) if options.weighted else signs.cost
-    total_weight(graph, weight)  # refuses weights whose sum overflows
-    bounds = find_bounds(signs, weight, graph.device, options, context)
-
-    camp, frustrated = signs.minority(bounds.camp).astype(np.int8), signs.frustrated(bounds.camp)
-    summary = _summary(bounds, int(frustrated.sum()), options.weighted)
+    if options.weighted:
+        total_weight(graph, scope.weight)  # refuses weights whose sum overflows
+    bounds = find_bounds(scope, options, context)
+    summary = _summary(bounds, count_true(bounds.frustrated), options.weighted)
     tables: dict[str, dict[str, Any]] = {
-        "nodes": {"camp": scope.node_column(camp)},
-        "edges": {"frustrated": scope.edge_column(frustrated)},
-        "cycles": cycle_table(graph, bounds.cycles, to_host(scope.vertices)[bounds.cycle_vertices]),
+        "nodes": {"camp": scope.node_column(bounds.camp.view(np.int8))},
+        "edges": {"frustrated": scope.edge_column(bounds.frustrated)},
+        "cycles": bounds.certificate.table(graph),
     }
-    headline = _headline(summary, signs.edges)
+    headline = _headline(summary, scope.edge_count)
     if bounds.signal:
         return Findings(headline, summary, tables, stopped_by=bounds.signal)
     if options.null:
@@ -63,7 +55,7 @@ def against_chance(null: dict[str, Any]) -> str:
 
 
 def _summary(bounds: Bounds, frustrated_edges: int, weighted: bool) -> dict[str, Any]:
-    amount = float(bounds.cycles.amounts.sum())
+    amount = float(bounds.certificate.amounts.sum())
     upper, proved, certified = (
         (bounds.upper, bounds.lower, amount)
         if weighted
@@ -79,7 +71,7 @@ def _summary(bounds: Bounds, frustrated_edges: int, weighted: bool) -> dict[str,
         "time_limit_reached": bounds.cut_short and not bounds.signal,
         **({"interrupted": True} if bounds.signal else {}),
         "frustrated_edges": frustrated_edges,
-        "cycles": len(bounds.cycles.amounts),
+        "cycles": len(bounds.certificate.amounts),
         "cycle_amount": amount,
     }
 

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from harary_kernels.frustration.reductions import best_by_enumeration
+from harary_kernels.frustration.reductions.enumeration import best_by_enumeration
+from harary_kernels.runtime.arrays import gather
+from harary_kernels.runtime.device import CPU, Array, to_host
 
 from ...core.deadline import Deadline
 from .highs import Highs, Program
@@ -18,18 +20,18 @@ CUT_ROUNDS = 12
 
 
 def solve_remainders(
-    problem: Problem, camp: np.ndarray, frozen: np.ndarray, random: np.random.Generator, deadline: Deadline
-) -> tuple[np.ndarray, np.ndarray]:
+    problem: Problem, camp: Array, frozen: Array, random: np.random.Generator, deadline: Deadline
+) -> tuple[Array, np.ndarray]:
     """The best state found that keeps the edges in the mask `frozen` as they are in `camp`.
 
     With it comes its doubt: for each component, the most by which another such state could be better.
     """
     rest = freeze(problem, camp, frozen)
     blocks = Blocks.of(rest.problem)
-    state = rest.project(camp)[blocks.vertices]
-    bounds = np.zeros(len(blocks.problem.sizes))
+    core, state = blocks.problem.on(CPU), to_host(gather(rest.project(camp), blocks.vertices))
+    bounds = np.zeros(len(core.roots))
     with Highs(deadline) as highs:
-        for index, piece, vertices in _small_components(blocks.problem):
+        for index, piece, vertices in _small_components(core):
             if deadline.expired:
                 break
             if piece.vertices <= MAX_ENUMERATED_VERTICES:
@@ -39,11 +41,10 @@ def solve_remainders(
                 state[vertices] = state[vertices] if found is None else piece.crossed(state[vertices], found)
 
     owner = np.empty(rest.problem.vertices, np.int64)
-    owner[rest.group] = problem.component
-    block_owner = np.empty(len(bounds), np.int64)
-    block_owner[blocks.problem.component] = owner[blocks.vertices]
-    doubt = np.maximum(blocks.problem.frustration(state) - bounds, 0)
-    return rest.expand(blocks.expand(state)), np.bincount(block_owner, doubt, len(problem.sizes))
+    owner[to_host(rest.group)] = to_host(problem.component)
+    block_owner = owner[to_host(blocks.vertices)[core.roots]]
+    doubt = np.bincount(block_owner, np.maximum(core.frustration(state) - bounds, 0), len(problem.roots))
+    return rest.expand(blocks.expand(problem.device.put(state))), doubt
 
 
 def _small_components(problem: Problem) -> Iterator[tuple[int, Problem, np.ndarray]]:

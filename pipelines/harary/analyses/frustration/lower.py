@@ -4,14 +4,16 @@ from functools import cached_property
 
 import numpy as np
 
-from harary_kernels.frustration.packing import UNIT, CyclePacker, Cycles, Router
-from harary_kernels.frustration.reductions import state_by_priority
+from harary_kernels.frustration.packing import BATCHES, GAVE_UP, UNIT, CyclePacker, Cycles, Router
+from harary_kernels.frustration.reductions.forests import earliest_forest
+from harary_kernels.runtime.arrays import gather, select, sorted_order
+from harary_kernels.runtime.device import Array, to_host
 
 from ...core.deadline import Deadline
 from .problem import Problem
 
 # The greedy start searches ever further, so short cycles come first. A seed gets a few cycles at each reach.
-REACHES, ROUTINGS = (2**8, 2**12, 2**16), 8
+REACHES, ROUTINGS = (2**8, 2**12, 2**16), 16
 ROUTING_EFFORT = 512  # arcs that it may scan, for each edge
 BROKEN_PRICE, KEPT_PRICE = 0.7, 0.1  # the first guess, for edges that the best answer goes against or not
 
@@ -19,7 +21,9 @@ BROKEN_PRICE, KEPT_PRICE = 0.7, 0.1  # the first guess, for edges that the best 
 FIRST_TOLL, TOLL_DECAY = UNIT / 100, 0.7
 FIRST_STIFFNESS, STIFFENING, STIFFENING_ROUNDS = 0.5, 1.1, 20
 EFFORT, LONG_EFFORT = 384, 128  # arcs that a round's brief and long searches may scan, for each edge
-MAX_REACH = 2**24  # arcs that any one search may scan
+# The arcs that one search may scan: a brief one, a long one, and a long one once the others gain no more.
+BRIEF_REACH, LONG_REACH, MAX_REACH = 2**14, 2**16, 2**24
+LONG_BATCHES = 2
 BRIEF_ROUNDS = 3  # the first rounds have no long searches
 SETTLINGS, SWEEPS_PER_SETTLING = 3, 8
 MAX_MISSES = 3  # a seed rests for up to 3 ** misses rounds
@@ -31,6 +35,7 @@ class Packing:
     """`best` is the best packing so far for each component of `problem`, and `totals` has their amounts.
 
     With `one_negative` each cycle has exactly one negative edge, and the seeds must be the negative edges.
+    Masks may be on any device. Which seed is searched when is kept on the host.
     """
 
     def __init__(
@@ -38,13 +43,13 @@ class Packing:
     ) -> None:
         self._problem, self._random, self._deadline = problem, random, deadline
         self._one_negative, self._room = one_negative, problem.cost.copy()
-        self._broken: np.ndarray | None = None
+        self._broken: Array | None = None
         self._misses = np.zeros(problem.edges, np.int32)
         self._due = np.zeros(problem.edges, np.int32)
         self._rounds = self._stalls = 0
         self.work = 0  # arcs scanned so far
-        self.best = Cycles.empty()
-        self.totals = self._totals_before = np.zeros(len(problem.sizes))
+        self.best = Cycles.empty(problem.device)
+        self.totals = self._totals_before = np.zeros(len(problem.roots))
 
     @property
     def toll(self) -> int:
@@ -63,13 +68,14 @@ class Packing:
         if self._stalls:
             self._due[:] = 0
 
-    def route(self, seeds: np.ndarray, usable: np.ndarray, broken: np.ndarray) -> None:
+    def route(self, seeds: Array, usable: Array, broken: Array) -> None:
         """Before the first round: greedily add cycles that have one of the `seeds`, and else `usable` edges.
 
         All three are masks. `broken` has the edges that the best answer goes against.
         """
-        router, parts = Router(self._problem.csr, usable, self._room), [self.best]
-        waiting = self._random.permutation(np.flatnonzero(seeds & (self._room > 0)).astype(np.int32))
+        put, parts = self._problem.device.put, [self.best]
+        waiting = self._random.permutation(to_host(select(put(seeds) & (self._room > 0)).indices()))
+        router = Router(self._problem.csr, put(usable), self._room, len(waiting))
         end = self.work + ROUTING_EFFORT * self._problem.edges
         for reach in REACHES:
             far = []
@@ -85,12 +91,13 @@ class Packing:
                         break
                 waiting = np.concatenate(again)
             waiting = np.concatenate([waiting, *far])
-        self._broken = broken
+        self._broken = put(broken)
         self._keep_better(Cycles.joined(parts))
 
-    def grow(self, seeds: np.ndarray) -> None:
+    def grow(self, seeds: Array) -> None:
         """One round. `seeds` is a mask of edges, of which every cycle must hold one."""
-        awake = np.flatnonzero(seeds & (self._due <= self._rounds)).astype(np.int32)
+        edges = to_host(select(seeds).indices())
+        awake = edges[self._due[edges] <= self._rounds]
         if len(awake):
             self._add_cycles(awake)
         if self._rounds < STIFFENING_ROUNDS:
@@ -102,49 +109,53 @@ class Packing:
         self._keep_better(self._packer.packing())
         self._rounds += 1
 
-    def rounded_state(self) -> np.ndarray:
+    def rounded_state(self) -> Array:
         """The state that frustrates the edges with a price near 1 and not those near 0, surest first."""
         problem, prices = self._problem, self._packer.prices
-        order = np.argsort(-np.abs(prices - 0.5), kind="stable")
-        apart = problem.negative ^ (prices > 0.5)
-        return state_by_priority(problem.vertices, problem.source, problem.target, apart, order)
+        order = sorted_order(-abs(prices - 0.5).view(np.int64))  # floats of one sign sort as their bits do
+        taken = earliest_forest(
+            problem.vertices, gather(problem.source, order), gather(problem.target, order)
+        )
+        return problem.sides(select(taken).take(order), problem.negative ^ (prices > 0.5)).opposed
 
     @cached_property
     def _packer(self) -> CyclePacker:
         problem = self._problem
         packer = CyclePacker(problem.csr, problem.negative, problem.cost, FIRST_STIFFNESS, self._one_negative)
         if self._broken is not None:
-            packer.start_from(self.best, np.where(self._broken, BROKEN_PRICE, KEPT_PRICE))
+            packer.start_from(self.best, problem.device.xp.where(self._broken, BROKEN_PRICE, KEPT_PRICE))
         return packer
 
     def _add_cycles(self, seeds: np.ndarray) -> None:
         """Search briefly from every seed, then at length from the cheapest of those that gave up."""
         self._misses[seeds] += 1
         edges = self._problem.edges
-        whole_graph = min(4 * edges + 1, MAX_REACH)
-        reach = min(EFFORT * edges // len(seeds), whole_graph)
-        unfinished = self._search(self._random.permutation(seeds), reach, np.inf)
+        whole_graph, size = 4 * edges + 1, -(-len(seeds) // BATCHES)
+        reach = min(EFFORT * edges // len(seeds), whole_graph, BRIEF_REACH)
+        unfinished = self._search(self._random.permutation(seeds), reach, size, np.inf)
         if self._rounds >= BRIEF_ROUNDS and len(unfinished):
-            cheapest_first = unfinished[np.argsort(self._packer.prices[unfinished], kind="stable")]
-            self._search(cheapest_first, whole_graph, LONG_EFFORT * edges)
+            prices = to_host(gather(self._packer.prices, self._problem.device.put(unfinished)))
+            reach, budget = min(whole_graph, MAX_REACH if self._stalls else LONG_REACH), LONG_EFFORT * edges
+            size = -(-budget // (reach * LONG_BATCHES))
+            self._search(unfinished[np.argsort(prices, kind="stable")], reach, size, budget)
         rest = self._random.integers(3 ** np.minimum(self._misses[seeds], MAX_MISSES))
         self._due[seeds] = self._rounds + 1 + rest
 
-    def _search(self, seeds: np.ndarray, reach: int, budget: float) -> np.ndarray:
+    def _search(self, seeds: np.ndarray, reach: int, size: int, budget: float) -> np.ndarray:
         """Search from `seeds` in turn until `budget` arcs are scanned, and return those that gave up."""
         unfinished, end = [], self.work + budget
-        for batch in self._packer.add_cycles(seeds, self.toll, reach):
+        for batch in self._packer.add_cycles(seeds, self.toll, reach, size):
             self._misses[batch.seeds[batch.sizes > 0]] = 0
-            unfinished.append(batch.seeds[(batch.sizes == 0) & (batch.work == reach)])
-            self.work += int(batch.work.sum())
+            unfinished.append(batch.seeds[batch.sizes == GAVE_UP])
+            self.work += batch.work
             if self.work >= end or self._deadline.expired:
                 break
         return np.concatenate(unfinished)
 
     def _keep_better(self, cycles: Cycles) -> None:
-        component = self._problem.edge_component
-        totals = np.bincount(component[cycles.first_edges], cycles.amounts, len(self.totals))
-        better = totals > self.totals
-        kept = self.best.where(~better[component[self.best.first_edges]])
-        self.best = Cycles.joined([kept, cycles.where(better[component[cycles.first_edges]])])
+        problem = self._problem
+        totals = problem.totals(cycles.first_edges, cycles.amounts)
+        better = problem.edges_in(totals > self.totals)
+        kept = self.best.where(~gather(better, self.best.first_edges))
+        self.best = Cycles.joined([kept, cycles.where(gather(better, cycles.first_edges))])
         self.totals = np.maximum(totals, self.totals)

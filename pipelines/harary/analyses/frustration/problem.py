@@ -1,26 +1,55 @@
-"""A frustration problem, on the host. A state of it gives each vertex a camp, as a boolean."""
+"""A frustration problem, on either device. A state of it gives each vertex a camp, as a boolean."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from harary_kernels.frustration.reductions import adopt_better_parts
 from harary_kernels.graph.connectivity import label_components
 from harary_kernels.graph.csr import Csr, build_csr
+from harary_kernels.runtime.arrays import gather, select
+from harary_kernels.runtime.device import CPU, Array, Device, device_of, to_host
+from harary_kernels.runtime.histograms import count_each, count_true
 
 TOLERANCE = 1e-12  # the share by which a sum of costs may be off
+MIN_GPU_EDGES = 2**16  # a smaller problem has too few searches at a time to keep a GPU busy
+GPU_BYTES_PER_EDGE = 400
+
+
+def place_for(edges: int, device: Device) -> Device:
+    """Where a job on `device` keeps and packs a problem. No result depends on it."""
+    return device if MIN_GPU_EDGES <= edges <= device.free_bytes() // GPU_BYTES_PER_EDGE else CPU
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Put each vertex in one of two camps, so that the frustrated edges cost the least."""
+    """Put each vertex in one of two camps, so that the frustrated edges cost the least.
+
+    Masks and states are on its device. Figures for each component are on the host.
+    """
 
     vertices: int
-    source: np.ndarray  # int32
-    target: np.ndarray  # int32
-    coupling: np.ndarray  # float64, never 0: the edge's cost, negative if it wants its ends apart
+    source: Array  # int32
+    target: Array  # int32
+    coupling: Array  # float64, never 0: the edge's cost, negative if it wants its ends apart
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Problem, (self.vertices, *map(to_host, (self.source, self.target, self.coupling)))
+
+    def on(self, device: Device) -> "Problem":
+        if device == self.device:
+            return self
+        return Problem(self.vertices, *map(device.put, (self.source, self.target, self.coupling)))
+
+    def for_states(self, device: Device) -> "Problem":
+        """On `device`, if that compares states as the host does. A GPU adds costs in any order."""
+        return self.on(device if self.has_whole_costs else CPU)
+
+    @property
+    def device(self) -> Device:
+        return device_of(self.source)
 
     @property
     def edges(self) -> int:
@@ -31,65 +60,95 @@ class Problem:
         return build_csr(self.vertices, self.source, self.target)
 
     @cached_property
-    def cost(self) -> np.ndarray:
-        return np.abs(self.coupling)
+    def cost(self) -> Array:
+        return abs(self.coupling)
 
     @cached_property
-    def negative(self) -> np.ndarray:
+    def has_whole_costs(self) -> bool:
+        return not count_true(self.coupling != self.device.xp.rint(self.coupling))
+
+    @cached_property
+    def negative(self) -> Array:
         return self.coupling < 0
 
     @cached_property
-    def component(self) -> np.ndarray:
-        """Each vertex's component, numbered from 0 in the order of their first vertices."""
-        return renumber(label_components(self.vertices, self.source, self.target), self.vertices)[1]
+    def _components(self) -> tuple[Array, Array]:
+        return renumber(label_components(self.vertices, self.source, self.target), self.vertices)
+
+    @property
+    def roots(self) -> Array:
+        """The first vertex of each component, in rising order."""
+        return self._components[0]
+
+    @property
+    def component(self) -> Array:
+        return self._components[1]
 
     @cached_property
-    def sizes(self) -> np.ndarray:
-        """The vertices of each component."""
-        return np.bincount(self.component)
+    def sizes(self) -> Array:
+        """The vertices of each component, on the device."""
+        return count_each(self.component, len(self.roots))
 
     @cached_property
-    def edge_component(self) -> np.ndarray:
-        return self.component[self.source]
+    def edge_component(self) -> Array:
+        return gather(self.component, self.source)
 
-    def frustrated(self, camp: np.ndarray) -> np.ndarray:
-        return camp[self.source] ^ camp[self.target] ^ self.negative
+    def edges_in(self, components: np.ndarray) -> Array:
+        """The mask of the edges, given that of their components."""
+        return gather(self.device.put(components), self.edge_component)
 
-    def frustration(self, camp: np.ndarray) -> np.ndarray:
-        """The cost of the frustrated edges in each component."""
-        frustrated = self.frustrated(camp)
-        return np.bincount(self.edge_component[frustrated], self.cost[frustrated], len(self.sizes))
+    def totals(self, edges: Array, amounts: Array) -> np.ndarray:
+        """For each component, the sum of the `amounts` that go with its own among `edges`."""
+        return np.bincount(to_host(gather(self.edge_component, edges)), to_host(amounts), len(self.roots))
 
-    def minority(self, flags: np.ndarray) -> np.ndarray:
+    def cost_of(self, mask: Array) -> np.ndarray:
+        """What the edges in `mask` cost in each component."""
+        edges = select(mask).indices()
+        return self.totals(edges, gather(self.cost, edges))
+
+    def one_camp(self) -> Array:
+        return self.device.xp.zeros(self.vertices, bool)
+
+    def frustrated(self, camp: Array) -> Array:
+        return gather(camp, self.source) ^ gather(camp, self.target) ^ self.negative
+
+    def frustration(self, camp: Array) -> np.ndarray:
+        return self.cost_of(self.frustrated(camp))
+
+    def minority(self, flags: Array) -> Array:
         """`flags`, inverted in each component where most vertices have one."""
-        flagged = np.bincount(self.component[flags], minlength=len(self.sizes))
-        return flags ^ (2 * flagged > self.sizes)[self.component]
+        flagged = count_each(select(flags).take(self.component), len(self.roots))
+        return flags ^ gather(2 * flagged > self.sizes, self.component)
 
-    def crossed(self, camp: np.ndarray, other: np.ndarray) -> np.ndarray:
+    def crossed(self, camp: Array, other: Array) -> Array:
         """A state made of the better parts of two, and so at least as good as both in every component."""
         child = camp.copy()
         adopt_better_parts(self.csr, self.coupling, child, self.minority(camp ^ other))
         return child
 
+    def sides(self, edges: Array, apart: Array) -> "Sides":
+        """The camps that, of the forest of the int32 `edges`, part just those in the mask `apart`.
+
+        Node `2v + c` of the double cover stands for "v is in camp c". An edge joins nodes that go together.
+        """
+        tails, heads = 2 * gather(self.source, edges), 2 * gather(self.target, edges) + gather(apart, edges)
+        ends = (self.device.xp.concatenate([each, each ^ 1]) for each in (tails, heads))
+        label = label_components(2 * self.vertices, *ends)[::2]
+        return Sides(label >> 1, label & 1 != 0)
+
 
 class Sides(NamedTuple):
-    root: np.ndarray  # the first vertex of each vertex's component
-    opposed: np.ndarray  # whether the vertex is in the other camp than its root
-    balanced: np.ndarray  # whether its component has camps that suit every edge; if not, `opposed` is False
+    root: Array  # the first vertex of each vertex's tree
+    opposed: Array  # whether the vertex is in the other camp than its root
 
 
-def find_sides(vertices: int, source: np.ndarray, target: np.ndarray, apart: np.ndarray) -> Sides:
-    """The camps that part the ends of just the edges in the mask `apart`.
-
-    In the double cover, node `2v + c` stands for "v is in camp c", and an edge joins nodes that go together.
-    """
-    tails, heads = 2 * source, 2 * target + apart
-    label = label_components(2 * vertices, np.r_[tails, tails ^ 1], np.r_[heads, heads ^ 1])
-    return Sides(label[::2] >> 1, (label[::2] & 1).astype(bool), label[::2] != label[1::2])
+def mask_of(indices: Array, length: int) -> Array:
+    mask = device_of(indices).xp.zeros(length, bool)
+    mask[indices] = True
+    return mask
 
 
-def renumber(labels: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct `labels`, all below `limit`, and `labels` as int32 ranks among them."""
-    used = np.zeros(limit, bool)
-    used[labels] = True
-    return np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[labels]
+def renumber(labels: Array, limit: int) -> tuple[Array, Array]:
+    """The distinct int32 `labels`, all below `limit`, and `labels` as ranks among them."""
+    used = select(mask_of(labels, limit))
+    return used.indices(), used.ranks(labels)

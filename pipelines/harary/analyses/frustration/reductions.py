@@ -4,17 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harary_kernels.frustration.reductions import (
-    Forest,
-    dominant_edges,
-    label_blocks,
-    merge_parallel,
-    state_along,
-)
+from harary_kernels.frustration.reductions import dominant_edges
+from harary_kernels.frustration.reductions.blocks import label_blocks
 from harary_kernels.graph.connectivity import label_components
-from harary_kernels.graph.csr import build_csr
+from harary_kernels.graph.pairs import first_rows
+from harary_kernels.runtime.arrays import gather, scatter, select, sequence
+from harary_kernels.runtime.device import Array
+from harary_kernels.runtime.histograms import count_each, sum_each
 
-from .problem import Problem, find_sides, renumber
+from .problem import Problem, mask_of, renumber
 
 # Simplifying stops once a pass would contract less than this share of the vertices.
 WORTHWHILE_SHARE = 0.01
@@ -28,76 +26,75 @@ class Blocks(NamedTuple):
 
     whole: Problem
     problem: Problem
-    vertices: np.ndarray  # the vertex of `whole` for each vertex of `problem`
-    edges: np.ndarray  # likewise
-    forest: Forest  # of `whole`
+    vertices: Array  # the vertex of `whole` for each vertex of `problem`
+    edges: Array  # likewise
+    forest: Array  # the edges of a spanning forest of `whole`
 
     @classmethod
     def of(cls, whole: Problem) -> "Blocks":
-        block, home, forest = label_blocks(whole.csr, whole.source, whole.target)
-        is_unbalanced = np.zeros(whole.vertices, bool)
-        is_unbalanced[block[whole.frustrated(state_along(forest, whole.negative))]] = True
-        edges = np.flatnonzero(is_unbalanced[block])
-        block, ends = block[edges], np.stack([whole.source[edges], whole.target[edges]])
+        xp, (block, home, forest) = whole.device.xp, label_blocks(whole.vertices, whole.source, whole.target)
+        frustrated = select(whole.frustrated(whole.sides(forest, whole.negative).opposed))
+        kept = select(gather(mask_of(frustrated.take(block), whole.vertices), block))
+        ends = xp.concatenate([kept.take(whole.source), kept.take(whole.target)])
+        block = xp.concatenate([kept.take(block)] * 2)
         # The one vertex of a block that is at home in another gets a copy, numbered after the block.
-        copies = np.where(home[ends] == block, ends, whole.vertices + block)
-        original = np.empty(2 * whole.vertices, np.int32)
+        copies = xp.where(gather(home, ends) == block, ends, block + whole.vertices)
+        original = xp.empty(2 * whole.vertices, np.int32)
         original[copies] = ends
-        kept, ends = renumber(copies, len(original))
-        problem = Problem(len(kept), ends[0], ends[1], whole.coupling[edges])
-        return cls(whole, problem, original[kept], edges, forest)
+        used, ends = renumber(copies, len(original))
+        problem = Problem(len(used), ends[: kept.count], ends[kept.count :], kept.take(whole.coupling))
+        return cls(whole, problem, gather(original, used), kept.indices(), forest)
 
-    def expand(self, camp: np.ndarray) -> np.ndarray:
+    def expand(self, camp: Array) -> Array:
         """The state of `whole` that frustrates the same edges as `camp`, and no others."""
-        apart = self.whole.negative.copy()
-        apart[self.edges] ^= self.problem.frustrated(camp)
-        return state_along(self.forest, apart)
+        frustrated = scatter(self.problem.frustrated(camp), self.edges, self.whole.edges)
+        return self.whole.sides(self.forest, self.whole.negative ^ frustrated).opposed
 
 
 class Contraction(NamedTuple):
     """A problem of which each vertex stands for a rigid group of vertices of a larger one."""
 
     problem: Problem
-    group: np.ndarray  # for each vertex of the larger problem, its vertex here
-    opposed: np.ndarray  # and whether its camp is the opposite of its group's
+    group: Array  # for each vertex of the larger problem, its vertex here
+    opposed: Array  # and whether its camp is the opposite of its group's
 
-    def expand(self, camp: np.ndarray) -> np.ndarray:
-        return camp[self.group] ^ self.opposed
+    def expand(self, camp: Array) -> Array:
+        return gather(camp, self.group) ^ self.opposed
 
-    def project(self, camp: np.ndarray) -> np.ndarray:
+    def project(self, camp: Array) -> Array:
         """The state in which each group follows most of its members."""
-        votes = np.bincount(self.group, np.where(camp ^ self.opposed, 1, -1), self.problem.vertices)
-        return votes > 0
+        votes = count_each(select(camp ^ self.opposed).take(self.group), self.problem.vertices)
+        return 2 * votes > count_each(self.group, self.problem.vertices)
 
     def followed_by(self, inner: "Contraction") -> "Contraction":
-        return Contraction(inner.problem, inner.group[self.group], inner.opposed[self.group] ^ self.opposed)
+        return Contraction(inner.problem, gather(inner.group, self.group), self.expand(inner.opposed))
 
 
 def simplify(problem: Problem) -> Contraction:
     """Contract dominant edges again and again, which removes pendant trees, chains and more."""
-    result = Contraction(problem, np.arange(problem.vertices), np.zeros(problem.vertices, bool))
+    result = Contraction(problem, sequence(problem.device, problem.vertices), problem.one_camp())
     while True:
         last = result.problem
-        edges = np.flatnonzero(dominant_edges(last.csr, last.coupling))
-        if len(edges) <= WORTHWHILE_SHARE * last.vertices:
+        dominant = select(dominant_edges(last.csr, last.coupling))
+        if dominant.count <= WORTHWHILE_SHARE * last.vertices:
             return result
-        sides = find_sides(last.vertices, last.source[edges], last.target[edges], last.negative[edges])
-        result = result.followed_by(_contract(last, sides.root, sides.opposed))
+        result = result.followed_by(_contract(last, *last.sides(dominant.indices(), last.negative)))
 
 
-def freeze(problem: Problem, camp: np.ndarray, edges: np.ndarray) -> Contraction:
+def freeze(problem: Problem, camp: Array, edges: Array) -> Contraction:
     """What is left, simplified, if the edges in the mask stay as satisfied or frustrated as in `camp`."""
-    label = label_components(problem.vertices, problem.source[edges], problem.target[edges])
-    frozen = _contract(problem, label, camp)
+    ends = map(select(edges).take, (problem.source, problem.target))
+    frozen = _contract(problem, label_components(problem.vertices, *ends), camp)
     return frozen.followed_by(simplify(frozen.problem))
 
 
-def _contract(problem: Problem, label: np.ndarray, opposed: np.ndarray) -> Contraction:
+def _contract(problem: Problem, label: Array, opposed: Array) -> Contraction:
     """Join the vertices that have the same vertex as their `label`, and merge edges that become parallel."""
     labels, group = renumber(label, problem.vertices)
-    source, target = group[problem.source], group[problem.target]
-    between = np.flatnonzero(source != target)
-    turned = opposed[problem.source[between]] ^ opposed[problem.target[between]]
-    coupling = np.where(turned, -problem.coupling[between], problem.coupling[between])
-    merged = merge_parallel(build_csr(len(labels), source[between], target[between]), coupling)
+    between = select(gather(group, problem.source) != gather(group, problem.target))
+    source, target, coupling = map(between.take, (problem.source, problem.target, problem.coupling))
+    coupling = problem.device.xp.where(gather(opposed, source) ^ gather(opposed, target), -coupling, coupling)
+    source, target = gather(group, source), gather(group, target)
+    coupling = sum_each(first_rows(len(labels), source, target), coupling, len(source))
+    merged = map(select(coupling != 0).take, (source, target, coupling))
     return Contraction(Problem(len(labels), *merged), group, opposed)

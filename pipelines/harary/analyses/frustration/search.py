@@ -9,7 +9,8 @@ from contextlib import closing
 import numpy as np
 
 from harary_kernels.frustration.packing import Cycles
-from harary_kernels.runtime.device import Device
+from harary_kernels.runtime.arrays import gather
+from harary_kernels.runtime.device import Array, Device
 
 from ...core.analysis import Context
 from ...core.deadline import Deadline
@@ -25,22 +26,24 @@ Step = Callable[[], None]
 
 
 class Search:
-    """The state `camp`, the `cycles`, and for each component of `problem` the bounds `lower` and `upper`."""
+    """The state `camp`, the `cycles`, and for each component of `problem` the bounds `lower` and `upper`.
+
+    `device` anneals, `place` packs, and the device of `problem` does the rest.
+    """
 
     def __init__(
-        self, problem: Problem, device: Device, seed: int, deadline: Deadline, context: Context
+        self, problem: Problem, device: Device, place: Device, seed: int, deadline: Deadline, context: Context
     ) -> None:
         self._problem, self._deadline = problem, deadline
         self._random = np.random.default_rng(seed)
-        self._whole_costs = bool((problem.cost == np.rint(problem.cost)).all())
         self._annealing = AnnealSeries(problem, device, self._random, deadline, context)
-        self._packing = Packing(problem, self._random, deadline)
-        self.camp = np.zeros(problem.vertices, bool)
-        self.lower, self.upper = np.zeros(len(problem.sizes)), problem.frustration(self.camp)
+        self._packing = Packing(problem.on(place), self._random, deadline)
+        self.camp = problem.one_camp()
+        self.lower, self.upper = np.zeros(len(problem.roots)), problem.frustration(self.camp)
 
     @property
     def cycles(self) -> Cycles:
-        return self._packing.best
+        return self._packing.best.on(self._problem.device)
 
     @property
     def open(self) -> np.ndarray:
@@ -92,12 +95,12 @@ class Search:
         self._prove(self._packing.totals)
 
     def _pack(self) -> None:
-        self._packing.grow(self._problem.frustrated(self.camp) & self.open[self._problem.edge_component])
+        self._packing.grow(self._problem.frustrated(self.camp) & self._problem.edges_in(self.open))
         self._prove(self._packing.totals)
 
     def _round_prices(self) -> None:
         """Where the relaxed problem is nearly exact, as on grids, its prices lead to better states."""
-        self._offer(self._annealing.polish(self._packing.rounded_state()))
+        self._offer(self._annealing.polish(self._problem.device.put(self._packing.rounded_state())))
 
     def _solve_exactly(self) -> None:
         """A state costs at least the packing's total plus the spare capacity of its frustrated edges.
@@ -105,21 +108,23 @@ class Search:
         So a better state satisfies each edge with more to spare than the gap, and those edges can be frozen.
         """
         problem = self._problem
-        gap = self.upper * (1 + TOLERANCE) - self._whole_costs - self._packing.totals
+        gap = self.upper * (1 + TOLERANCE) - problem.has_whole_costs - self._packing.totals
         spare = problem.cost - self.cycles.loads(problem.edges)
-        settled = (spare > gap[problem.edge_component]) & ~problem.frustrated(self.camp)
-        frozen = settled | ~self.open[problem.edge_component]
+        settled = (spare > gather(problem.device.put(gap), problem.edge_component)) & ~problem.frustrated(
+            self.camp
+        )
+        frozen = settled | problem.edges_in(~self.open)
         camp, doubt = solve_remainders(problem, self.camp, frozen, self._random, self._deadline)
         self._offer(camp)
         self._prove(problem.frustration(camp) - doubt)
         self.lower[doubt == 0] = self.upper[doubt == 0]
 
-    def _offer(self, camp: np.ndarray) -> None:
+    def _offer(self, camp: Array) -> None:
         self.camp = self._problem.crossed(self.camp, camp)
         self.upper = self._problem.frustration(self.camp)
 
     def _prove(self, bounds: np.ndarray) -> None:
         """Take in lower bounds that are sums of floats, or come from a solver that works with floats."""
-        if self._whole_costs:
+        if self._problem.has_whole_costs:
             bounds = np.ceil(bounds * (1 - TOLERANCE) - ROUNDING_MARGIN)
         self.lower = np.maximum(self.lower, bounds)

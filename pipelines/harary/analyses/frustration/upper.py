@@ -10,13 +10,13 @@ from functools import cached_property
 import numpy as np
 
 from harary_kernels.frustration.annealing import STATES_PER_WORD
-from harary_kernels.runtime.device import Device
+from harary_kernels.runtime.device import Array, Device, to_host
 
 from ...core.analysis import Context
 from ...core.deadline import Deadline
 from ...execution.lookahead import Lookahead
 from .annealer import STATES, Annealer
-from .problem import TOLERANCE, Problem
+from .problem import TOLERANCE, Problem, place_for
 from .reductions import Contraction, simplify
 
 # The first and the longest restart have about this many sweeps times edges, within the bounds on sweeps.
@@ -43,11 +43,12 @@ class Restarts:
         first = int(np.clip(FIRST_EDGE_SWEEPS // edges, MIN_FIRST_SWEEPS, MAX_FIRST_SWEEPS))
         return max(min(first << number // len(HEATS), MAX_EDGE_SWEEPS // edges, MAX_SWEEPS), first)
 
-    def run(self, number: int, annealer: Annealer) -> np.ndarray:
+    def run(self, number: int, annealer: Annealer) -> Array:
         return annealer.from_trees(self.sweeps(number), HEATS[number % len(HEATS)], self.key + number)
 
     def __call__(self, number: int, device: Device, deadline: Deadline) -> np.ndarray:
-        return self.run(number, Annealer(self.problem, device, deadline))
+        problem = self.problem.for_states(place_for(self.problem.edges, device))
+        return to_host(self.run(number, Annealer(problem, device, deadline)))
 
 
 class AnnealSeries:
@@ -81,14 +82,15 @@ class AnnealSeries:
         is_confirmed = self._confirmations >= CONFIRMATIONS and sum(self._fruitless) >= enough
         return is_confirmed or len(self._fruitless) >= MAX_FRUITLESS
 
-    def anneal(self, camp: np.ndarray, is_open: np.ndarray) -> np.ndarray:
+    def anneal(self, camp: Array, is_open: np.ndarray) -> Array:
         """`camp` with the better parts of the next restart.
 
         Only the components in the mask count as a gain.
         """
         number, restarts, problem = self._anneals, self._restarts, self._problem
         found = self._lookahead.result(number) if number else None
-        found = self._simple.expand(restarts.run(number, self._annealer) if found is None else found)
+        found = restarts.run(number, self._annealer) if found is None else problem.device.put(found)
+        found = self._simple.expand(found)
         better = problem.crossed(camp, found)
         before, alone, after = (problem.frustration(each)[is_open] for each in (camp, found, better))
         if (after < before * (1 - TOLERANCE)).any():
@@ -100,7 +102,7 @@ class AnnealSeries:
         self.work += restarts.sweeps(number) * 2 * problem.edges * STATES // STATES_PER_WORD
         return better
 
-    def polish(self, camp: np.ndarray) -> np.ndarray:
+    def polish(self, camp: Array) -> Array:
         """A short, cool anneal, which keeps the broad shape of `camp`."""
         sweeps, key = self._restarts.sweeps(0) // 2, int(self._random.integers(2**62))
         found = self._annealer.from_state(self._simple.project(camp), sweeps, POLISHING_HEAT, key)
@@ -116,8 +118,7 @@ class AnnealSeries:
 
     @cached_property
     def _restarts(self) -> Restarts:
-        simple = self._simple.problem  # a copy leaves its cached arrays behind
-        return Restarts(Problem(simple.vertices, simple.source, simple.target, simple.coupling), self._key)
+        return Restarts(self._simple.problem, self._key)
 
     @cached_property
     def _lookahead(self) -> Lookahead:

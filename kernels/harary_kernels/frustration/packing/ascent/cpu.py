@@ -1,31 +1,19 @@
-"""Moves the amounts of cycles towards the largest total that the edges can carry.
-
-This is the method of multipliers (Hestenes, JOTA 4, 1969), with coordinate ascent as inner solver. An edge
-has the pressure `multiplier + stiffness * (load - capacity)`, and its price is the positive part of that.
-A cycle earns 1 for each unit of amount, so it grows while its edges' prices add up to less, and else shrinks.
-"""
-
-from typing import NamedTuple
+"""The twin of `ascent.cu`."""
 
 import numpy as np
 
-from ...runtime.jit import serial
-from .cycles import Cycles
+from ....runtime.jit import serial
+from ..cycles import Cycles
+from . import OVERSHOOT, Springs
 
-OVERSHOOT = 1.5  # over-relaxation: any factor between 0 and 2 still ascends
 
-
-class Springs(NamedTuple):
-    pressure: np.ndarray  # float64 per edge
-    stiffness: np.ndarray  # float64 per edge
+def ascend(cycles: Cycles, springs: Springs, sweeps: int) -> None:
+    for _ in range(sweeps):
+        _sweep(cycles, springs)
 
 
 @serial
-def ascend(cycles: Cycles, springs: Springs) -> None:
-    """One step for each cycle in turn, in place.
-
-    A step may take all edges as priced, or only those that are, if it ends before another gets a price.
-    """
+def _sweep(cycles: Cycles, springs: Springs) -> None:
     pressure, stiffness = springs
     for cycle in range(len(cycles.amounts)):
         # Unsigned indices spare Numba's test for negative ones.

@@ -1,18 +1,15 @@
-"""A short negative cycle through each of some edges, by bidirectional Dijkstra search with bucket queues.
+"""The twin of `search.cu`."""
 
-The search runs on the double cover, whose node `2 * vertex + parity` stands for the paths to a vertex with
-that parity of negative edges. A path between the two nodes of one vertex is a negative closed walk, and every
-such walk holds a negative cycle (Barahona and Mahjoub, Mathematical Programming 36, 1986).
-"""
-
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ...graph.csr import Csr
-from ...runtime.jit import atomic_add, serial
+from ....runtime.jit import atomic_add, in_threads, serial
+from ..searches import GAVE_UP, Searches, threads_for
+from . import UNIT, Cover
 
-UNIT = 4096  # the length of a price of 1
 _SHORT = UNIT - 2  # a cycle must be shorter than this; the margin covers the rounding of prices
 _MIN_REACH = 500
 _FAR = 2 * UNIT
@@ -25,44 +22,13 @@ _FIRST, _LAST = range(2)
 Meeting = tuple[int, int, int]  # a node that both waves reached, or _NONE, and each wave's entries by then
 
 
-class Cover(NamedTuple):
-    offsets: np.ndarray  # int64 per vertex, as in a CSR
-    heads: np.ndarray  # int32 per arc: the node that it leads to from parity 0
-    lengths: np.ndarray  # int16 per arc, from 0 to UNIT
-    edges: np.ndarray  # int32 per arc
-    arcs: np.ndarray  # int64 (edges, 2): the two arcs of each edge
-
-
-@serial
-def double_cover(csr: Csr, negative: np.ndarray, barred: np.ndarray) -> Cover:
-    """The arcs of edges in the mask `barred` come after those of every vertex, so no search takes them."""
-    offsets, arcs = np.zeros_like(csr.offsets), np.empty((len(negative), 2), np.int64)
-    heads, edges, last = np.empty_like(csr.heads), np.empty_like(csr.edges), len(csr.heads)
-    for vertex in range(csr.vertices):
-        count = offsets[vertex]
-        for arc in range(csr.offsets[vertex], csr.offsets[vertex + 1]):
-            head, edge = csr.heads[arc], csr.edges[arc]
-            last -= barred[edge]
-            place = last if barred[edge] else count
-            count += not barred[edge]
-            heads[place], edges[place], arcs[edge, int(head > vertex)] = (
-                head << 1 | negative[edge],
-                edge,
-                place,
-            )
-        offsets[vertex + 1] = count
-    return Cover(offsets, heads, np.zeros(len(heads), np.int16), edges, arcs)
-
-
 class Workspace(NamedTuple):
     """One thread's memory. There is a search, or wave, from each end of the seed."""
 
     distance: np.ndarray  # int16 (nodes, wave); _FAR between searches
     buckets: np.ndarray  # int32 (wave, distance, 2): a queue's first and last entry; _NONE between searches
     entries: np.ndarray  # int32 (wave, entries, 5)
-    counts: (
-        np.ndarray
-    )  # int64 (4, wave): entries made, distance reached, arcs scanned, and those after a step
+    counts: np.ndarray  # int64 (4, wave): entries made, distance reached, arcs scanned now and after a step
     place: np.ndarray  # int32 per vertex: where it was last put in a walk
 
     @classmethod
@@ -76,35 +42,33 @@ class Workspace(NamedTuple):
         )
 
 
-class Searches(NamedTuple):
-    """Searches that threads share out among themselves, and their results."""
+@serial
+def set_lengths(cover: Cover, pressure: np.ndarray, toll: int, edges: np.ndarray) -> None:
+    for edge in edges:
+        length = min(max(pressure[edge], 0) * UNIT + 0.5 + toll, UNIT)
+        cover.lengths[cover.arcs[edge, 0]] = cover.lengths[cover.arcs[edge, 1]] = int(length)
 
-    seeds: np.ndarray  # int32 edges
-    reach: int  # the most arcs that one search may scan
-    taken: np.ndarray  # one int64: how many seeds the threads have taken
-    found: np.ndarray  # int32 (seeds, longest possible cycle): the edges of each seed's cycle
-    sizes: np.ndarray  # int64 per seed: how many those are, or 0
-    work: np.ndarray  # int64 per seed: the arcs scanned, or `reach` if the search gave up
 
-    @classmethod
-    def make(cls, seeds: np.ndarray, reach: int, found: np.ndarray) -> "Searches":
-        return cls(seeds, reach, np.zeros(1, np.int64), found, *np.zeros((2, len(seeds)), np.int64))
+def cycle_finder(cover: Cover, size: int, reach: int) -> Callable[[Searches], object]:
+    spaces = [Workspace.make(len(cover.offsets) - 1, reach) for _ in range(threads_for(size, reach))]
+    return lambda batch: in_threads(partial(_find_cycles, cover, batch), spaces, batch.size * reach)
 
 
 @serial
-def search_batch(cover: Cover, batch: Searches, space: Workspace) -> None:
-    """Take seeds from `batch` until none is left. No result depends on which thread takes which."""
+def _find_cycles(cover: Cover, batch: Searches, space: Workspace) -> None:
     while True:
         index = atomic_add(batch.taken, 0, 1)
-        if index >= len(batch.seeds):
+        if index >= batch.size:
             return
-        seed = batch.seeds[index]
-        limit = _SHORT - cover.lengths[cover.arcs[seed, 0]]
+        seed, outcome = batch.seeds[index], batch.outcomes[index]
+        limit = _SHORT - int(cover.lengths[cover.arcs[seed, 0]])
         if limit > 0:
             _start(cover, seed, space)
-            meeting, batch.work[index] = _meet(cover, limit, batch.reach, space)
+            meeting, outcome[1] = _meet(cover, limit, batch.reach, space)
             if meeting[0] != _NONE:
-                batch.sizes[index] = _trace(space, meeting, batch.found[index])
+                outcome[0] = _trace(space, meeting, batch.found[index])
+            elif outcome[1] == batch.reach:
+                outcome[0] = GAVE_UP
             _clear(space)
 
 
@@ -112,7 +76,7 @@ def search_batch(cover: Cover, batch: Searches, space: Workspace) -> None:
 def _start(cover: Cover, seed: int, space: Workspace) -> None:
     """Queue the ends of `seed`, with the parities under which a path between them closes a negative walk."""
     distance, buckets, entries, counts, _ = space
-    ends = cover.heads[cover.arcs[seed, 0]] ^ 1, cover.heads[cover.arcs[seed, 1]] & ~1
+    ends = cover.heads[cover.arcs[seed, 1]] ^ 1, cover.heads[cover.arcs[seed, 0]] & ~1
     for wave in range(2):
         entries[wave, 0, _NODE], entries[wave, 0, _EDGE] = ends[wave], seed
         entries[wave, 0, _PARENT] = entries[wave, 0, _NEXT] = _NONE
@@ -178,9 +142,7 @@ def _trace(space: Workspace, meeting: Meeting, cycle: np.ndarray) -> int:
     the other parity, and the first stretch that does so is a negative cycle.
     """
     entries = space.entries
-    walk = np.empty(
-        (meeting[1] + meeting[2], 2), np.int32
-    )  # a vertex, and the edge by which the walk leaves it
+    walk = np.empty((meeting[1] + meeting[2], 2), np.int32)  # a vertex, and the edge that leaves it
     first = end = meeting[1] - 1
     entry = _latest_entry(entries[0], meeting[1], meeting[0])
     while entry != 0:
