@@ -42,7 +42,7 @@ def main() -> None:
     options = vars(parser.parse_args())
     warnings.simplefilter("ignore", HararyWarning)
     paths = options.pop("edges")
-    harary.frustration(paths[0], device=options["device"], time_limit=1)  # compiles the kernels
+    harary.frustration(paths[0], device=options["device"], time_limit=5)  # compiles the kernels
     print_header("Graph", "Seed", "Lower", "Upper", "Exact gain", "Cycles", "Ending", "Seconds")
     for path in paths:
         measure(path, **options)

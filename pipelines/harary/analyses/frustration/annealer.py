@@ -17,7 +17,7 @@ from harary_kernels.runtime.device import Array, Device, device_of, to_host
 from harary_kernels.runtime.histograms import sum_each
 
 from ...core.deadline import Deadline
-from .problem import Problem
+from .problem import Problem, place_for
 from .reductions import freeze
 
 STATES = 2 * STATES_PER_WORD
@@ -71,9 +71,10 @@ class Annealer:
         rest = freeze(problem, camp, gather(differs, problem.source) == gather(differs, problem.target))
         if 2 * rest.problem.edges > problem.edges:
             return camp
-        inner = Annealer(rest.problem, self._device, self._deadline)
-        found = inner.from_state(rest.project(camp), min(sweeps, INNER_SWEEPS), INNER_HEAT, self._key())
-        return problem.crossed(camp, rest.expand(found))
+        place = place_for(rest.problem.edges, problem.device)
+        inner, start = Annealer(rest.problem.on(place), self._device, self._deadline), rest.project(camp)
+        found = inner.from_state(place.put(start), min(sweeps, INNER_SWEEPS), INNER_HEAT, self._key())
+        return problem.crossed(camp, rest.expand(problem.device.put(found)))
 
     def _anneal(self, states: Array, sweeps: int, heat: float) -> Array:
         """The temperature falls evenly to `COOL`, then quickly to where hardly a light edge is given up."""

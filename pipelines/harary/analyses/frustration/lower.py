@@ -14,7 +14,9 @@ from .problem import Problem
 
 # The greedy start searches ever further, so short cycles come first. A seed gets a few cycles at each reach.
 REACHES, ROUTINGS = (2**8, 2**12, 2**16), 16
-ROUTING_EFFORT = 512  # arcs that it may scan, for each edge
+# The arcs that it may scan for each edge: this many, or this share of the root of the edges, if that is more.
+# In a small world, waves from two vertices meet after a number of arcs that grows as that root.
+ROUTING_EFFORT, ROUTING_SHARE = 512, 1 / 8
 BROKEN_PRICE, KEPT_PRICE = 0.7, 0.1  # the first guess, for edges that the best answer goes against or not
 
 # Each round the toll on an edge falls, so longer cycles come in, while the stiffness rises.
@@ -76,7 +78,8 @@ class Packing:
         put, parts = self._problem.device.put, [self.best]
         waiting = self._random.permutation(to_host(select(put(seeds) & (self._room > 0)).indices()))
         router = Router(self._problem.csr, put(usable), self._room, len(waiting))
-        end = self.work + ROUTING_EFFORT * self._problem.edges
+        edges = self._problem.edges
+        end = self.work + max(ROUTING_EFFORT, ROUTING_SHARE * edges**0.5) * edges
         for reach in REACHES:
             far = []
             for _ in range(ROUTINGS):

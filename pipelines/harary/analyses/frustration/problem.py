@@ -20,7 +20,8 @@ GPU_BYTES_PER_EDGE = 400
 
 def place_for(edges: int, device: Device) -> Device:
     """Where a job on `device` keeps and packs a problem. No result depends on it."""
-    return device if MIN_GPU_EDGES <= edges <= device.free_bytes() // GPU_BYTES_PER_EDGE else CPU
+    suits = device != CPU and MIN_GPU_EDGES <= edges <= device.free_bytes() // GPU_BYTES_PER_EDGE
+    return device if suits else CPU
 
 
 @dataclass(frozen=True, eq=False)
