@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from harary_kernels.runtime.device import to_host
-from harary_kernels.runtime.histograms import count_bytes, count_each, count_true
+from harary_kernels.runtime.histograms import count_bytes, count_each, count_true, sum_each
 
 SIZES = [0, 1, 255, 256, 257, 700_001]
 
@@ -30,6 +30,14 @@ def test_integers(device, size, dtype):
     values = (1000 * np.random.default_rng(size).random(size) ** 3).astype(dtype)
     counts = to_host(count_each(device.put(values), 1003))
     assert counts.dtype == np.int64 and counts.tolist() == counted(values, 1003)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_whole_amounts(device, size):
+    random = np.random.default_rng(size)
+    values, amounts = random.integers(0, 50, size, np.int32), random.integers(-9, 2**30, size)
+    sums = to_host(sum_each(device.put(values), device.put(amounts, np.float64), 52))
+    assert sums.dtype == np.float64 and sums.tolist() == [amounts[values == each].sum() for each in range(52)]
 
 
 def test_nothing_to_count(device):

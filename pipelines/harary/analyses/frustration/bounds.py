@@ -9,7 +9,7 @@ import numpy as np
 
 from harary_kernels.runtime.arrays import gather, select
 from harary_kernels.runtime.compiling import announce_first_use
-from harary_kernels.runtime.device import Array, Device
+from harary_kernels.runtime.device import CPU, Array, Device
 from harary_kernels.runtime.histograms import count_true
 from harary_kernels.runtime.sums import exact_sum
 
@@ -72,8 +72,12 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
 
 @functools.cache
 def _compile_kernels(device: Device, place: Device) -> None:
-    """Start on a small clique of enemies, so that compiling does not use up the first run's time limit."""
+    """Start on a small clique of enemies, so that compiling does not use up the first run's time limit.
+
+    Wherever a problem is packed, its small remainders are crossed on the host.
+    """
     announce_first_use(place, "frustration")
     source, target = np.array(np.triu_indices(5, 1), np.int32)
-    clique = Blocks.of(Problem(5, source, target, -np.ones(len(source))).on(place)).problem
-    list(itertools.islice(Search(clique, device, place, 0, Deadline(None), Context()).steps(), 4))
+    for each, steps in ({CPU: 1} | {place: 4}).items():
+        clique = Blocks.of(Problem(5, source, target, -np.ones(len(source))).on(each)).problem
+        list(itertools.islice(Search(clique, device, each, 0, Deadline(None), Context()).steps(), steps))

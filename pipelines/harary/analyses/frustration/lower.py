@@ -102,7 +102,7 @@ class Packing:
         edges = to_host(select(seeds).indices())
         awake = edges[self._due[edges] <= self._rounds]
         if len(awake):
-            self._add_cycles(awake)
+            self._add_cycles(awake, -(-len(edges) // BATCHES))
         if self._rounds < STIFFENING_ROUNDS:
             self._packer.stiffen(STIFFENING)
         for _ in range(SETTLINGS):
@@ -129,11 +129,11 @@ class Packing:
             packer.start_from(self.best, problem.device.xp.where(self._broken, BROKEN_PRICE, KEPT_PRICE))
         return packer
 
-    def _add_cycles(self, seeds: np.ndarray) -> None:
-        """Search briefly from every seed, then at length from the cheapest of those that gave up."""
+    def _add_cycles(self, seeds: np.ndarray, size: int) -> None:
+        """Search briefly from `size` seeds at a time, then at length from the cheapest that gave up."""
         self._misses[seeds] += 1
         edges = self._problem.edges
-        whole_graph, size = 4 * edges + 1, -(-len(seeds) // BATCHES)
+        whole_graph = 4 * edges + 1
         reach = min(EFFORT * edges // len(seeds), whole_graph, BRIEF_REACH)
         unfinished = self._search(self._random.permutation(seeds), reach, size, np.inf)
         if self._rounds >= BRIEF_ROUNDS and len(unfinished):

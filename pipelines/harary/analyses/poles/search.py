@@ -29,6 +29,7 @@ POWER_STEPS = 60
 THRESHOLDS = (0.4, 0.2, 0.1, 0.05, 0.02, 0.01, 0.003, 0.0)  # of the eigenvector's largest entry
 # Temperatures are shares of a search's polarity. Only a small graph can take the highest without melting.
 HEATS, LAST_HEAT = (0.03, 0.06, 0.12, 0.25, 0.6), 0.004
+HEAT_VERTICES = 2**16  # the most for a heat times the vertices: a large graph has no sweeps to recover in
 # Also as shares of it, for each member that the smaller pole lacks. Only fines draw members into a pole that
 # has no enemies.
 FINES = (0, 0.02, 0, 0.5, 1, 2, 4)
@@ -58,7 +59,7 @@ def find_poles(
     )
 
     sweeps = int(np.clip(VERTEX_SWEEPS // graph.node_count, LEAST_SWEEPS, MOST_SWEEPS))
-    ceiling = 4 / math.log2(graph.node_count + 2)
+    ceiling = min(4 / math.log2(graph.node_count + 2), max(HEAT_VERTICES / graph.node_count, HEATS[0]))
     heats = np.geomspace(np.minimum(np.resize(HEATS, count), ceiling), LAST_HEAT, sweeps)
     with progress("Searching for poles", sweeps, "sweeps") as advance:
         for step in range(sweeps + QUENCHES):
