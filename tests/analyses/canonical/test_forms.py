@@ -257,6 +257,16 @@ def test_a_search_that_runs_out_of_room_starts_again_with_more(monkeypatch):
     )
 
 
+def test_pieces_that_threads_share_out_give_the_same_tables(monkeypatch):
+    shapes = [nx.gnm_random_graph(7, 8, seed) for seed in range(1500)]
+    rows = plain(nx.disjoint_union_all(shapes))
+    shared_out = harary.canonical(rows, verify=True)
+    monkeypatch.setattr(labelling, "PIECES_FOR_THREADS", math.inf)
+    in_turn = harary.canonical(rows)
+    assert (shared_out.nodes, shared_out.generators) == (in_turn.nodes, in_turn.generators)
+    assert shared_out.summary["hash"] == in_turn.summary["hash"] and in_turn.summary["generators"] > 1000
+
+
 def test_colliding_hashes_give_another_attempt_and_never_a_false_symmetry(monkeypatch):
     """With all arcs weighing the same, the search takes a directed ring for an undirected one."""
     lay_out, colliding, ring = ordering.lay_out, {0}, [(index, (index + 1) % 5, 1) for index in range(5)]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...runtime.hashing import draw
-from ...runtime.jit import in_place
+from ...runtime.jit import in_place, in_threads, slices
 from ..refinement import Pieces
 from ..search import no_pieces, piece_of
 from .generators import Arcs, Generators, all_preserve
@@ -17,6 +17,7 @@ from .tree import search_tree
 __all__ = ["Arcs", "Generators", "Labelling", "all_preserve", "label_pieces", "load"]
 
 FIRST_ROOM = 2**23  # entries; only those that are used take memory
+PIECES_FOR_THREADS = 1024
 
 
 class Labelling(NamedTuple):
@@ -43,6 +44,18 @@ def label_pieces(pieces: Pieces, chosen: np.ndarray, labelling: Labelling, stop:
 
     It releases the GIL, and raises `ArithmeticError` if two paths that differ have one hash.
     """
+    label = functools.partial(_label_in_turn, pieces, labelling, stop)
+    if len(chosen) < PIECES_FOR_THREADS:
+        return label(chosen)
+    parts = in_threads(label, [chosen[own] for own in slices(len(chosen))], work=32 * len(chosen))
+    for earlier, part in zip(
+        np.cumsum([each.number.max(initial=-1) + 1 for each in parts]), parts[1:], strict=False
+    ):
+        part.number[:] += earlier
+    return Generators(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _label_in_turn(pieces: Pieces, labelling: Labelling, stop: np.ndarray, chosen: np.ndarray) -> Generators:
     size = int(np.diff(pieces.first)[chosen].max(initial=1))
     room, parts, numbers = FIRST_ROOM + 8 * size, [], 0
     while True:

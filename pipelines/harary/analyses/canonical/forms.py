@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -106,18 +107,17 @@ def hashes_of(
     links = distinct_links(place[source], place[target], kind, batch.directed)
     colour, shift = xp.empty_like(batch.colour), batch.first.astype(np.int32)[batch.owner][links.source]
     colour[place] = batch.colour
-    colour, *columns = (
-        to_host(each).astype("<i4", copy=False)
-        for each in (colour, links.source - shift, links.target - shift, links.kind)
-    )
     vertex_starts, link_starts = to_host(batch.first).tolist(), to_host(batch.first_link).tolist()
-    for graph in range(batch.graph_count):
-        vertices, own = (slice(*starts[graph : graph + 2]) for starts in (vertex_starts, link_starts))
-        sizes = {"nodes": vertices.stop - vertices.start, "links": own.stop - own.start}
-        digest = hashlib.sha256(json.dumps(legend | sizes, sort_keys=True).encode())
-        for each in (colour[vertices], *(column[own] for column in columns)):
-            digest.update(each.data)
-        yield f"{RULE}:{digest.hexdigest()}"
+    with ThreadPoolExecutor(1) as pool:  # one column leaves the GPU while the one before it is hashed
+        columns = colour, links.source - shift, links.target - shift, links.kind
+        copies = [pool.submit(batch.device.bound(to_host), each) for each in columns]
+        for graph in range(batch.graph_count):
+            vertices, own = (slice(*starts[graph : graph + 2]) for starts in (vertex_starts, link_starts))
+            sizes = {"nodes": vertices.stop - vertices.start, "links": own.stop - own.start}
+            digest = hashlib.sha256(json.dumps(legend | sizes, sort_keys=True).encode())
+            for copy, rows in zip(copies, (vertices, own, own, own), strict=True):
+                digest.update(copy.result()[rows].astype("<i4", copy=False).data)
+            yield f"{RULE}:{digest.hexdigest()}"
 
 
 def compile_kernels(device: Device, options: IsomorphicOptions) -> None:

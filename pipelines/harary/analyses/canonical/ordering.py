@@ -13,6 +13,7 @@ from harary_kernels.graph.connectivity import label_components
 from harary_kernels.graph.csr import build_csr
 from harary_kernels.isomorphism.labelling import Arcs, Generators, all_preserve
 from harary_kernels.isomorphism.refinement import ColouredGraph
+from harary_kernels.runtime.arrays import positions_in, scatter
 from harary_kernels.runtime.device import Array, to_host
 
 from ...core.deadline import Deadline
@@ -44,7 +45,7 @@ def order_vertices(
     inner = _order_pieces(on_host, to_host(owner[~alone]), owners, seed, deadline)
 
     sequence = xp.concatenate(
-        [settled[xp.argsort(colour[settled])], device.put(loose[np.argsort(inner.place)])]
+        [settled[xp.argsort(colour[settled])], device.put(scatter(loose, inner.place, len(loose)))]
     )
     places, place = xp.arange(len(owner), dtype=np.int32), xp.empty(len(owner), np.int32)
     place[sequence[xp.sort(paired(owner[sequence], places)).astype(np.int32)]] = places
@@ -84,7 +85,7 @@ def _order_pieces(
     found, own = label_in_time(pieces, np.arange(count), deadline)
     decided[owner[~found.done[piece]]] = False
 
-    vertex_at, sizes = np.argsort(laid), np.diff(pieces.first)
+    vertex_at, sizes = positions_in(laid, vertices), np.diff(pieces.first)
     piece_owner = owner[vertex_at[pieces.first[:-1]]]
     in_turn = np.lexsort((found.digest, piece_owner))
     is_new = run_starts(piece_owner[in_turn], found.digest[in_turn], sizes[in_turn])
@@ -97,7 +98,7 @@ def _order_pieces(
     own = Generators(own.number, vertex_at[own.vertex], vertex_at[own.image])
     kept = (copy[piece[own.vertex]] == 0) & decided[owner[own.vertex]]
     later = np.flatnonzero((copy[piece] > 0) & decided[owner])
-    earlier = np.argsort(place)[place[later] - sizes[piece[later]]]
+    earlier = positions_in(place, vertices)[place[later] - sizes[piece[later]]]
     swap = own.number.max(initial=0) + 1 + start[piece[later]]
     number = np.r_[own.number[kept], swap, swap]
     vertex, image = np.r_[own.vertex[kept], later, earlier], np.r_[own.image[kept], earlier, later]
