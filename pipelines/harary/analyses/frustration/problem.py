@@ -15,13 +15,14 @@ from harary_kernels.runtime.histograms import count_each, count_true
 
 TOLERANCE = 1e-12  # the share by which a sum of costs may be off
 MIN_GPU_EDGES = 2**16  # a smaller problem has too few searches at a time to keep a GPU busy
-GPU_BYTES_PER_EDGE = 400
+GPU_BYTES_PER_EDGE, GPU_BYTES_FOR_SEARCHES = 500, 2**30
 
 
 def place_for(edges: int, device: Device) -> Device:
     """Where a job on `device` keeps and packs a problem. No result depends on it."""
-    suits = device != CPU and MIN_GPU_EDGES <= edges <= device.free_bytes() // GPU_BYTES_PER_EDGE
-    return device if suits else CPU
+    if device == CPU or edges < MIN_GPU_EDGES:
+        return CPU
+    return device if GPU_BYTES_PER_EDGE * edges + GPU_BYTES_FOR_SEARCHES <= device.free_bytes() else CPU
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from harary_kernels.runtime.device import Array
+from harary_kernels.runtime.device import GPU, Array
 
 from ...core.messages import Advance
 from ..streams import InputFile
@@ -36,4 +36,5 @@ def copy_to_gpu(file: InputFile, start: int, codes: Array, advance: Advance) -> 
         codes[filled : filled + len(piece)].set(np.frombuffer(piece, np.uint8))
         filled += len(piece)
         advance(start + filled)
+    GPU.synchronize()  # a copy may still be under way, and libcudf reads on streams that do not wait for it
     return filled, piece
