@@ -21,9 +21,22 @@ def test_first_rows(device, vertices, rows):
     assert np.array_equal(to_host(first_rows(vertices, *map(device.put, ends))), first[pair])
 
 
+def in_order(ends):
+    return np.ascontiguousarray(ends[:, np.lexsort(ends[::-1])])
+
+
+ARRANGEMENTS = {
+    "random": lambda ends: ends,
+    "lower end first": lambda ends: np.sort(ends, axis=0),
+    "ascending": in_order,
+    "both": lambda ends: in_order(np.sort(ends, axis=0)),
+}
+
+
+@pytest.mark.parametrize("arrangement", ARRANGEMENTS)
 @pytest.mark.parametrize(("vertices", "rows"), SIZES)
-def test_csr_across_buckets_and_digits(device, vertices, rows):
-    ends = random_ends(vertices, rows)
+def test_csr_across_buckets_and_digits(device, vertices, rows, arrangement):
+    ends = ARRANGEMENTS[arrangement](random_ends(vertices, rows))
     tails, heads = ends.T.ravel(), ends[::-1].T.ravel()
     order = np.lexsort((heads, tails))
     csr = build_csr(vertices, *map(device.put, ends))

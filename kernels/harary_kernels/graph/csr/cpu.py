@@ -2,7 +2,7 @@
 
 Scattering each arc straight to its row would miss the cache at every step. So one pass deals the arcs into
 buckets of consecutive tails, and each bucket is then radix-sorted where it lies. Every pass is stable, so
-parallel edges keep the order of their indices.
+parallel edges keep the order of their indices, and edges that are already in order need no sorting by head.
 """
 
 import numpy as np
@@ -24,12 +24,25 @@ def sort_arcs(vertices: int, source: np.ndarray, target: np.ndarray) -> tuple[np
     bucket_ends = np.zeros((1 << bucket_bits) + 1, np.int64)
     _deal(source, target, low_bits, bucket_ends, tails, heads, edges)
 
-    passes = [(HEAD, shift) for shift in range(0, vertex_bits, DIGIT_BITS)]
-    passes += [(TAIL, shift) for shift in range(0, low_bits, DIGIT_BITS)]
+    head_bits = 0 if _are_in_order(source, target) else vertex_bits
+    passes = [(HEAD, shift) for shift in range(0, head_bits, DIGIT_BITS)]
+    passes += [(TAIL, shift) for shift in range(0, max(low_bits, 1), DIGIT_BITS)]
     scratch = np.empty((2, np.diff(bucket_ends, prepend=0).max(), 3), np.int32)
     offsets = np.zeros(vertices + 1, np.int64)
     _sort_buckets(bucket_ends, np.array(passes), scratch, np.empty(DIGITS + 1, np.int64), arcs, offsets)
     return np.cumsum(offsets, out=offsets), heads, edges
+
+
+@serial
+def _are_in_order(source: np.ndarray, target: np.ndarray) -> bool:
+    """Whether the edges ascend, each from its lower end. Each vertex then meets its neighbours in order."""
+    last = 0
+    for edge in range(len(source)):
+        pair = np.int64(source[edge]) << 32 | target[edge]
+        if pair < last or source[edge] > target[edge]:
+            return False
+        last = pair
+    return True
 
 
 @serial
@@ -93,6 +106,7 @@ def _sort_by_digit(
         free[digit] += free[digit - 1]
     for index in range(size):
         digit = (arcs[index, field] >> shift) & (DIGITS - 1)
-        for column in range(3):
-            result[free[digit], column] = arcs[index, column]
+        slot = np.uint64(free[digit])
         free[digit] += 1
+        for column in range(3):
+            result[slot, column] = arcs[index, column]

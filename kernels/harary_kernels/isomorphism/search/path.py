@@ -93,6 +93,8 @@ def refines_in_step(path: Path, model: Piece, partition: Partition, piece: Piece
     """
     first, end = first_splitter(path, depth), path.levels[depth]["splitters"]
     for splitter in range(first, end):
+        if partition.totals["cells"] == len(piece.colour):
+            break  # nothing is left to split
         if splitter == partition.totals["splitters"]:
             return False
         if split_by(partition, piece, splitter) != path.splitters[splitter]["digest"]:
