@@ -26,10 +26,11 @@ def sort_arcs(vertices: int, source: np.ndarray, target: np.ndarray) -> tuple[np
 
     head_bits = 0 if _are_in_order(source, target) else vertex_bits
     passes = [(HEAD, shift) for shift in range(0, head_bits, DIGIT_BITS)]
-    passes += [(TAIL, shift) for shift in range(0, max(low_bits, 1), DIGIT_BITS)]
+    passes += [(TAIL, shift) for shift in range(0, low_bits, DIGIT_BITS)]
+    steps = np.array(passes, np.int64).reshape(-1, 2)
     scratch = np.empty((2, np.diff(bucket_ends, prepend=0).max(), 3), np.int32)
     offsets = np.zeros(vertices + 1, np.int64)
-    _sort_buckets(bucket_ends, np.array(passes), scratch, np.empty(DIGITS + 1, np.int64), arcs, offsets)
+    _sort_buckets(bucket_ends, steps, scratch, np.empty(DIGITS + 1, np.int64), arcs, offsets)
     return np.cumsum(offsets, out=offsets), heads, edges
 
 
