@@ -46,6 +46,13 @@ def scatter(values: Array, indices: Array, length: int) -> Array:
     return device_of(values).twin(__name__).scatter(values, indices, int(length))
 
 
+def mask_of(indices: Array, length: int) -> Array:
+    """`length` flags, of which those at `indices` are set. Indices may repeat."""
+    mask = device_of(indices).xp.zeros(length, bool)
+    mask[indices] = True
+    return mask
+
+
 def sequence(device: Device, length: int, start: int = 0, step: int = 1) -> Array:
     """`start`, `start + step` and so on, as int32."""
     return device.twin(__name__).sequence(int(length), int(start), int(step))

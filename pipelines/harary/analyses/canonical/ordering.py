@@ -13,7 +13,7 @@ from harary_kernels.graph.connectivity import label_components
 from harary_kernels.graph.csr import build_csr
 from harary_kernels.isomorphism.labelling import Arcs, Generators, all_preserve
 from harary_kernels.isomorphism.refinement import ColouredGraph
-from harary_kernels.runtime.arrays import positions_in, scatter
+from harary_kernels.runtime.arrays import mask_of, positions_in, scatter
 from harary_kernels.runtime.device import Array, to_host
 
 from ...core.deadline import Deadline
@@ -60,8 +60,8 @@ def are_automorphisms(generators: Generators, graph: ColouredGraph) -> bool:
     if not len(generators.number):
         return True
     device, vertices = graph.device, len(graph.colour)
-    is_moved, moved = device.xp.zeros(vertices, bool), device.put(generators.vertex)
-    is_moved[moved] = True
+    moved = device.put(generators.vertex)
+    is_moved = mask_of(moved, vertices)
     touched = is_moved[graph.source] | is_moved[graph.target]
     source, target, label = (to_host(column[touched]) for column in graph[1:4])
     csr = build_csr(vertices, source, target)

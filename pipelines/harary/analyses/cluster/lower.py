@@ -53,7 +53,7 @@ def _pack(packing: Packing, problem: Problem, broken: Array, slack: float, deadl
                     return True
                 if deadline.expired:
                     return False
-                packing.grow(negative & problem.edges_in(is_open))
+                packing.grow(negative & problem.per_edge(is_open))
                 advance(deadline.elapsed)
             packing.end_turn(upper, is_open)
     return not deadline.expired

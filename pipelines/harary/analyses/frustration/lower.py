@@ -158,7 +158,7 @@ class Packing:
     def _keep_better(self, cycles: Cycles) -> None:
         problem = self._problem
         totals = problem.totals(cycles.first_edges, cycles.amounts)
-        better = problem.edges_in(totals > self.totals)
+        better = problem.per_edge(totals > self.totals)
         kept = self.best.where(~gather(better, self.best.first_edges))
         self.best = Cycles.joined([kept, cycles.where(gather(better, cycles.first_edges))])
         self.totals = np.maximum(totals, self.totals)

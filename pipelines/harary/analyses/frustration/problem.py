@@ -9,7 +9,7 @@ import numpy as np
 from harary_kernels.frustration.reductions import adopt_better_parts
 from harary_kernels.graph.connectivity import label_components
 from harary_kernels.graph.csr import Csr, build_csr
-from harary_kernels.runtime.arrays import gather, select
+from harary_kernels.runtime.arrays import gather, mask_of, select
 from harary_kernels.runtime.device import CPU, Array, Device, device_of, to_host
 from harary_kernels.runtime.histograms import count_each, count_true
 
@@ -95,9 +95,9 @@ class Problem:
     def edge_component(self) -> Array:
         return gather(self.component, self.source)
 
-    def edges_in(self, components: np.ndarray) -> Array:
-        """The mask of the edges, given that of their components."""
-        return gather(self.device.put(components), self.edge_component)
+    def per_edge(self, values: np.ndarray) -> Array:
+        """For each edge, its component's among `values`."""
+        return gather(self.device.put(values), self.edge_component)
 
     def totals(self, edges: Array, amounts: Array) -> np.ndarray:
         """For each component, the sum of the `amounts` that go with its own among `edges`."""
@@ -142,12 +142,6 @@ class Problem:
 class Sides(NamedTuple):
     root: Array  # the first vertex of each vertex's tree
     opposed: Array  # whether the vertex is in the other camp than its root
-
-
-def mask_of(indices: Array, length: int) -> Array:
-    mask = device_of(indices).xp.zeros(length, bool)
-    mask[indices] = True
-    return mask
 
 
 def renumber(labels: Array, limit: int) -> tuple[Array, Array]:

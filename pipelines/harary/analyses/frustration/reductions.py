@@ -8,11 +8,11 @@ from harary_kernels.frustration.reductions import dominant_edges
 from harary_kernels.frustration.reductions.blocks import label_blocks
 from harary_kernels.graph.connectivity import label_components
 from harary_kernels.graph.pairs import first_rows
-from harary_kernels.runtime.arrays import gather, scatter, select, sequence
+from harary_kernels.runtime.arrays import gather, mask_of, scatter, select, sequence
 from harary_kernels.runtime.device import Array
 from harary_kernels.runtime.histograms import count_each, sum_each
 
-from .problem import Problem, mask_of, renumber
+from .problem import Problem, renumber
 
 # Simplifying stops once a pass would contract less than this share of the vertices.
 WORTHWHILE_SHARE = 0.01

@@ -9,7 +9,6 @@ from contextlib import closing
 import numpy as np
 
 from harary_kernels.frustration.packing import Cycles
-from harary_kernels.runtime.arrays import gather
 from harary_kernels.runtime.device import Array, Device
 
 from ...core.analysis import Context
@@ -95,7 +94,7 @@ class Search:
         self._prove(self._packing.totals)
 
     def _pack(self) -> None:
-        self._packing.grow(self._problem.frustrated(self.camp) & self._problem.edges_in(self.open))
+        self._packing.grow(self._problem.frustrated(self.camp) & self._problem.per_edge(self.open))
         self._prove(self._packing.totals)
 
     def _round_prices(self) -> None:
@@ -110,10 +109,8 @@ class Search:
         problem = self._problem
         gap = self.upper * (1 + TOLERANCE) - problem.has_whole_costs - self._packing.totals
         spare = problem.cost - self.cycles.loads(problem.edges)
-        settled = (spare > gather(problem.device.put(gap), problem.edge_component)) & ~problem.frustrated(
-            self.camp
-        )
-        frozen = settled | problem.edges_in(~self.open)
+        settled = (spare > problem.per_edge(gap)) & ~problem.frustrated(self.camp)
+        frozen = settled | problem.per_edge(~self.open)
         camp, doubt = solve_remainders(problem, self.camp, frozen, self._random, self._deadline)
         self._offer(camp)
         self._prove(problem.frustration(camp) - doubt)

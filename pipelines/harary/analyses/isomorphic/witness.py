@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harary_kernels.runtime.arrays import mask_of
 from harary_kernels.runtime.device import Array
 
 from .batch import NEGATIVE, GraphBatch, distinct_links
@@ -29,9 +30,7 @@ def holds(witness: Witness, batch: GraphBatch) -> bool:
     # Each graph is relabelled within its own range of vertices, so that one sort serves all graphs.
     shift = (batch.first[:-1] - batch.first[model]).astype(np.int32)
     relabelled = image + shift[batch.owner]
-    reached = xp.zeros(len(image), bool)
-    reached[relabelled] = True
-    return bool(reached.all()) and _links_agree(witness, batch, relabelled, shift)
+    return bool(mask_of(relabelled, len(image)).all()) and _links_agree(witness, batch, relabelled, shift)
 
 
 def _links_agree(witness: Witness, batch: GraphBatch, relabelled: Array, shift: Array) -> bool:
