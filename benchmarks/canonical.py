@@ -55,7 +55,7 @@ def measure(name: str, graph: SignedGraph, device: Device, dreadnaut: str | None
             theirs, traces = run_traces(graph, dreadnaut, PEER_SECONDS)
             if abs(theirs.log10() - order.log10()) > 1e-6:
                 raise SystemExit(f"{name}: Traces finds {theirs} symmetries, and Harary {order:.6e}")
-        seconds.append(f"{traces:.2f}" if dreadnaut else "")
+        seconds.append(f"{traces:.3f}" if dreadnaut else "")
     except subprocess.TimeoutExpired:
         seconds.append(f"over {PEER_SECONDS}")
     with multiprocessing.get_context("spawn").Pool(1) as pool:
@@ -63,7 +63,7 @@ def measure(name: str, graph: SignedGraph, device: Device, dreadnaut: str | None
             task = (
                 pool.apply_async(bliss_seconds, (graph.node_count, np.c_[graph.edges[:2]])) if bliss else None
             )
-            seconds.append(f"{task.get(PEER_SECONDS):.2f}" if task else "")
+            seconds.append(f"{task.get(PEER_SECONDS):.3f}" if task else "")
         except multiprocessing.TimeoutError:
             seconds.append(f"over {PEER_SECONDS}")
     print_row([name, f"{graph.node_count:,}", f"{graph.edge_count:,}", f"{order:.3g}", *seconds])

@@ -63,7 +63,7 @@ def run_traces(graph: SignedGraph, dreadnaut: str, timeout: float | None = None)
         script.write(f"At -a -m n={graph.node_count} g\n".encode())
         edges = pa.table({"source": arrow(graph.edges.source), "target": arrow(graph.edges.target)})
         csv.write_csv(edges, script, csv.WriteOptions(include_header=False, delimiter=":"))
-        script.write(b".\nc x q\n")
+        script.write(b".\nc M=0/1 x q\n")  # the mean of a second's runs; one run is rounded to hundredths
         script.seek(0)
         ended = subprocess.run(
             [dreadnaut], stdin=script, capture_output=True, check=True, text=True, timeout=timeout
