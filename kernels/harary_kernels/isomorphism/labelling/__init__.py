@@ -48,26 +48,21 @@ def label_pieces(pieces: Pieces, chosen: np.ndarray, labelling: Labelling, stop:
     if len(chosen) < PIECES_FOR_THREADS:
         return label(chosen)
     parts = in_threads(label, [chosen[own] for own in slices(len(chosen))], work=32 * len(chosen))
-    for earlier, part in zip(
-        np.cumsum([each.number.max(initial=-1) + 1 for each in parts]), parts[1:], strict=False
-    ):
-        part.number[:] += earlier
-    return Generators(*map(np.concatenate, zip(*parts, strict=True)))
+    return Generators.joined(parts)
 
 
 def _label_in_turn(pieces: Pieces, labelling: Labelling, stop: np.ndarray, chosen: np.ndarray) -> Generators:
     size = int(np.diff(pieces.first)[chosen].max(initial=1))
-    room, parts, numbers = FIRST_ROOM + 8 * size, [], 0
+    room, parts = FIRST_ROOM + 8 * size, []
     while True:
         state = empty_state(size, room, stop)
-        state.counts["generators"] = numbers
         done = _label_all(pieces, chosen, labelling, state)
-        parts.append([column[: state.counts["entries"]] for column in state.generators])
+        parts.append(Generators(*(column[: state.counts["entries"]] for column in state.generators)))
         if state.counts["status"] == COLLIDED:
             raise ArithmeticError("two hashes of the search collide")
         if state.counts["status"] != FULL:
-            return Generators(*map(np.concatenate, zip(*parts, strict=True)))
-        chosen, room, numbers = chosen[done:], room if done else 8 * room, state.counts["generators"]
+            return Generators.joined(parts)
+        chosen, room = chosen[done:], room if done else 8 * room
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """Automorphisms as lists of the vertices that they move, so that a swap of twins takes two entries."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,15 @@ class Generators(NamedTuple):
     number: np.ndarray  # int64
     vertex: np.ndarray  # int32
     image: np.ndarray  # int32
+
+    @classmethod
+    def joined(cls, parts: Sequence["Generators"]) -> "Generators":
+        """Each part's numbers go on from those of the part before it."""
+        renumbered, earlier = [], 0
+        for part in parts:
+            renumbered.append(part._replace(number=part.number + earlier))
+            earlier += part.number.max(initial=-1) + 1
+        return cls(*map(np.concatenate, zip(*renumbered, strict=True)))
 
 
 class Arcs(NamedTuple):
