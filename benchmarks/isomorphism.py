@@ -21,8 +21,8 @@ from harary import classes, isomorphic
 from harary.core.arrays import arrow, integer_range
 from harary.core.graph import SignedGraph
 from harary.core.options.reading import ReadOptions
-from harary.io import read
-from harary.io.building import build_graph
+from harary.graphs.building import build_graph, build_log
+from harary.graphs.reading import read
 from harary.io.edge_list import EdgeList
 from harary_kernels.runtime.device import CPU, Device
 from measure import median_seconds, print_header, print_row
@@ -35,7 +35,7 @@ Pair = tuple[SignedGraph, SignedGraph]
 
 def graph_of(vertices: int, source: np.ndarray, target: np.ndarray, weight: np.ndarray | None) -> SignedGraph:
     listed = EdgeList(arrow(source), arrow(target), weight, integer_range(0, vertices))
-    return build_graph("generated", listed, ReadOptions(), CPU)
+    return build_graph(build_log("generated", listed, ReadOptions(), CPU))
 
 
 def relabelled(graph: SignedGraph) -> SignedGraph:

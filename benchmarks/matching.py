@@ -14,7 +14,7 @@ import numpy as np
 
 from harary.core.graph import SignedGraph
 from harary.core.options.reading import ReadOptions
-from harary.io import read
+from harary.graphs.reading import read
 from harary_kernels.graph.csr import build_csr
 from harary_kernels.matching import FREE, greedy_matching, rama_matching
 from harary_kernels.runtime.device import CPU, GPU, Array, Device, device_of

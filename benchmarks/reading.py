@@ -19,8 +19,8 @@ from measure import print_header, print_row, run_process
 
 def time_reads(path: Path, device_name: str, reader: str, repeats: int) -> dict[str, float]:
     """Read `path` again and again. Imports and loading kernels come first, on a graph of three rows."""
-    from harary import io
     from harary.core.options.reading import ReadOptions
+    from harary.graphs.reading import read
     from harary_kernels.runtime.device import CPU, GPU
 
     device, options = GPU if device_name == "gpu" else CPU, ReadOptions.parse({"reader": reader})
@@ -30,7 +30,7 @@ def time_reads(path: Path, device_name: str, reader: str, repeats: int) -> dict[
 
     def read_once(path: Path) -> tuple[float, int]:
         start = time.perf_counter()
-        arcs = len(io.read(path, options, device).csr.heads)
+        arcs = len(read(path, options, device).csr.heads)
         device.synchronize()
         return time.perf_counter() - start, arcs // 2
 

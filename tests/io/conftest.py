@@ -4,9 +4,9 @@ import warnings
 
 import pytest
 
-from harary import io
 from harary.core.errors import HararyWarning
 from harary.core.options.reading import ReadOptions
+from harary.graphs.reading import read as read_input
 from harary_kernels.runtime.device import CPU, GPU
 
 READERS = [
@@ -24,7 +24,7 @@ def read(request):
     def read(source, **options):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", HararyWarning)
-            graph = io.read(source, ReadOptions.parse({"reader": reader} | options), device)
+            graph = read_input(source, ReadOptions.parse({"reader": reader} | options), device)
         assert graph.device == device
         return graph
 

@@ -4,7 +4,6 @@ import random
 
 import pytest
 
-from harary import io
 from harary.core.errors import InputError
 from harary_kernels.runtime.device import to_host
 from views import edges_of, rows_of

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 
-from harary import io
 from harary.core.errors import InputError, UsageError
 from harary.core.options.reading import ReadOptions
+from harary.graphs.reading import read as read_input
 from harary_kernels.runtime.device import CPU, GPU
 from views import edges_of, sizes_of, undirected
 
@@ -121,21 +121,21 @@ def test_zero_weights_and_shared_ids_survive_conversion(read):
 def test_a_cudf_frame_stays_on_the_device(monkeypatch, columns):
     cudf = importlib.import_module("cudf")
     options = ReadOptions(threshold=0.25)
-    expected = io.read(pd.DataFrame(columns), options, CPU)
+    expected = read_input(pd.DataFrame(columns), options, CPU)
     frame = cudf.from_pandas(pd.DataFrame(columns, index=[5, 4]))
     assert io.Source(frame).is_on_gpu
     monkeypatch.setattr("harary.io.rapids.frames.read_columns", None)  # the way through the host
-    graph = io.read(frame, options, GPU)
+    graph = read_input(frame, options, GPU)
     assert (graph.ids, edges_of(graph)) == (expected.ids, edges_of(expected))
     assert graph.to_cudf().to_arrow().to_pylist() == expected.to_arrow().to_pylist()
-    assert edges_of(io.read(graph.to_cudf(), ReadOptions(), CPU)) == edges_of(expected)
+    assert edges_of(read_input(graph.to_cudf(), ReadOptions(), CPU)) == edges_of(expected)
 
 
 @pytest.mark.gpu("cudf")
 def test_a_cudf_frame_with_a_null_names_the_row():
     frame = importlib.import_module("cudf").DataFrame({"u": [1, None], "v": [2, 3], "sign": [-1, 1]})
     with pytest.raises(InputError, match="row 2: the source is null"):
-        io.read(frame, ReadOptions(), GPU)
+        read_input(frame, ReadOptions(), GPU)
 
 
 @pytest.mark.gpu("cudf", "cugraph")
@@ -143,11 +143,11 @@ def test_a_cudf_frame_with_a_null_names_the_row():
 @pytest.mark.parametrize("ids", [[10, 20, 30, 40], ["a", "b", "c", "d"]], ids=["integers", "text"])
 def test_cugraph_round_trip(ids):
     a, b, c, alone = ids
-    graph = io.read([(a, b, 0.5), (c, b, -2), (alone, alone, 1)], ReadOptions(), GPU)
+    graph = read_input([(a, b, 0.5), (c, b, -2), (alone, alone, 1)], ReadOptions(), GPU)
     network = graph.to_cugraph()
     held = network.view_edge_list().to_arrow().to_pylist()
     assert {(frozenset((row["source"], row["target"])), row["weight"]) for row in held} == undirected(graph)
-    again = io.read(network, ReadOptions(), GPU)
+    again = read_input(network, ReadOptions(), GPU)
     assert io.Source(network).is_on_gpu and io.Source(network).estimate_rows() == 2
     assert undirected(again) == undirected(graph)
     assert again.node_count == (4 if isinstance(a, int) else 3)
@@ -160,7 +160,7 @@ def test_cugraph_directions_are_not_averaged(directed):
     network = cugraph.Graph(directed=directed)
     frame = cudf.DataFrame({"x": [1, 2, 2], "y": [2, 1, 3], "z": [-1.0, 3.0, 1.0]})
     network.from_cudf_edgelist(frame, "x", "y", edge_attr="z")
-    assert edges_of(io.read(network, ReadOptions(duplicates="negative"), GPU)) == [(1, 2, -1), (2, 3, 1)]
+    assert edges_of(read_input(network, ReadOptions(duplicates="negative"), GPU)) == [(1, 2, -1), (2, 3, 1)]
 
 
 @pytest.mark.gpu("cudf", "cugraph")
@@ -168,5 +168,5 @@ def test_cugraph_from_an_adjacency_list():
     cudf, cugraph = map(importlib.import_module, ("cudf", "cugraph"))
     matrix, network = sparse.csr_array(MATRIX.astype(float)), cugraph.Graph(directed=True)
     network.from_cudf_adjlist(*map(cudf.Series, (matrix.indptr, matrix.indices, matrix.data)))
-    graph = io.read(network, ReadOptions(), GPU)
+    graph = read_input(network, ReadOptions(), GPU)
     assert sizes_of(graph) == (4, 2, 1)

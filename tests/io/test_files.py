@@ -11,9 +11,9 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
-from harary import io
 from harary.core.errors import InputError, UsageError
 from harary.core.options.reading import ReadOptions
+from harary.graphs.reading import read as read_input
 from harary_kernels.runtime.device import CPU, GPU
 from packers import PACKERS, zipped
 from views import edges_of
@@ -102,14 +102,14 @@ def test_quotes_that_never_close_cost_a_pass_and_no_more(read_text):
 def test_cudf_is_never_replaced_silently(tmp_path):
     (tmp_path / "edges").write_bytes(TEXT)
     with pytest.raises(UsageError, match="needs a GPU"):
-        io.read(tmp_path / "edges", ReadOptions(reader="cudf"), CPU)
+        read_input(tmp_path / "edges", ReadOptions(reader="cudf"), CPU)
 
 
 def test_a_plain_file_imports_no_slow_library(tmp_path):
     (tmp_path / "edges").write_bytes(TEXT + b"# note\na,b,0.5\n")
     program = (
         "import sys; from harary import io; from harary_kernels.runtime.device import CPU;"
-        "io.read(sys.argv[1], io.ReadOptions(), CPU);"
+        "read_input(sys.argv[1], io.ReadOptions(), CPU);"
         "print({'pandas', 'scipy.sparse', 'cudf'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", program, tmp_path / "edges"], capture_output=True, text=True)
@@ -137,7 +137,7 @@ def test_cudf_itself_reads_regular_files(tmp_path, monkeypatch, content, edges):
         monkeypatch.setattr(f"harary.io.{name}", None)
     path = tmp_path / "edges"
     path.write_text(content) if isinstance(content, str) else parquet.write_table(content, path)
-    graph = io.read(path, ReadOptions(reader="cudf"), GPU)
+    graph = read_input(path, ReadOptions(reader="cudf"), GPU)
     assert edges_of(graph) == edges
     assert graph.origin.detected["reader"] == "cudf"
 
@@ -152,4 +152,4 @@ def test_a_plain_file_goes_to_the_gpu_unseen(tmp_path, monkeypatch, small_blocks
     edges = [(index, 7 * index + 1, (-1) ** index) for index in range(300)]
     path = tmp_path / "edges"
     path.write_text("# note\nfrom,to,sign\n" + "\n".join(",".join(map(str, edge)) for edge in edges) + end)
-    assert edges_of(io.read(path, ReadOptions(reader="cudf"), GPU)) == edges
+    assert edges_of(read_input(path, ReadOptions(reader="cudf"), GPU)) == edges

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from harary.core.errors import HararyWarning, InputError
+from harary.graphs.graphbplus import read_graphbplus
 from harary.io import Source
-from harary.io.graphbplus import read_graphbplus
 from views import edges_of, sizes_of
 
 CASES = [

@@ -2,7 +2,6 @@ import pytest
 
 import harary as api
 from commands import harary, snapshot, summary_of, table_of
-from harary import io
 
 
 def test_a_failed_input_stops_no_other_and_a_rerun_does_only_what_is_left(

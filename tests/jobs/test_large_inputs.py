@@ -12,6 +12,7 @@ import harary
 from commands import table_of
 from graphs import random_rows
 from harary.core import memory
+from harary.graphs.reading import read_graph
 from harary.io import source, streams
 from harary.jobs import room
 from harary_kernels.runtime.device import CPU
@@ -27,7 +28,7 @@ def test_reading_ahead_changes_neither_the_estimate_nor_the_rows_nor_the_checksu
         ahead.read_ahead()
         time.sleep(0.3)
         assert ahead.estimate_rows() == pytest.approx(60_000, rel=0.05)
-        graph = ahead.read(plain.options, CPU)
+        graph = read_graph(ahead, plain.options, CPU)
     assert graph.to_arrow() == plain.to_arrow()
     assert graph.origin.checksum == "sha256:" + hashlib.sha256((tmp_path / "in.csv").read_bytes()).hexdigest()
 

@@ -9,7 +9,7 @@ from harary_kernels.runtime.arrays import gather, select
 from harary_kernels.runtime.device import Array, to_host
 
 from ..core.graph import Rows, SignedGraph
-from ..io.cleaning import clean
+from ..graphs.cleaning import clean
 
 
 class Arcs(NamedTuple):

@@ -100,15 +100,16 @@ def inspect(
     *,
     flags: Flags,
 ) -> None:
-    from ..io.source import Source, checksum_of
-    from ..io.summary import describe
+    from ..graphs.reading import checksum_of, read_graph
+    from ..graphs.summary import describe
+    from ..io import Source
     from ..jobs.sources import device_for
     from ..storage.summary import base_summary, graph_summary
 
     entry = input_of(edges, flags)
     with Source(edges) as source:
-        graph = source.read(
-            entry.reading, device_for([source], {}, flags.get("device", "auto"), entry.reading)
+        graph = read_graph(
+            source, entry.reading, device_for([source], {}, flags.get("device", "auto"), entry.reading)
         )
     if not as_json:
         return answer(describe(graph))

@@ -4,23 +4,15 @@ import hashlib
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from functools import partial
 from typing import Any, Self, TypeVar
 
-import pyarrow as pa
-
-from harary_kernels.runtime.compiling import announce_first_use
-from harary_kernels.runtime.device import CPU, GPU, Device, to_host
+from harary_kernels.runtime.device import CPU, GPU, Device
 
 from ..core.devices import INSTALL_HINT, import_problem
 from ..core.errors import InputError, UsageError
 from ..core.graph import SignedGraph
-from ..core.memory import explaining_memory, require_memory
-from ..core.messages import warn
 from ..core.options.reading import ReadOptions
 from ..core.paths import is_location, name_of
-from .building import build_graph, build_log
 from .carrying import checked, from_inside, with_folder_keys
 from .edge_list import EdgeList
 from .exchange.importing import count_rows, kind_of, read_object
@@ -28,7 +20,6 @@ from .files import find_files, natural_order
 from .formats import check_file, parquet, read_file
 from .joining import join_files
 from .limits import MAX_DECLARED_ISOLATED_VERTICES, MAX_ROWS
-from .logs import Log
 from .streams import InputFile, StoredFile
 from .text.reader import arrow_threads
 from .unpacking import unpacked
@@ -44,14 +35,13 @@ SAMPLED_BYTES = 1 << 20
 ALWAYS_SMALL_BYTES = 16 << 20  # an input this short is read sooner than its size is judged
 
 Item = TypeVar("Item")
-Built = TypeVar("Built", SignedGraph, Log)
 
 
 class Source:
     """A path, a glob, a folder, an object in memory, or a graph that is already read. It is read once."""
 
     def __init__(self, given: Any, name: str | None = None) -> None:
-        self._given, self._name, self._hasher = given, name, ThreadPoolExecutor(1)
+        self.given, self._name, self._hasher = given, name, ThreadPoolExecutor(1)
         self._rows: int | None = None
         self._isolated = 0
         paths = find_files(given) if is_location(given) else []
@@ -66,15 +56,19 @@ class Source:
         self._hasher.shutdown(cancel_futures=True)
 
     @property
+    def name(self) -> str:
+        return name_of(self.given) if self.files else self._name or kind_of(self.given)
+
+    @property
     def is_on_gpu(self) -> bool:
-        if isinstance(self._given, SignedGraph):
-            return self._given.device == GPU
-        return not self.files and kind_of(self._given) in ("cuDF frame", "cuGraph graph")
+        if isinstance(self.given, SignedGraph):
+            return self.given.device == GPU
+        return not self.files and kind_of(self.given) in ("cuDF frame", "cuGraph graph")
 
     def estimate_rows(self) -> int:
         """About how many rows there are, judging by the starts of a few files."""
         if not self.files:
-            return self._given.edge_count if isinstance(self._given, SignedGraph) else count_rows(self._given)
+            return self.given.edge_count if isinstance(self.given, SignedGraph) else count_rows(self.given)
         if self._rows is None:
             sampled = sample_of(self.files)
             all_bytes, sampled_bytes = (sum(file.size for file in each) for each in (self.files, sampled))
@@ -90,6 +84,10 @@ class Source:
             LEAST_BYTES_PER_ROW * min(self.estimate_rows(), MAX_ROWS) // (1 if is_counted else ESTIMATE_ERROR)
         )
 
+    def likely_bytes(self) -> int:
+        """About the peak memory of reading it, or 0 if its size has not been judged."""
+        return LIKELY_BYTES_PER_ROW * (self._rows or 0)
+
     def read_ahead(self) -> None:
         """Go on with the first file in the background until `read` is called, as while a GPU starts."""
         for file in self.files[:1]:
@@ -98,7 +96,7 @@ class Source:
     def check(self, options: ReadOptions, by: Sequence[str] = ()) -> dict[str, Any]:
         """What the start shows, without reading the rest."""
         if not self.files:
-            return {"format": kind_of(self._given)}
+            return {"format": kind_of(self.given)}
         file = next(unpacked(self.files[0]))
         return check_file(file, from_inside(file, _carrying(options, by)))
 
@@ -119,49 +117,19 @@ class Source:
             stored.digest  # noqa: B018  # goes on in the background
         return items
 
-    def read(self, options: ReadOptions, device: Device) -> SignedGraph:
-        """The cleaned graph of all rows."""
-        if isinstance(self._given, SignedGraph):
-            return self._given.to(device)
-        graph = self._build(build_graph, options, (), device)
-        return self._finished([graph.to(device)], options)[0]
-
-    def read_log(self, options: ReadOptions, by: Sequence[str], device: Device) -> Log:
-        """All rows, with the keys `by`."""
-        if isinstance(self._given, SignedGraph):
-            raise UsageError("this graph is already read and cleaned; to split it, give its file or table")
-        return self._finished([self._build(partial(build_log, by=by), options, by, device)], options)[0]
-
-    def _build(
-        self,
-        build: Callable[[str, EdgeList, ReadOptions, Device], Built],
-        options: ReadOptions,
-        by: Sequence[str],
-        device: Device,
-    ) -> Built:
-        name = name_of(self._given) if self.files else self._name or kind_of(self._given)
-        home, work = GPU if self.is_on_gpu else device, f"reading {name}"
-        require_memory(home, self.least_bytes(), work)
-        chosen = self._with_reader(_carrying(options, by), device)
-        announce_first_use(home, "reading")
-        with explaining_memory(home, work, LIKELY_BYTES_PER_ROW * (self._rows or 0)), home.pooled():
-            if self.files:
-                listed = join_files(self.each(lambda file: self._read_file(file, chosen)))
-            else:
-                listed = checked(name, read_object(self._given, chosen), chosen)
-            if home == CPU:  # where running out may end the process without a word
-                require_memory(CPU, (LEAST_BYTES_PER_ROW - 24) * len(listed), work)
-            return build(name, listed, chosen, home)
-
-    def read_apart(self, options: ReadOptions, device: Device) -> list[SignedGraph]:
-        """A graph for each file and archive member. That of a collection holds its graphs side by side."""
+    def read(self, options: ReadOptions) -> EdgeList:
+        """All rows, given the options that `with_reader` has chosen."""
         if not self.files:
-            return [self.read(options, device)]
+            return checked(self.name, read_object(self.given, options), options)
+        return join_files(self.each(lambda file: self._read_file(file, options)))
+
+    def read_each(
+        self, options: ReadOptions, build: Callable[[str, EdgeList, ReadOptions], Item]
+    ) -> list[Item]:
+        """What `build` makes of the rows of each file and archive member, which may hold several graphs."""
         chosen = _carrying(options, ())
-        graphs = self.each(
-            lambda file: build_graph(file.name, self._read_file(file, chosen, several=True), chosen, device)
-        )
-        return self._finished([graph for _, graph in graphs], options)
+        built = self.each(lambda file: build(file.name, self._read_file(file, chosen, several=True), chosen))
+        return [item for _, item in built]
 
     def _read_file(self, file: InputFile, options: ReadOptions, several: bool = False) -> EdgeList:
         listed = with_folder_keys(file, options, lambda own: read_file(file, own, several))
@@ -176,16 +144,9 @@ class Source:
             raise InputError(file.name, f"with the files before it, {cause}")
         return listed
 
-    def _finished(self, graphs: list[Built], options: ReadOptions) -> list[Built]:
-        pa.default_memory_pool().release_unused()
-        for message in (message for graph in graphs for message in graph.origin.warnings):
-            warn(message)
-        checksum = self.checksum() if self.files else None
-        return [
-            replace(each, origin=replace(each.origin, checksum=checksum), options=options) for each in graphs
-        ]
-
-    def _with_reader(self, options: ReadOptions, device: Device) -> ReadOptions:
+    def with_reader(self, options: ReadOptions, by: Sequence[str], device: Device) -> ReadOptions:
+        """`options` with the library that is to parse, and the columns to carry for the keys `by`."""
+        options = _carrying(options, by)
         reader = "cudf" if self.is_on_gpu else options.reader
         if options.carried:
             if options.reader == "cudf":
@@ -213,22 +174,6 @@ def _carrying(options: ReadOptions, by: Sequence[str]) -> ReadOptions:
 
 def sample_of(items: Sequence[Item]) -> Sequence[Item]:
     return items[:: -(-len(items) // SAMPLED)]
-
-
-def checksum_of(graph: SignedGraph | Log) -> str:
-    """The checksum of the graph's files, or for one that came from memory, of its ids and rows."""
-    if graph.origin.checksum is not None:
-        return graph.origin.checksum
-    digest = hashlib.sha256(pa.record_batch([pa.concat_arrays([graph.ids])], ["id"]).serialize())
-    columns = (
-        list(graph.rows) if isinstance(graph, SignedGraph) else [graph.source, graph.target, graph.value]
-    )
-    for key in graph.keys if isinstance(graph, Log) else ():
-        digest.update(repr(key.values.to_pylist()).encode())
-        columns.append(key.codes)
-    for column in columns if graph.time is None else [*columns, graph.time]:
-        digest.update(to_host(column).data)
-    return f"rows:{digest.hexdigest()}"
 
 
 def _estimate_rows_of(stored: StoredFile) -> int:

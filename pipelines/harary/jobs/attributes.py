@@ -9,8 +9,8 @@ from ..core.analysis import Findings
 from ..core.columns import from_arrow
 from ..core.graph import GRAPH_COLUMNS, SignedGraph
 from ..core.messages import warn
+from ..graphs.logs import Log
 from ..io.attributes import rows_by_vertex
-from ..io.logs import Log
 from .registry import ANALYSES
 
 

@@ -21,8 +21,9 @@ from ..core.options.reading import ReadOptions
 from ..core.options.running import RunOptions
 from ..core.paths import Location
 from ..execution.runner import open_runner
-from ..io import Source, cleaning_line
-from ..io.graphbplus import read_graphbplus
+from ..graphs.graphbplus import read_graphbplus
+from ..graphs.summary import cleaning_line
+from ..io import Source
 from ..storage.files import check_writable, replacing
 from .sources import device_for, move_to_gpu_if_deep
 

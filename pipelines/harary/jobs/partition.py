@@ -20,7 +20,7 @@ from ..core.options.output import AttributeOptions
 from ..execution.checkpoint import Checkpoint
 from ..execution.cluster import open_cluster, worker_device
 from ..execution.signals import STOP_REQUEST, pass_on
-from ..io.source import checksum_of
+from ..graphs.reading import checksum_of
 from ..storage.fingerprint import CHECKSUM
 from ..storage.folder import OutputFolder, Summary, open_folder
 from ..storage.results import staged_results, stored_findings
@@ -247,7 +247,7 @@ class PartitionRun:
 
     def _step(self, step: str, checkpoint: Any) -> Findings:
         if step == ROW_MAP:
-            from ..io.row_map import row_map
+            from ..graphs.row_map import row_map
 
             columns = row_map(self.graphs[0])
             return Findings(

@@ -14,17 +14,19 @@ from harary_kernels.runtime.device import CPU, GPU, Device
 from ..analyses.scope import Scope
 from ..core.addresses import Address
 from ..core.devices import choose_device, gpu_problem, has_cupy, worth_a_gpu
-from ..core.errors import HararyWarning
+from ..core.errors import HararyWarning, InputError
 from ..core.graph import SignedGraph
 from ..core.memory import room_on
-from ..core.messages import note
+from ..core.messages import note, warn
 from ..core.options.base import Options
 from ..core.options.generate import GenerateOptions
 from ..core.options.reading import ReadOptions
 from ..core.paths import location, size_of
-from ..io import Source, cleaning_line
+from ..graphs import reading as reader
+from ..graphs.logs import Log
+from ..graphs.summary import cleaning_line
+from ..io import Source
 from ..io.files import find_files, holds_results
-from ..io.logs import Log
 from ..io.source import sample_of
 from ..storage.parquet import written_by_harary
 from ..storage.saved import load
@@ -57,7 +59,7 @@ def read_graphs(
             return [_read_to_compare(*each, partition, chosen) for each in zip(sources, inputs, strict=True)]
         if analyses and all(ANALYSES[name].keeps_repeats for name in analyses):
             stack.enter_context(_quiet_about_rows(next(iter(analyses.values()))))
-        graph = sources[0].read(inputs[0].reading, chosen)
+        graph = reader.read_graph(sources[0], inputs[0].reading, chosen)
     if not isinstance(inputs[0].source, SignedGraph):
         note(cleaning_line(graph))
     return [[move_to_gpu_if_deep(graph, analyses) if requested == "auto" and not device else graph]]
@@ -72,7 +74,12 @@ def read_log(
         chosen = device or device_for(
             [source], settings[0].analyses, job.running.device, reading, len(settings)
         )
-        return source.read_log(reading, job.split.keys, chosen), chosen
+        log = reader.read_log(source, reading, job.split.keys, chosen)
+    if not len(log):
+        raise InputError(log.origin.name, "has no rows to split")
+    if log.declares_vertices:
+        warn("A partition holds only the vertices that its rows name, not all that the file declares.")
+    return log, chosen
 
 
 def _opened(entry: Input) -> Source:
@@ -104,9 +111,9 @@ def _read_to_compare(source: Source, entry: Input, partition: Partition, device:
     parsing = reading.model_copy(update={"duplicates": None}) if lenient else reading
     with source, _quiet_about_rows(options):
         graphs = (
-            source.read_apart(parsing, device)
+            reader.read_apart(source, parsing, device)
             if partition.takes == "many"
-            else [source.read(parsing, device)]
+            else [reader.read_graph(source, parsing, device)]
         )
     return [replace(graph, options=reading) for graph in graphs] if lenient else graphs
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..io.summary import count_phrase, plain_value
+from ..graphs.summary import count_phrase, plain_value
 from .page import Section, Table
 from .wording import counted, number, percent
 

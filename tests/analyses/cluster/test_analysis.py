@@ -12,7 +12,7 @@ from graphs import analyse, make_graph, random_rows
 from harary.analyses.cluster import compute as clustering
 from harary.core.deadline import Deadline
 from harary.core.options.reading import ReadOptions
-from harary.io import read
+from harary.graphs.reading import read
 from harary_kernels.runtime.device import CPU, GPU
 
 SEEDS = st.integers(0, 2**32)

@@ -4,7 +4,6 @@ import numba
 import numpy as np
 import pytest
 
-import harary.io
 from analyses.frustration.oracles import brute_force, check_result
 from graphs import analyse, make_graph, random_rows
 from harary.analyses.frustration import bounds, exact, problem
@@ -13,6 +12,7 @@ from harary.analyses.frustration.upper import AnnealSeries
 from harary.core.deadline import Deadline
 from harary.core.errors import InputError
 from harary.core.options.reading import ReadOptions
+from harary.graphs.reading import read
 from harary_kernels.runtime.device import CPU, GPU
 
 pytestmark = [
@@ -51,7 +51,7 @@ def same(one, other):
     ],
 )
 def test_known_indices_are_proved(shared, device, name, reading, index):
-    graph = harary.io.read(shared / "data" / "signed" / name, ReadOptions(**reading), CPU)
+    graph = read(shared / "data" / "signed" / name, ReadOptions(**reading), CPU)
     summary = solve(graph.to(device)).summary
     assert (summary["lower"], summary["upper"], summary["time_limit_reached"]) == (index, index, False)
 

@@ -11,7 +11,7 @@ from scipy.io import mmwrite
 from analyses.isomorphic.cases import compare, sort_out
 from harary.core.errors import HararyWarning, InputError, UsageError
 from harary.core.options.reading import ReadOptions
-from harary.io import read
+from harary.graphs.reading import read
 from harary_kernels.runtime.device import CPU
 
 

@@ -6,7 +6,7 @@ import pytest
 from analyses.isomorphic.cases import assert_maps, compare, relabelled, rows_of, sort_out
 from graphs import make_graph
 from harary.core.options.reading import ReadOptions
-from harary.io import read
+from harary.graphs.reading import read
 from harary_kernels.runtime.device import CPU
 
 

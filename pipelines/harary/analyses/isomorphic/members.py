@@ -10,7 +10,7 @@ import pyarrow as pa
 from ...core.arrays import numbers_of
 from ...core.errors import InputError, UsageError
 from ...core.graph import Rows, SignedGraph
-from ...io.cleaning import RepeatedPairError, clean
+from ...graphs.cleaning import RepeatedPairError, clean
 from .batch import Member
 from .spec import IsomorphicOptions
 

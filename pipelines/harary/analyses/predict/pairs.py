@@ -15,9 +15,10 @@ from ...core.graph import SignedGraph
 from ...core.messages import recording, warn
 from ...core.options.reading import ReadOptions
 from ...core.paths import Location
+from ...graphs.cleaning import weigh_rows
+from ...graphs.logs import Log
+from ...graphs.reading import read_log
 from ...io import Source
-from ...io.cleaning import weigh_rows
-from ...io.logs import Log
 from ..checks import vertices_of
 
 
@@ -51,7 +52,7 @@ def _read(file: Location, of_graph: ReadOptions) -> Log:
 
     def read(**options: Any) -> Log:
         with Source(file) as source, recording([]):
-            return source.read_log(ReadOptions(reader="arrow", **options), (), CPU)
+            return read_log(source, ReadOptions(reader="arrow", **options), (), CPU)
 
     try:
         return read(sign_map=of_graph.sign_map)

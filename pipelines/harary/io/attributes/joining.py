@@ -1,5 +1,7 @@
 """Puts a table of attributes in the order of a graph's vertices."""
 
+from typing import Protocol
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -7,15 +9,23 @@ import pyarrow.compute as pc
 from ...core.arrays import arrow, text_array
 from ...core.cells import as_text
 from ...core.errors import InputError
-from ...core.graph import SignedGraph
 from ...core.messages import warn
-from ..logs import Log
 from .keys import PART, first_repeat, keys_of, part_column
 
 EXAMPLES = 3
 
 
-def rows_by_vertex(graph: SignedGraph | Log, attributes: pa.Table, source: object) -> tuple[pa.Table, int]:
+class Vertices(Protocol):
+    """The vertices of a graph or of a log."""
+
+    @property
+    def ids(self) -> pa.Array: ...
+
+    @property
+    def part(self) -> np.ndarray | None: ...
+
+
+def rows_by_vertex(graph: Vertices, attributes: pa.Table, source: object) -> tuple[pa.Table, int]:
     """The columns after the ids, with a row for each vertex of `graph`, and how many vertices have one."""
     key, ids = attributes.column_names[0], attributes.column(0).combine_chunks()
     part = None if graph.part is None else part_column(attributes)
@@ -29,9 +39,7 @@ def rows_by_vertex(graph: SignedGraph | Log, attributes: pa.Table, source: objec
     return (columns if part is None else columns.drop_columns(PART)).take(rows), matched
 
 
-def _row_of_each_vertex(
-    graph: SignedGraph | Log, ids: pa.Array, part: pa.Array | None, source: object
-) -> pa.Array:
+def _row_of_each_vertex(graph: Vertices, ids: pa.Array, part: pa.Array | None, source: object) -> pa.Array:
     keys = keys_of(ids, part)
     if repeat := first_repeat(keys):
         cause = f"the id {ids[repeat[0]].as_py()!r} has two rows; `part` counts only with --bipartite"
@@ -47,7 +55,7 @@ def _row_of_each_vertex(
     return rows
 
 
-def _unmatched_warning(graph: SignedGraph | Log, ids: pa.Array, rows: pa.Array, source: object) -> str:
+def _unmatched_warning(graph: Vertices, ids: pa.Array, rows: pa.Array, source: object) -> str:
     used = rows.drop_null()
     unmatched = ids.filter(pc.invert(pc.is_in(arrow(np.arange(len(ids), dtype=np.int32)), used)))
     message = (

@@ -21,8 +21,8 @@ from ...core.many import ManyGraphs, starts_of, sums_within
 from ...core.memory import explaining_memory
 from ...core.messages import Event, recording
 from ...core.options.base import Options
-from ...io.cleaning import RepeatedPairError
-from ...io.row_map import row_columns, trace_rows
+from ...graphs.cleaning import RepeatedPairError
+from ...graphs.row_map import row_columns, trace_rows
 from ...storage.parts import Part, stacked
 from ..overview import column_name, figures_of
 from ..registry import ANALYSES

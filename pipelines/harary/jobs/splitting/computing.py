@@ -16,7 +16,7 @@ from ...core.messages import progress, warn
 from ...core.options.running import RunOptions
 from ...execution.cluster import worker_device
 from ...execution.signals import STOP_REQUEST
-from ...io.building import explaining_cleaning
+from ...graphs.building import explaining_cleaning
 from ...storage.parts import PartStore
 from ..registry import ANALYSES, is_distributed
 from .analysing import Done, analyse

@@ -11,9 +11,9 @@ from ...core.arrays import arrow, numbers_of
 from ...core.graph import Origin, SignedGraph, positions_as_read
 from ...core.many import ManyGraphs
 from ...core.options.base import Options
-from ...io.cleaning import clean, weigh_rows
-from ...io.logs import Log
-from ...io.numbering import rank_integers
+from ...graphs.cleaning import clean, weigh_rows
+from ...graphs.logs import Log
+from ...graphs.numbering import rank_integers
 from ..rerun import ROW_MAP
 from ..sweeps import Combination
 from .layout import Layout

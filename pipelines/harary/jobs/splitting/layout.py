@@ -17,8 +17,8 @@ from ...core.graph import positions_as_read
 from ...core.many import starts_of
 from ...core.messages import warn
 from ...core.options.splitting import SplitOptions
-from ...io.logs import Key, Log
-from ...io.numbering import rank_integers
+from ...graphs.logs import Key, Log
+from ...graphs.numbering import rank_integers
 from .windows import Windows
 
 MAX_PARTITIONS = 2_000_000

@@ -10,7 +10,7 @@ from ...core.cells import as_text
 from ...core.columns import from_arrow
 from ...core.many import starts_of
 from ...core.messages import warn
-from ...io.logs import Log
+from ...graphs.logs import Log
 from ...storage.fingerprint import CHECKSUM, Identity
 from ...storage.folder import OutputFolder
 from ...storage.parts import Part, PartStore

@@ -10,9 +10,9 @@ from ...core.columns import Columns, from_arrow, side_by_side, to_arrow
 from ...core.messages import note, warn
 from ...core.options.base import Options
 from ...core.options.output import AttributeOptions, RowMapOptions
-from ...io.logs import Log
-from ...io.source import checksum_of
-from ...io.warnings import about_conflicts
+from ...graphs.logs import Log
+from ...graphs.reading import checksum_of
+from ...graphs.warnings import about_conflicts
 from ...storage.fingerprint import CHECKSUM
 from ...storage.folder import OutputFolder, Summary
 from ...storage.parts import PartStore, stacked

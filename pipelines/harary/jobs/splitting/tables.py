@@ -14,8 +14,8 @@ from ...core.analysis import Findings
 from ...core.arrays import arrow, text_array, whole
 from ...core.columns import Column, Columns, side_by_side
 from ...core.graph import GRAPH_COLUMNS
+from ...graphs.logs import Log
 from ...io.attributes.keys import keys_of
-from ...io.logs import Log
 from ...storage.parts import Part
 from ..registry import ANALYSES
 from ..sweeps import Combination

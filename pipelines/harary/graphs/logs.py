@@ -1,15 +1,17 @@
 """`Log`: an input's numbered rows with their times and keys, before they are split and cleaned."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from harary_kernels.runtime.device import Array, Device
+
 from ..core.graph import Origin
 from ..core.options.reading import ReadOptions
-from .edge_list import Place
+from ..io.edge_list import Place
 
 
 class Key(NamedTuple):
@@ -20,21 +22,27 @@ class Key(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Log:
-    """All on the host. `ids` and `part` are as in a `SignedGraph`."""
+    """The ends and values of the rows share a device. `ids` and `part` are as in a `SignedGraph`."""
 
     ids: pa.Array
     part: np.ndarray | None
-    source: np.ndarray
-    target: np.ndarray
-    value: np.ndarray  # after the sign map, and before the threshold
+    source: Array
+    target: Array
+    value: Array  # after the sign map, and before the threshold
     time: np.ndarray | None  # microseconds since 1970
     keys: list[Key]
     origin: Origin
     options: ReadOptions
     locate: Callable[[int], Place] | None
+    declares_vertices: bool = False  # the input lists vertices beside its rows
 
     def __len__(self) -> int:
         return len(self.source)
+
+    def to(self, device: Device) -> "Log":
+        return replace(
+            self, **{name: device.put(getattr(self, name)) for name in ("source", "target", "value")}
+        )
 
     def place_of(self, row: int) -> Place:
         return self.locate(row) if self.locate else Place(self.origin.name, row + 1, "row")

@@ -17,13 +17,13 @@ from ..core.graph import SignedGraph
 from ..core.messages import warn
 from ..core.options.reading import ReadOptions
 from ..core.paths import Given, name_of
-from .building import build_graph
-from .edge_list import Columns, EdgeList, excerpt
-from .source import Source
-from .text.blocks import TextFile
-from .text.dialect import Dialect
-from .text.reader import read_delimited
-from .text.records import Syntax
+from ..io.edge_list import Columns, EdgeList, excerpt
+from ..io.source import Source
+from ..io.text.blocks import TextFile
+from ..io.text.dialect import Dialect
+from ..io.text.reader import read_delimited
+from ..io.text.records import Syntax
+from .building import build_graph, build_log
 
 DIALECT = Dialect(Syntax(",", "", ""), Columns(0, 1, 2), width=None)
 OPTIONS = ReadOptions.parse({"duplicates": "first", "skip_lines": 1, "decimal": "point", "reader": "arrow"})
@@ -34,7 +34,7 @@ def read_graphbplus(path: Given, source: Source, device: Device) -> SignedGraph:
     if others:
         raise InputError(path, f"names {len(others) + 1} files, and graphB+'s input is one")
     listed = _within_range(listed)
-    graph = build_graph(name_of(path), listed, OPTIONS, device)
+    graph = build_graph(build_log(name_of(path), listed, OPTIONS, device))
     origin = replace(graph.origin, warnings=tuple(listed.warnings))
     for message in origin.warnings:
         warn(message)

@@ -1,4 +1,4 @@
-"""Builds the `SignedGraph` of an `EdgeList`: numbers, cleans, counts, and says what deserves a warning."""
+"""Builds a `Log` from an `EdgeList` by numbering it, and a `SignedGraph` from a log by cleaning it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,64 +9,54 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harary_kernels.runtime.compiling import announce_first_use
-from harary_kernels.runtime.device import Array, Device, to_host
+from harary_kernels.runtime.device import Array, Device
 
 from ..core.arrays import text_array
 from ..core.columns import described, to_arrow
 from ..core.errors import InputError
 from ..core.graph import GRAPH_COLUMNS, Origin, Rows, SignedGraph
 from ..core.options.reading import ReadOptions
-from .carrying import ranked_keys, take_times
+from ..io.carrying import ranked_keys, take_times
+from ..io.edge_list import BadRow, EdgeList, Place
+from ..io.limits import MAX_ID_BYTES, MAX_ROWS, MAX_VERTICES
 from .cleaning import RepeatedPairError, apply_sign_map, clean, weigh_rows
-from .edge_list import BadRow, EdgeList, Place
-from .limits import MAX_ID_BYTES, MAX_ROWS, MAX_VERTICES
 from .logs import Key, Log
 from .numbering import Numbered, Ranker, number_vertices, rank_ids, with_text_ids
 from .warnings import about_conflicts, about_few_ids, about_kinds, about_rows, about_signs, about_text_ids
 
 
-def build_graph(name: str, listed: EdgeList, options: ReadOptions, device: Device) -> SignedGraph:
-    """The cleaned graph of `listed`, whose columns it uses up. Warnings wait in the origin to be issued."""
-    time = take_times(name, listed, options)
-    ids, part, source, target = _number(name, listed, options, device)
-    value, unmapped = _mapped_values(name, listed, options, device)
-    rows = weigh_rows(source, target, value, options)
-    signed, listed.value = listed.value is not None, None
-    del value
-    with explaining_cleaning(name, lambda row: listed.place_of(row, name)):
-        edges, cleaned = clean(len(ids), rows, options, time)
-    origin = _origin(name, listed, ids, part, rows if signed else None, cleaned, unmapped, options)
-    return SignedGraph(ids, part, rows, edges, origin, options, time)
-
-
-def build_log(name: str, listed: EdgeList, options: ReadOptions, device: Device, by: Sequence[str]) -> Log:
-    """The numbered rows of `listed`, with the keys `by`."""
+def build_log(
+    name: str, listed: EdgeList, options: ReadOptions, device: Device, by: Sequence[str] = ()
+) -> Log:
+    """The numbered rows of `listed`, which it uses up. Warnings wait in the origin to be issued."""
     time, keys = take_times(name, listed, options), []
     ids, part, source, target = _number(name, listed, options, device)
-    if not len(listed):
-        raise InputError(name, "has no rows to split")
-    for key in by:
+    for key in by if len(listed) else ():
         index = options.carried.index(key)
         own = listed.carried_names[index] if key.isdigit() else key
         keys.append(Key(own, *ranked_keys(name, own, listed.carried[index])))
     value, unmapped = _mapped_values(name, listed, options, device)
     signed = None if listed.value is None else weigh_rows(source, target, value, options)
-    origin = _origin(name, listed, ids, part, signed, {}, unmapped, options)
-    if listed.vertices is not None:
-        left_out = "A partition holds only the vertices that its rows name, not all that the file declares."
-        origin = replace(origin, warnings=(*origin.warnings, left_out))
-    return Log(
-        ids,
-        part,
-        to_host(source),
-        to_host(target),
-        to_host(value),
-        time,
-        keys,
+    origin, listed.value = _origin(name, listed, ids, part, signed, unmapped, options), None
+    declares = listed.vertices is not None
+    return Log(ids, part, source, target, value, time, keys, origin, options, listed.locate, declares)
+
+
+def build_graph(log: Log) -> SignedGraph:
+    """The cleaned graph of `log`, with the counts and the warnings of cleaning in its origin.
+
+    A caller that keeps no reference to `log` lets its values go before the edges are made.
+    """
+    rows, origin = weigh_rows(log.source, log.target, log.value, log.options), log.origin
+    log = replace(log, value=None)
+    with explaining_cleaning(origin.name, log.place_of):
+        edges, cleaned = clean(len(log.ids), rows, log.options, log.time)
+    origin = replace(
         origin,
-        options,
-        listed.locate,
+        counts={"rows": len(log)} | cleaned | origin.counts,
+        warnings=(*origin.warnings, *about_conflicts(cleaned["conflicting_pairs"], log.options)),
     )
+    return SignedGraph(log.ids, log.part, rows, edges, origin, log.options, log.time)
 
 
 @contextmanager
@@ -86,11 +76,10 @@ def _origin(
     ids: pa.Array,
     part: np.ndarray | None,
     signed: Rows | None,
-    cleaned: dict[str, int],
     unmapped: int,
     options: ReadOptions,
 ) -> Origin:
-    counts = {"rows": len(listed), **cleaned, "bad_rows": len(listed.bad_rows), **+listed.counts}
+    counts = {"rows": len(listed), "bad_rows": len(listed.bad_rows), **+listed.counts}
     detected = listed.detected | {
         "signed": signed is not None,
         "ids": "integer" if pa.types.is_integer(ids.type) else "text",
@@ -100,7 +89,6 @@ def _origin(
     warnings = [
         *listed.warnings,
         *about_rows(listed.bad_rows, unmapped),
-        *about_conflicts(cleaned.get("conflicting_pairs", 0), options),
         *(() if signed is None else about_signs(signed, options)),
         *about_kinds(detected),
         *about_few_ids(ids, len(listed), detected, options),
@@ -113,9 +101,9 @@ def _origin(
 def _ranker(options: ReadOptions) -> Ranker:
     if options.reader != "cudf":
         return rank_ids
-    from .rapids import ids
+    from . import cudf_numbering
 
-    return ids.rank_ids
+    return cudf_numbering.rank_ids
 
 
 def _number(name: str, listed: EdgeList, options: ReadOptions, device: Device) -> Numbered:
