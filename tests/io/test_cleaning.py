@@ -5,6 +5,7 @@ import random
 import pytest
 
 from harary.core.errors import InputError
+from harary.graphs.summary import cleaning_line, describe
 from harary_kernels.runtime.device import to_host
 from views import edges_of, rows_of
 
@@ -79,8 +80,8 @@ def test_loops_alone_leave_their_vertices(read_text):
 def test_every_row_is_accounted_for(read_text):
     text = "1,2,1\n2,1,-1\n3,3,1\n3,4,0\n4,5,x\n4,5,-1\n"
     graph = read_text(text, duplicates="drop", zeros="drop", bad_rows="skip")
-    assert io.cleaning_line(graph) == (
+    assert cleaning_line(graph) == (
         "5 vertices, 1 edge (1 negative); 5 rows read, 1 row of weight zero, 1 zero dropped, 1 loop dropped, "
         "1 repeated row merged, 1 pair with both signs, 1 pair dropped, 1 unreadable row skipped"
     )
-    assert ["separator", "comma"] in [line.split() for line in io.describe(graph).splitlines()]
+    assert ["separator", "comma"] in [line.split() for line in describe(graph).splitlines()]

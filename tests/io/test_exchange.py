@@ -12,6 +12,7 @@ from scipy import sparse
 from harary.core.errors import InputError, UsageError
 from harary.core.options.reading import ReadOptions
 from harary.graphs.reading import read as read_input
+from harary.io import Source
 from harary_kernels.runtime.device import CPU, GPU
 from views import edges_of, sizes_of, undirected
 
@@ -42,7 +43,7 @@ TABLES = {
 def test_tables(read, kind):
     graph = read(TABLES[kind]())
     assert (edges_of(graph), graph.origin.checksum) == (EDGES, None)
-    assert io.Source(TABLES[kind]()).estimate_rows() in (0, 2)
+    assert Source(TABLES[kind]()).estimate_rows() in (0, 2)
 
 
 def test_ids_never_pass_through_floats(read):
@@ -123,7 +124,7 @@ def test_a_cudf_frame_stays_on_the_device(monkeypatch, columns):
     options = ReadOptions(threshold=0.25)
     expected = read_input(pd.DataFrame(columns), options, CPU)
     frame = cudf.from_pandas(pd.DataFrame(columns, index=[5, 4]))
-    assert io.Source(frame).is_on_gpu
+    assert Source(frame).is_on_gpu
     monkeypatch.setattr("harary.io.rapids.frames.read_columns", None)  # the way through the host
     graph = read_input(frame, options, GPU)
     assert (graph.ids, edges_of(graph)) == (expected.ids, edges_of(expected))
@@ -148,7 +149,7 @@ def test_cugraph_round_trip(ids):
     held = network.view_edge_list().to_arrow().to_pylist()
     assert {(frozenset((row["source"], row["target"])), row["weight"]) for row in held} == undirected(graph)
     again = read_input(network, ReadOptions(), GPU)
-    assert io.Source(network).is_on_gpu and io.Source(network).estimate_rows() == 2
+    assert Source(network).is_on_gpu and Source(network).estimate_rows() == 2
     assert undirected(again) == undirected(graph)
     assert again.node_count == (4 if isinstance(a, int) else 3)
 

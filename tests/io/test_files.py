@@ -14,6 +14,7 @@ from pyarrow import parquet
 from harary.core.errors import InputError, UsageError
 from harary.core.options.reading import ReadOptions
 from harary.graphs.reading import read as read_input
+from harary.io import Source
 from harary_kernels.runtime.device import CPU, GPU
 from packers import PACKERS, zipped
 from views import edges_of
@@ -62,7 +63,7 @@ def test_parts_without_a_header_follow_no_other_order(read_text):
 def test_looking_without_reading(tmp_path):
     path = tmp_path / "edges [1].csv"
     path.write_bytes(TEXT + b"1000,2000,1\n" * 50_000 + b"broken\n")
-    with io.Source(path) as source:
+    with Source(path) as source:
         assert source.estimate_rows() == pytest.approx(50_000, rel=0.05) and not source.is_on_gpu
         assert source.check(ReadOptions()).items() >= {("format", "edges"), ("header_line", 1)}
         assert source.checksum() == "sha256:" + hashlib.sha256(path.read_bytes()).hexdigest()
@@ -108,8 +109,8 @@ def test_cudf_is_never_replaced_silently(tmp_path):
 def test_a_plain_file_imports_no_slow_library(tmp_path):
     (tmp_path / "edges").write_bytes(TEXT + b"# note\na,b,0.5\n")
     program = (
-        "import sys; from harary import io; from harary_kernels.runtime.device import CPU;"
-        "read_input(sys.argv[1], io.ReadOptions(), CPU);"
+        "import sys; from harary.graphs.reading import CPU, ReadOptions, read;"
+        "read(sys.argv[1], ReadOptions(), CPU);"
         "print({'pandas', 'scipy.sparse', 'cudf'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", program, tmp_path / "edges"], capture_output=True, text=True)

@@ -2,6 +2,7 @@ import pytest
 
 import harary as api
 from commands import harary, snapshot, summary_of, table_of
+from harary.io import Source
 
 
 def test_a_failed_input_stops_no_other_and_a_rerun_does_only_what_is_left(
@@ -11,9 +12,9 @@ def test_a_failed_input_stops_no_other_and_a_rerun_does_only_what_is_left(
     write_edges("data/c.csv", 2)
     bad.write_text(bad.read_text() + "1,2,what\n")
     config = write_config("inputs: data/*.csv\noutput: out\nanalyses: [balance, match]")
-    reads, read = [], io.Source.read
+    reads, read = [], Source.read
     monkeypatch.setattr(
-        io.Source, "read", lambda own, *rest: reads.append(own.files[0].path.name) or read(own, *rest)
+        Source, "read", lambda own, *rest: reads.append(own.files[0].path.name) or read(own, *rest)
     )
 
     assert "b.csv, line" in harary("run", config, code=4).stderr.partition("Error: 1 failed")[2]
