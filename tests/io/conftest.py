@@ -48,10 +48,10 @@ def small_blocks(monkeypatch):
     """Makes a file of a few hundred rows span many blocks, batches and more than the sample."""
     for name, size in {
         "streams.FIRST_CHUNK_BYTES": 64,
-        "text.reader.ARROW_BLOCK": 900,
-        "text.reader.CUDF_BLOCK": 900,
-        "text.reader.SMALLEST_PIECE": 200,
-        "text.sample.SAMPLE_LINES": 20,
-        "collecting.ROWS_IN_BATCH": 50,
+        "formats.text.reader.ARROW_BLOCK": 900,
+        "formats.text.reader.CUDF_BLOCK": 900,
+        "formats.text.reader.SMALLEST_PIECE": 200,
+        "formats.text.sample.SAMPLE_LINES": 20,
+        "table.collecting.ROWS_IN_BATCH": 50,
     }.items():
         monkeypatch.setattr(f"harary.io.{name}", size)

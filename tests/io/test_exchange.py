@@ -125,7 +125,7 @@ def test_a_cudf_frame_stays_on_the_device(monkeypatch, columns):
     expected = read_input(pd.DataFrame(columns), options, CPU)
     frame = cudf.from_pandas(pd.DataFrame(columns, index=[5, 4]))
     assert Source(frame).is_on_gpu
-    monkeypatch.setattr("harary.io.rapids.frames.read_columns", None)  # the way through the host
+    monkeypatch.setattr("harary.io.gpu.frames.read_columns", None)  # the way through the host
     graph = read_input(frame, options, GPU)
     assert (graph.ids, edges_of(graph)) == (expected.ids, edges_of(expected))
     assert graph.to_cudf().to_arrow().to_pylist() == expected.to_arrow().to_pylist()

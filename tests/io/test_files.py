@@ -80,7 +80,7 @@ def test_what_is_no_file(read, tmp_path):
 
 def test_limits(read_text, monkeypatch):
     monkeypatch.setattr("harary.io.limits.RATIO_APPLIES_FROM_BYTES", 1 << 20)
-    monkeypatch.setattr("harary.io.collecting.MAX_BAD_ROWS", 2)
+    monkeypatch.setattr("harary.io.table.collecting.MAX_BAD_ROWS", 2)
     for content, words in [
         (b"1,2,1\n" + b"x" * (40 << 20), "line 2: the line is longer"),
         (b"1,2,1\n" + b"x" * 70_000 + b",2,1\n" + b"y\n" * 3, "limit of 2 skipped rows"),
@@ -131,8 +131,8 @@ def test_a_plain_file_imports_no_slow_library(tmp_path):
 )
 def test_cudf_itself_reads_regular_files(tmp_path, monkeypatch, content, edges):
     for name in (
-        "text.reader.parse_with_arrow",
-        "rapids.text.parse_with_arrow",
+        "formats.text.reader.parse_with_arrow",
+        "gpu.text.parse_with_arrow",
         "formats.parquet.read_columns",
     ):
         monkeypatch.setattr(f"harary.io.{name}", None)
@@ -147,9 +147,11 @@ def test_cudf_itself_reads_regular_files(tmp_path, monkeypatch, content, edges):
 @pytest.mark.parametrize("span", [700, 1 << 20])
 @pytest.mark.parametrize("end", ["", "\n"])
 def test_a_plain_file_goes_to_the_gpu_unseen(tmp_path, monkeypatch, small_blocks, span, end):
-    monkeypatch.setattr("harary.io.rapids.plain_file.SPAN_BYTES", span)
-    monkeypatch.setattr("harary.io.rapids.copying.COPIED_AT_ONCE", 350)
-    monkeypatch.setattr("harary.io.text.reader.CUDF_BLOCK", "no size")  # reading a second block would fail
+    monkeypatch.setattr("harary.io.gpu.plain_file.SPAN_BYTES", span)
+    monkeypatch.setattr("harary.io.gpu.copying.COPIED_AT_ONCE", 350)
+    monkeypatch.setattr(
+        "harary.io.formats.text.reader.CUDF_BLOCK", "no size"
+    )  # reading a second block would fail
     edges = [(index, 7 * index + 1, (-1) ** index) for index in range(300)]
     path = tmp_path / "edges"
     path.write_text("# note\nfrom,to,sign\n" + "\n".join(",".join(map(str, edge)) for edge in edges) + end)

@@ -206,7 +206,7 @@ def check_fast_path(read_text, monkeypatch, seed):
     options = {"separator": separator, "format": "edges", "bad_rows": "skip"}
     found = outcome(read_text, content, options)
     with monkeypatch.context() as patch:
-        patch.setattr("harary.io.text.block_parser._is_plain_text", lambda data: False)
+        patch.setattr("harary.io.formats.text.block_parser._is_plain_text", lambda data: False)
         assert found == outcome(read_text, content, options | {"reader": "arrow"}), repr(content)
 
 

@@ -16,9 +16,9 @@ from ..core.columns import described, to_arrow
 from ..core.errors import InputError
 from ..core.graph import GRAPH_COLUMNS, Origin, Rows, SignedGraph
 from ..core.options.reading import ReadOptions
-from ..io.carrying import ranked_keys, take_times
 from ..io.edge_list import BadRow, EdgeList, Place
 from ..io.limits import MAX_ID_BYTES, MAX_ROWS, MAX_VERTICES
+from ..io.table.keys import ranked_keys, take_times
 from .cleaning import RepeatedPairError, apply_sign_map, clean, weigh_rows
 from .logs import Key, Log
 from .numbering import Numbered, Ranker, number_vertices, rank_ids, with_text_ids
@@ -32,9 +32,9 @@ def build_log(
     time, keys = take_times(name, listed, options), []
     ids, part, source, target = _number(name, listed, options, device)
     for key in by if len(listed) else ():
-        index = options.carried.index(key)
-        own = listed.carried_names[index] if key.isdigit() else key
-        keys.append(Key(own, *ranked_keys(name, own, listed.carried[index])))
+        index = options.extra_columns.index(key)
+        own = listed.extra_names[index] if key.isdigit() else key
+        keys.append(Key(own, *ranked_keys(name, own, listed.extra[index])))
     value, unmapped = _mapped_values(name, listed, options, device)
     signed = None if listed.value is None else weigh_rows(source, target, value, options)
     origin, listed.value = _origin(name, listed, ids, part, signed, unmapped, options), None

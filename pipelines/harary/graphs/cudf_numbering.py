@@ -14,7 +14,7 @@ from harary_kernels.runtime.device import Array, Device
 from ..core.arrays import TEXT
 from ..core.libcudf import as_cupy
 from ..io.edge_list import Ids
-from ..io.rapids.ids import DeviceIds, as_text, is_text, length_of
+from ..io.gpu.ids import DeviceIds, as_text, is_text, length_of
 from . import numbering
 
 _EQUAL = plc.types.NullEquality.EQUAL

@@ -18,11 +18,11 @@ from ..core.messages import warn
 from ..core.options.reading import ReadOptions
 from ..core.paths import Given, name_of
 from ..io.edge_list import Columns, EdgeList, excerpt
+from ..io.formats.text.blocks import TextFile
+from ..io.formats.text.dialect import Dialect
+from ..io.formats.text.reader import read_delimited
+from ..io.formats.text.records import Syntax
 from ..io.source import Source
-from ..io.text.blocks import TextFile
-from ..io.text.dialect import Dialect
-from ..io.text.reader import read_delimited
-from ..io.text.records import Syntax
 from .building import build_graph, build_log
 
 DIALECT = Dialect(Syntax(",", "", ""), Columns(0, 1, 2), width=None)

@@ -14,7 +14,7 @@ from harary_kernels.runtime.device import CPU, Array, Device, device_of
 
 from ..core.arrays import TEXT, arrow, chunks_of, numbers_of
 from ..io.edge_list import EdgeList, Ids
-from ..io.ids import in_one_type
+from ..io.table.ids import in_one_type
 
 Ranker = Callable[[Sequence[Ids], Device], tuple[pa.Array, list[Array]]]
 """From columns of ids to their distinct ids in order, and each column as int32 positions among those."""

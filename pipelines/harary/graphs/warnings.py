@@ -16,8 +16,8 @@ from harary_kernels.runtime.histograms import count_negative
 from ..core.arrays import TEXT, arrow, bytes_of, flags_of
 from ..core.graph import Rows
 from ..core.options.reading import ReadOptions
-from ..io.column_names import names_an_item
 from ..io.edge_list import BadRow, excerpt
+from ..io.table.column_names import names_an_item
 
 
 def about_rows(bad_rows: Sequence[BadRow], unmapped: int) -> Iterator[str]:

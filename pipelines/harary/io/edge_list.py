@@ -16,7 +16,7 @@ EXCERPT_LENGTH = 60
 ROLES = ("source", "target", "sign")
 
 Ids: TypeAlias = Any
-"""Integer or text ids without nulls: an Arrow array, chunked or not, or `rapids.ids.DeviceIds`."""
+"""Integer or text ids without nulls: an Arrow array, chunked or not, or `gpu.ids.DeviceIds`."""
 
 
 class Place(NamedTuple):
@@ -45,12 +45,12 @@ class Columns(NamedTuple):
     target: int
     sign: int | None
     unused_weight: int | None = None  # a weight column that was passed over for the sign column
-    carried: tuple[int, ...] = ()  # those of `ReadOptions.carried`
+    extra: tuple[int, ...] = ()  # those of `ReadOptions.extra_columns`
 
     @property
     def fetched(self) -> list[int]:
         """All that a reader of typed columns may ask for, each once."""
-        return list(dict.fromkeys(index for index in (*self[:4], *self.carried) if index is not None))
+        return list(dict.fromkeys(index for index in (*self[:4], *self.extra) if index is not None))
 
     @property
     def used(self) -> tuple[int, ...]:
@@ -61,8 +61,8 @@ class Columns(NamedTuple):
         roles = zip(ROLES, self.used, strict=False)
         return {role: names[index] if names else index + 1 for role, index in roles}
 
-    def carried_names(self, names: Sequence[str] | None) -> list[str]:
-        return [(names[index] if names else "") or f"column_{index + 1}" for index in self.carried]
+    def extra_names(self, names: Sequence[str] | None) -> list[str]:
+        return [(names[index] if names else "") or f"column_{index + 1}" for index in self.extra]
 
     def warnings(self, names: Sequence[str] | None) -> list[str]:
         if not names or self.sign is None or self.unused_weight is None:
@@ -98,8 +98,8 @@ class EdgeList:
     sizes: Array | None = None  # of a collection: the vertices of each of its graphs, in turn
     locate: Callable[[int], Place] | None = None  # from a row's index
     skipped: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # see `Origin`
-    carried: list[pa.ChunkedArray] = field(default_factory=list)  # text, unless the input has types
-    carried_names: list[str] = field(default_factory=list)
+    extra: list[pa.ChunkedArray] = field(default_factory=list)  # text, unless the input has types
+    extra_names: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.source)

@@ -13,15 +13,15 @@ from ..core.errors import InputError, UsageError
 from ..core.graph import SignedGraph
 from ..core.options.reading import ReadOptions
 from ..core.paths import is_location, name_of
-from .carrying import checked, from_inside, with_folder_keys
 from .edge_list import EdgeList
-from .exchange.importing import count_rows, kind_of, read_object
 from .files import find_files, natural_order
 from .formats import check_file, parquet, read_file
-from .joining import join_files
+from .formats.text.reader import arrow_threads
 from .limits import MAX_DECLARED_ISOLATED_VERTICES, MAX_ROWS
+from .objects.importing import count_rows, kind_of, read_object
 from .streams import InputFile, StoredFile
-from .text.reader import arrow_threads
+from .table.joining import join_files
+from .table.keys import checked, from_inside, with_folder_keys
 from .unpacking import unpacked
 
 # Arrow parses about this many rows, on each of its threads, while libcudf starts and does so.
@@ -98,7 +98,7 @@ class Source:
         if not self.files:
             return {"format": kind_of(self.given)}
         file = next(unpacked(self.files[0]))
-        return check_file(file, from_inside(file, _carrying(options, by)))
+        return check_file(file, from_inside(file, _with_keys(options, by)))
 
     def checksum(self) -> str:
         """The SHA-256 of one file, or of several files' digests in their order."""
@@ -127,7 +127,7 @@ class Source:
         self, options: ReadOptions, build: Callable[[str, EdgeList, ReadOptions], Item]
     ) -> list[Item]:
         """What `build` makes of the rows of each file and archive member, which may hold several graphs."""
-        chosen = _carrying(options, ())
+        chosen = _with_keys(options, ())
         built = self.each(lambda file: build(file.name, self._read_file(file, chosen, several=True), chosen))
         return [item for _, item in built]
 
@@ -145,10 +145,10 @@ class Source:
         return listed
 
     def with_reader(self, options: ReadOptions, by: Sequence[str], device: Device) -> ReadOptions:
-        """`options` with the library that is to parse, and the columns to carry for the keys `by`."""
-        options = _carrying(options, by)
+        """`options` with the library that is to parse, and the extra columns for the keys `by`."""
+        options = _with_keys(options, by)
         reader = "cudf" if self.is_on_gpu else options.reader
-        if options.carried:
+        if options.extra_columns:
             if options.reader == "cudf":
                 raise UsageError("reader cudf reads no column for by or time, so leave reader unset")
             reader = "arrow"
@@ -168,8 +168,8 @@ class Source:
         return "cudf" in sys.modules or (bool(self.files) and least < self.estimate_rows())
 
 
-def _carrying(options: ReadOptions, by: Sequence[str]) -> ReadOptions:
-    return options.carrying([*by, *filter(None, [options.time])])
+def _with_keys(options: ReadOptions, by: Sequence[str]) -> ReadOptions:
+    return options.with_extra_columns([*by, *filter(None, [options.time])])
 
 
 def sample_of(items: Sequence[Item]) -> Sequence[Item]:

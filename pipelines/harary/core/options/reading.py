@@ -62,16 +62,16 @@ class ReadOptions(Options):
         "auto", description="The library that parses. auto takes cuDF on a GPU where its import pays."
     )
 
-    _carried: tuple[str, ...] = PrivateAttr(())
+    _extra_columns: tuple[str, ...] = PrivateAttr(())
 
     @property
-    def carried(self) -> tuple[str, ...]:
+    def extra_columns(self) -> tuple[str, ...]:
         """The columns, by name or number, that a reader hands on beside the ends and the sign."""
-        return self._carried
+        return self._extra_columns
 
-    def carrying(self, columns: Iterable[str]) -> Self:
+    def with_extra_columns(self, columns: Iterable[str]) -> Self:
         copy = self.model_copy()
-        copy._carried = tuple(dict.fromkeys(columns))
+        copy._extra_columns = tuple(dict.fromkeys(columns))
         return copy
 
     @model_validator(mode="after")

@@ -10,10 +10,10 @@ from ...core.errors import InputError
 from ...core.options.base import reject_unknown
 from ...core.paths import Given
 from ..formats.parquet import whole_table
-from ..ids import as_integers
+from ..formats.text.table import read_table
 from ..source import Source
 from ..streams import InputFile
-from ..text.table import read_table
+from ..table.ids import as_integers
 from .keys import first_repeat, keys_of, part_column
 
 USUAL_KEYS = ("node", "id", "vertex", "node_id", "vertex_id")

@@ -9,15 +9,15 @@ from typing import Any, Protocol
 from ...core.errors import InputError
 from ...core.options.base import reject_unknown
 from ...core.options.reading import ReadOptions
-from ..collections import dimacs, graph6
 from ..edge_list import EdgeList
 from ..streams import InputFile
-from ..text.blocks import TextFile
 from . import (
     arrays,
+    dimacs,
     edges,
     foreign,
     gml,
+    graph6,
     graphml,
     json_lines,
     konect,
@@ -30,6 +30,7 @@ from . import (
     sif,
     ucinet,
 )
+from .text.blocks import TextFile
 
 
 class Format(Protocol):
@@ -95,7 +96,7 @@ def _format_of(text: TextFile, options: ReadOptions) -> str:
         reject_unknown([options.format], FORMATS, kind="format")
         return options.format
     foreign.refuse_foreign(text)
-    likely = (name for name in FORMATS if not (options.carried and name in ("sif", "matrix")))
+    likely = (name for name in FORMATS if not (options.extra_columns and name in ("sif", "matrix")))
     name = next(name for name in likely if FORMATS[name].recognises(text, options))
     if name == "edges":
         foreign.refuse_lists(text, options)

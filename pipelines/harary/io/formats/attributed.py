@@ -5,11 +5,11 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from ...core.options.reading import ReadOptions
-from ..collecting import Collector
-from ..column_names import is_sign_name
-from ..columns import choose_attribute
 from ..edge_list import EdgeList
-from ..text.sample import SAMPLE_LINES
+from ..table.collecting import Collector
+from ..table.column_names import is_sign_name
+from ..table.columns import choose_attribute
+from .text.sample import SAMPLE_LINES
 
 
 class Edge(NamedTuple):

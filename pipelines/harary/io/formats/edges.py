@@ -4,9 +4,9 @@ from typing import Any
 
 from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList
-from ..text.blocks import TextFile
-from ..text.dialect import detect_dialect
-from ..text.reader import read_delimited
+from .text.blocks import TextFile
+from .text.dialect import detect_dialect
+from .text.reader import read_delimited
 
 
 def recognises(text: TextFile, options: ReadOptions) -> bool:

@@ -5,9 +5,9 @@ from collections import Counter
 
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ..ids import is_integer
-from ..text.blocks import TextFile
-from ..values import is_number, is_sign_word
+from ..table.ids import is_integer
+from ..table.values import is_number, is_sign_word
+from .text.blocks import TextFile
 
 
 def _networkx(reader: str) -> str:

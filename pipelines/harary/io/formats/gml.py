@@ -14,11 +14,11 @@ from ...core.arrays import TEXT, text_array
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList, excerpt
-from ..ids import ids_from_text
 from ..limits import MAX_LINES_IN_ROW
-from ..text.blocks import TextFile
-from ..text.records import text_lines
+from ..table.ids import ids_from_text
 from .attributed import Edge, read_edges
+from .text.blocks import TextFile
+from .text.records import text_lines
 
 _TOKEN = re.compile(r'"[^"]*+"?|#.*|[\[\]]|[^\s\[\]"]++')
 _START = re.compile(r'(?i)(?:\s++|#.*+|(?:creator|version|comment)\s++(?:"[^"]*+"|\S++))*+graph\s*+\[')

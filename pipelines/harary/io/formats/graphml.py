@@ -8,10 +8,10 @@ from ...core.arrays import text_array
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList, excerpt
-from ..ids import ids_from_text
 from ..limits import MAX_LINE_BYTES
-from ..text.blocks import TextFile
+from ..table.ids import ids_from_text
 from .attributed import Edge, read_edges
+from .text.blocks import TextFile
 
 CHUNK_BYTES = 1 << 20
 

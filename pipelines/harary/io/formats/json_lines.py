@@ -8,13 +8,13 @@ from typing import Any, TypeAlias
 
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ..collecting import Collector
-from ..column_names import is_sign_name
-from ..columns import choose_columns
 from ..edge_list import ROLES, Columns, EdgeList, excerpt
-from ..text.blocks import TextFile
-from ..text.records import text_problem
-from ..text.sample import SAMPLE_LINES
+from ..table.collecting import Collector
+from ..table.column_names import is_sign_name
+from ..table.columns import choose_columns
+from .text.blocks import TextFile
+from .text.records import text_problem
+from .text.sample import SAMPLE_LINES
 
 Row: TypeAlias = dict[Any, Any]  # by key, or by position
 
@@ -33,7 +33,7 @@ def detect(text: TextFile, options: ReadOptions) -> dict[str, Any]:
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
     names, columns = _choose_columns(text, options)
     keys = [names[index] if names else index for index in columns.used]
-    carried = [names[index] if names else index for index in columns.carried]
+    extra = [names[index] if names else index for index in columns.extra]
     collector = Collector(text.name, options, signed=columns.sign is not None)
     for number, line, row in _rows(text):
         if isinstance(row, str):
@@ -46,16 +46,16 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
         elif (
             len(keys) == 2
             and not options.columns
-            and _has_sign({k: v for k, v in row.items() if k not in carried})
+            and _has_sign({k: v for k, v in row.items() if k not in extra})
         ):
             collector.reject(number, "the row has a sign, and the first rows have none; see --columns", line)
-        elif any(isinstance(row.get(key), list | dict) for key in carried):
+        elif any(isinstance(row.get(key), list | dict) for key in extra):
             collector.reject(number, "a value for --by or --time is not a plain value", line)
         else:
-            others = [_as_text(row.get(key)) or "" for key in carried]
+            others = [_as_text(row.get(key)) or "" for key in extra]
             collector.add_row(number, fields[0] or "", fields[1] or "", fields[-1] or "", line, others)
     listed = collector.finish(columns=columns.described(names))
-    listed.carried_names = columns.carried_names(names)
+    listed.extra_names = columns.extra_names(names)
     listed.warnings += columns.warnings(names)
     return listed
 

@@ -6,9 +6,9 @@ from itertools import islice
 
 from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList
-from ..text.blocks import TextFile
-from ..text.dialect import detect_dialect
-from ..text.reader import read_delimited
+from .text.blocks import TextFile
+from .text.dialect import detect_dialect
+from .text.reader import read_delimited
 
 _KIND = re.compile(r"%\s*(sym|asym|bip)\s+[a-z-]+\s*")
 _SIZES = re.compile(r"%\s*([0-9]{1,18})\s+[0-9]+\s+[0-9]+\s*")

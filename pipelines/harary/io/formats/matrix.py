@@ -11,15 +11,15 @@ import pyarrow as pa
 from ...core.arrays import integer_range, text_array
 from ...core.errors import InputError
 from ...core.options.reading import BLANKS, ReadOptions, parse_sign_map
-from ..collecting import Collector
 from ..edge_list import EdgeList, excerpt
-from ..ids import ids_from_text
-from ..matrices import check_shape, from_entries, positions_in
-from ..matrix_names import is_like_adjacency, one_kind
-from ..text.blocks import TextFile
-from ..text.matrix_layout import DASHES, NO_EDGE, Layout, find_layout, has_diagonal, is_matrix, is_no_edge
-from ..text.records import Record, all_records
-from ..text.sample import Sample, take_sample
+from ..table.collecting import Collector
+from ..table.ids import ids_from_text
+from ..table.matrices import check_shape, from_entries, positions_in
+from ..table.matrix_names import is_like_adjacency, one_kind
+from .text.blocks import TextFile
+from .text.matrix_layout import DASHES, NO_EDGE, Layout, find_layout, has_diagonal, is_matrix, is_no_edge
+from .text.records import Record, all_records
+from .text.sample import Sample, take_sample
 
 
 def recognises(text: TextFile, options: ReadOptions) -> bool:

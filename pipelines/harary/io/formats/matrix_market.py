@@ -6,13 +6,13 @@ from typing import NamedTuple
 from ...core.arrays import integer_range
 from ...core.errors import InputError
 from ...core.options.reading import BLANKS, ReadOptions
-from ..collecting import Collector
 from ..edge_list import Columns, EdgeList
-from ..matrices import check_shape, from_entries, positions_in
-from ..text.blocks import TextFile
-from ..text.dialect import Dialect
-from ..text.reader import read_delimited
-from ..text.records import Syntax
+from ..table.collecting import Collector
+from ..table.matrices import check_shape, from_entries, positions_in
+from .text.blocks import TextFile
+from .text.dialect import Dialect
+from .text.reader import read_delimited
+from .text.records import Syntax
 
 _BANNER = re.compile(
     r"%+matrixmarket\s+matrix\s+(coordinate|array)\s+(real|double|integer|unsigned-integer|pattern)"

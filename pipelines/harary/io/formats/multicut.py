@@ -3,10 +3,10 @@
 from ...core.errors import InputError
 from ...core.options.reading import BLANKS, ReadOptions
 from ..edge_list import Columns, EdgeList
-from ..text.blocks import TextFile
-from ..text.dialect import Dialect
-from ..text.reader import read_delimited
-from ..text.records import Syntax
+from .text.blocks import TextFile
+from .text.dialect import Dialect
+from .text.reader import read_delimited
+from .text.records import Syntax
 
 
 def recognises(text: TextFile, options: ReadOptions) -> bool:

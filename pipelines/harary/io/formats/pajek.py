@@ -12,13 +12,13 @@ import pyarrow as pa
 from ...core.arrays import arrow, integer_range, text_array
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ..collecting import Collector
 from ..edge_list import EdgeList, excerpt
-from ..ids import ids_from_text
-from ..matrices import check_declared_vertices, positions_in
-from ..text.blocks import TextFile
-from ..text.records import text_problem
+from ..table.collecting import Collector
+from ..table.ids import ids_from_text
+from ..table.matrices import check_declared_vertices, positions_in
 from .relations import Relations
+from .text.blocks import TextFile
+from .text.records import text_problem
 
 _VERTICES = re.compile(r"(?i)\*vertices\s+([0-9]{1,18})(?:\s+([0-9]{1,18}))?")
 _LABEL = re.compile(r'([0-9]{1,18})(?:\s+(?:"([^"]*)"|([^"\s]\S*))(?:\s.*)?)?')

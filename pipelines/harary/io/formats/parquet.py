@@ -11,16 +11,16 @@ import pyarrow.compute as pc
 from ...core.arrays import text_array
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ..column_names import SOURCES, TARGETS, is_sign_name
-from ..columns import choose_columns
 from ..edge_list import Columns, EdgeList
-from ..exchange.matrices import read_table_matrix
-from ..hive import folder_keys
-from ..ids import ids_from_text
 from ..limits import MAX_ROWS, most_bytes_from
+from ..objects.matrices import read_table_matrix
 from ..streams import InputFile
-from ..tabular import SAMPLE_ROWS, read_columns, sample_of
-from ..text.blocks import TextFile
+from ..table.column_names import SOURCES, TARGETS, is_sign_name
+from ..table.columns import choose_columns
+from ..table.hive import folder_keys
+from ..table.ids import ids_from_text
+from ..table.typed import SAMPLE_ROWS, read_columns, sample_of
+from .text.blocks import TextFile
 
 SHORTEST_TEXT_ROW = 6  # bytes, as in "1,2,1\n": what a row counts for against the decompression limit
 
@@ -77,7 +77,7 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
         names = [table.header[index] for index in wanted if table.header[index] not in table.partition]
         are_numbers = all(pa.types.is_primitive(parquet.schema_arrow.field(name).type) for name in names)
         if options.reader == "cudf" and are_numbers and not text.file.compression and not table.partition:
-            from ..rapids.parquet import read_parquet
+            from ..gpu.parquet import read_parquet
 
             listed = read_parquet(text.file, table.header, table.columns, options)
             if listed is not None:

@@ -8,9 +8,9 @@ from itertools import islice
 
 from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList, excerpt
-from ..text.blocks import TextFile
-from ..text.records import text_problem
 from .attributed import Edge, read_edges
+from .text.blocks import TextFile
+from .text.records import text_problem
 
 LINES_SAMPLED = 5
 LONGEST_DICT = 10_000

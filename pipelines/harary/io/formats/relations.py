@@ -4,8 +4,8 @@ import math
 
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ..collecting import Collector
 from ..edge_list import excerpt
+from ..table.collecting import Collector
 
 EVERY = "all"
 

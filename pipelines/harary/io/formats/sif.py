@@ -7,13 +7,13 @@ import re
 
 from ...core.arrays import text_array
 from ...core.options.reading import ReadOptions
-from ..collecting import Collector
-from ..column_names import is_likely_sign, named_ends
 from ..edge_list import EdgeList, excerpt
-from ..ids import ids_from_text
-from ..text.blocks import TextFile
-from ..text.records import text_problem
-from ..values import ValueReader, is_number
+from ..table.collecting import Collector
+from ..table.column_names import is_likely_sign, named_ends
+from ..table.ids import ids_from_text
+from ..table.values import ValueReader, is_number
+from .text.blocks import TextFile
+from .text.records import text_problem
 
 _NAMED = re.compile(r"(?i)\.sif(\.(gz|bz2|xz|zst))?$")
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from ...core.arrays import integer_range, text_array
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ..collecting import Collector
 from ..edge_list import EdgeList, excerpt
-from ..ids import ids_from_text
-from ..matrices import check_declared_vertices
-from ..text.blocks import TextFile
-from ..text.matrix_layout import is_no_edge
-from ..text.records import text_lines
+from ..table.collecting import Collector
+from ..table.ids import ids_from_text
+from ..table.matrices import check_declared_vertices
 from .relations import Relations
+from .text.blocks import TextFile
+from .text.matrix_layout import is_no_edge
+from .text.records import text_lines
 
 FORMS = {"fm": "fullmatrix", "uh": "upperhalf", "lh": "lowerhalf"} | {
     f"{short}{modes}": f"{kind}list{modes}"

@@ -1,0 +1,74 @@
+"""`Dialect`: the description of a delimited file that detection yields and both readers follow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ....core.errors import InputError
+from ....core.options.reading import BLANKS, ReadOptions
+from ...edge_list import Columns
+from ...limits import MAX_COLUMNS
+from ...table.columns import choose_columns
+from ...table.ids import is_integer
+from .blocks import TextFile
+from .heading import find_heading
+from .records import Record, Syntax
+from .sample import take_sample, usual_width
+
+
+@dataclass(frozen=True)
+class Dialect:
+    syntax: Syntax
+    columns: Columns
+    width: int | None  # no row may have more fields; None allows any number
+    names: list[str] | None = None
+    header: Record | None = None
+    title_lines: frozenset[int] = frozenset()
+    doubts_comments: bool = False  # a line that starts like a comment may be a row
+    warnings: list[str] = field(default_factory=list)
+    counts: Sequence[Record] = ()  # see `count_line`
+
+    @property
+    def last_heading_line(self) -> int:
+        header_end = self.header.line + self.header.text.count("\n") if self.header else 0
+        return max([header_end, *self.title_lines])
+
+    def described(self) -> dict[str, Any]:
+        return {
+            "separator": self.syntax.separator_name,
+            "header_line": self.header.line if self.header else None,
+            "columns": self.columns.described(self.names),
+        }
+
+
+def detect_dialect(text: TextFile, options: ReadOptions) -> Dialect:
+    sample = take_sample(text, options)
+    hint_lines = [] if sample.hint_line is None else [sample.hint_line]
+    if not sample.rows:
+        return Dialect(sample.syntax, Columns(0, 1, 2), None, title_lines=frozenset(hint_lines))
+    for row in sample.rows:
+        if len(row.fields) > MAX_COLUMNS:
+            cause = f"has more columns than an edge list's limit of {MAX_COLUMNS:,}; see --format matrix"
+            raise InputError(text.name, cause, row.line)
+    heading = find_heading(text.name, sample, options)
+    body = heading.body
+    width = len(heading.names) if heading.names else max(usual_width(body), min(len(body[0].fields), 3))
+    if width == 1:
+        cause = "has one field, and an edge needs a source and a target; if it has both, give --separator"
+        raise InputError(text.name, cause, sample.rows[0].line)
+    if options.columns and not heading.names:
+        width = max(len(row.fields) for row in body)
+    values = [[row.fields[index] for row in body if index < len(row.fields)] for index in range(width)]
+    columns = choose_columns(text.name, heading.names, values, options)
+    has_text_ids = not all(map(is_integer, values[columns.source] + values[columns.target]))
+    return Dialect(
+        sample.syntax,
+        columns,
+        None if options.columns and not heading.names else width,
+        heading.names,
+        heading.header,
+        frozenset([*hint_lines, *(title.line for title in heading.titles)]),
+        doubts_comments=options.comments is None and (sample.syntax.separator != BLANKS or has_text_ids),
+        warnings=[*filter(None, [heading.warning]), *columns.warnings(heading.names)],
+        counts=heading.counts,
+    )

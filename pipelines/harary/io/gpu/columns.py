@@ -1,0 +1,80 @@
+"""Reads typed columns on the GPU. Those with something to report or convert are left to Arrow."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import cupy as cp
+import numpy as np
+import pyarrow as pa
+import pylibcudf as plc
+
+from harary_kernels.runtime.histograms import count_true
+
+from ...core.libcudf import as_cupy
+from ...core.options.reading import ReadOptions
+from ..edge_list import Columns, EdgeList
+from ..table.collecting import Collector, RowBatch
+from ..table.typed import weights_agree
+from ..table.values import ValueReader, Values
+from .ids import DeviceIds
+from .text import lengths_of, read_values
+
+Piece = Mapping[int, plc.Column]
+"""Consecutive rows: the columns in use, by their positions."""
+
+
+def read_pieces(
+    name: str, header: Sequence[str], pieces: list[Piece], columns: Columns, options: ReadOptions
+) -> EdgeList | None:
+    """The edges of all `pieces`, which it uses up, or None if Arrow has to look at them."""
+    if not pieces or any(each.null_count() or not each.size() for piece in pieces for each in piece.values()):
+        return None
+    sign, weight = columns.sign, columns.unused_weight
+    if (
+        sign is not None
+        and weight is not None
+        and not options.sign_map
+        and all(_agree(piece[sign], piece[weight]) for piece in pieces)
+    ):
+        columns = Columns(columns.source, columns.target, weight)
+    types = {_type_name(pieces[0][end]) for end in columns.used[:2]}
+    collector, rows = Collector(name, options, signed=sign is not None, unit="row"), 0
+    while pieces:
+        piece = pieces.pop(0)
+        source, target = _ids(piece[columns.source]), _ids(piece[columns.target])
+        values = None if columns.sign is None else _values(piece[columns.sign], collector.values)
+        if source is None or target is None or (sign is not None and values is None):
+            return None
+        collector.add_batch(
+            RowBatch(source, target, values, range(rows + 1, (rows := rows + len(source)) + 1))
+        )
+    id_type = pa.type_for_alias(*types) if len(types) == 1 and "string" not in types else None
+    listed = collector.finish(columns=columns.described(header))
+    return replace(listed, id_type=id_type, warnings=columns.warnings(header))
+
+
+def _type_name(column: plc.Column) -> str:
+    return str(column.type().id().name.lower())
+
+
+def _is_one_of(column: plc.Column, *kinds: str) -> bool:
+    return _type_name(column).startswith(kinds)
+
+
+def _agree(sign: plc.Column, weight: plc.Column) -> bool:
+    are_numbers = all(_is_one_of(each, "int", "uint", "float") for each in (sign, weight))
+    return are_numbers and weights_agree(as_cupy(sign, np.float64), as_cupy(weight, np.float64))
+
+
+def _ids(column: plc.Column) -> DeviceIds | None:
+    if _is_one_of(column, "int", "uint"):
+        return DeviceIds([as_cupy(column, np.uint64 if _is_one_of(column, "uint64") else np.int64)])
+    return DeviceIds([column]) if _is_one_of(column, "string") and lengths_of(column)[0] else None
+
+
+def _values(column: plc.Column, reader: ValueReader) -> Values | None:
+    if not _is_one_of(column, "int", "uint", "float", "bool"):
+        return read_values(column, reader) if _is_one_of(column, "string") else None
+    numbers = as_cupy(column, np.float64)
+    is_finite = not _is_one_of(column, "float") or count_true(cp.isfinite(numbers)) == len(numbers)
+    return Values(numbers, {}) if is_finite else None

@@ -1,0 +1,94 @@
+"""Tells what kind of object an input is, and hands it to its reader."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from harary_kernels.runtime.device import GPU, device_of
+
+from ...core.errors import InputError, UsageError
+from ...core.options.reading import ReadOptions
+from ..edge_list import EdgeList
+from .frames import read_array, read_arrow, read_list, read_pandas, read_polars
+from .matrices import read_sparse
+from .networks import read_igraph, read_networkx
+
+
+def kind_of(source: Any) -> str:
+    """What `source` is, in words that also serve as its name."""
+    for module, types, kind in (
+        ("cugraph", ["Graph"], "cuGraph graph"),
+        ("pandas", ["DataFrame"], "pandas frame"),
+        ("cudf", ["DataFrame"], "cuDF frame"),
+        ("polars", ["DataFrame", "LazyFrame"], "Polars frame"),
+        ("scipy.sparse", ["sparray", "spmatrix"], "SciPy matrix"),
+        ("networkx", ["Graph"], "NetworkX graph"),
+        ("igraph", ["Graph"], "igraph graph"),
+    ):
+        # An object of a library that nobody has imported cannot exist.
+        if module in sys.modules and isinstance(
+            source, tuple(getattr(sys.modules[module], name) for name in types)
+        ):
+            return kind
+    if isinstance(source, np.ndarray) or device_of(source) is GPU:
+        return "array"
+    if isinstance(source, dict) or hasattr(source, "__arrow_c_stream__"):
+        return "Arrow table"
+    if isinstance(source, list | tuple):
+        return "list of edges"
+    raise UsageError(
+        f"cannot read a {type(source).__name__}. Give a path, a pandas, Polars, Arrow or cuDF frame, a NumPy "
+        "or SciPy matrix, a NetworkX, igraph or cuGraph graph, or a list of (source, target, sign)."
+    )
+
+
+def count_rows(source: Any) -> int:
+    match kind_of(source):
+        case "cuGraph graph" | "NetworkX graph":
+            return int(source.number_of_edges())
+        case "igraph graph":
+            return int(source.ecount())
+        case "SciPy matrix":
+            return int(source.nnz)
+    sized = next(iter(source.values()), ()) if isinstance(source, dict) else source
+    return len(sized) if hasattr(sized, "__len__") and getattr(sized, "shape", None) != () else 0
+
+
+def read_object(source: Any, options: ReadOptions, name: str | None = None) -> EdgeList:
+    kind = kind_of(source)
+    name = name or kind
+    if options.relation is not None:
+        raise InputError(name, "an object has no relations for relation to choose from")
+    if options.format not in (None, "edges", "matrix"):
+        raise InputError(name, "the format of an object is edges or matrix")
+    listed = _READERS[kind](name, source, options)
+    listed.detected = {"format": kind} | listed.detected
+    return listed
+
+
+def _read_cudf(name: str, frame: Any, options: ReadOptions) -> EdgeList:
+    from ..gpu.frames import read_frame
+
+    return read_frame(name, frame, options)
+
+
+def _read_cugraph(name: str, graph: Any, options: ReadOptions) -> EdgeList:
+    from ..gpu.graphs import read_cugraph
+
+    return read_cugraph(name, graph, options)
+
+
+_READERS: dict[str, Callable[[str, Any, ReadOptions], EdgeList]] = {
+    "pandas frame": read_pandas,
+    "Polars frame": read_polars,
+    "Arrow table": read_arrow,
+    "cuDF frame": _read_cudf,
+    "array": read_array,
+    "list of edges": read_list,
+    "SciPy matrix": read_sparse,
+    "NetworkX graph": read_networkx,
+    "igraph graph": read_igraph,
+    "cuGraph graph": _read_cugraph,
+}

@@ -1,0 +1,119 @@
+"""The columns that rows carry beside their ends and sign: a time, and the keys that split them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...core.arrays import TEXT, arrow, flags_of, text_array, whole
+from ...core.errors import InputError
+from ...core.graph import positions_as_read
+from ...core.options.reading import ReadOptions
+from ..edge_list import BadRow, EdgeList
+from ..limits import MAX_BAD_ROWS
+from ..streams import InputFile
+from .hive import folder_keys
+from .ids import ids_from_text
+from .times import read_times
+
+
+def with_folder_keys(
+    file: InputFile, options: ReadOptions, read: Callable[[ReadOptions], EdgeList]
+) -> EdgeList:
+    """The rows of `file`. A column that it is to carry comes from a Hive folder above it, if there is one."""
+    if not options.extra_columns:
+        return read(options)
+    folders = {key.casefold(): value for key, value in folder_keys(file).items()}
+    inside = from_inside(file, options)
+    listed = checked(file.name, read(inside), inside)
+    own = dict(zip(inside.extra_columns, zip(listed.extra, listed.extra_names, strict=True), strict=True))
+    for name in set(options.extra_columns) - own.keys():
+        value = folders[name.casefold()]
+        cell = pa.nulls(1, TEXT) if value is None else text_array([value])
+        own[name] = pa.chunked_array([pa.repeat(cell[0], len(listed))]), name
+    listed.extra, listed.extra_names = map(
+        list, zip(*map(own.__getitem__, options.extra_columns), strict=True)
+    )
+    return listed
+
+
+def from_inside(file: InputFile, options: ReadOptions) -> ReadOptions:
+    """`options` for the reader of `file`, which carries the columns that no Hive folder gives."""
+    folders = {key.casefold() for key in folder_keys(file)}
+    return options.with_extra_columns(
+        name for name in options.extra_columns if name.casefold() not in folders
+    )
+
+
+def checked(name: str, listed: EdgeList, options: ReadOptions) -> EdgeList:
+    """`listed`, which has each extra column."""
+    if not len(listed):
+        empty = [pa.chunked_array([], TEXT) for _ in options.extra_columns]
+        return replace(listed, extra=empty, extra_names=list(options.extra_columns))
+    if len(listed.extra) < len(options.extra_columns):
+        cause = (
+            f"is not a table of edges ({listed.detected['format']}), so it has no column for --by or --time"
+        )
+        raise InputError(name, cause)
+    return listed
+
+
+def take_times(name: str, listed: EdgeList, options: ReadOptions) -> np.ndarray | None:
+    """Each row's microseconds since 1970. A row without a time is a bad row, and is taken out of `listed`."""
+    if options.time is None:
+        return None
+    column = listed.extra[options.extra_columns.index(options.time)]
+    times, unreadable = read_times(column, options.time_format, lambda row: listed.place_of(row, name))
+    if not unreadable.any():
+        return times
+    for row in map(int, np.flatnonzero(unreadable)):
+        place, text = listed.place_of(row, name), "" if not column[row].is_valid else str(column[row])
+        cause = (
+            f"{text[:60]!r} is not a time like the others; see --time-format" if text else "the time is empty"
+        )
+        if options.bad_rows == "error" or len(listed.bad_rows) >= MAX_BAD_ROWS:
+            raise place.error(cause)
+        listed.bad_rows.append(BadRow(place, cause, text))
+    _take_out(name, listed, unreadable)
+    return times[~unreadable]
+
+
+def _take_out(name: str, listed: EdgeList, dropped: np.ndarray) -> None:
+    kept, before = np.flatnonzero(~dropped), replace(listed, source=None, target=None, value=None, extra=[])
+    listed.skipped = np.union1d(listed.skipped, positions_as_read(np.flatnonzero(dropped), listed.skipped))
+    columns = listed.source, listed.target, *listed.extra
+    listed.source, listed.target, *listed.extra = (column.take(arrow(kept)) for column in columns)
+    listed.value = None if listed.value is None else listed.value[kept]
+    listed.locate = lambda row: before.place_of(int(kept[row]), name)
+
+
+def ranked_keys(source: str, name: str, column: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
+    """The distinct values of a key in order, null last, and each row's position among them as int32.
+
+    Text that holds only integers and empty cells becomes integers and null.
+    """
+    try:
+        if pa.types.is_floating(column.type):
+            column = pc.add(column, pa.scalar(0, column.type))  # -0.0 is 0.0
+        encoded = column.dictionary_encode(null_encoding="encode")
+        values = encoded.chunks[-1].dictionary
+        values = _as_integers_if_all_are(values) if values.type == TEXT else values
+        distinct = values.unique().sort()
+    except pa.ArrowException:
+        raise InputError(source, f"the column {name!r} has the type {column.type}, unfit for --by") from None
+    rank = pc.index_in(values, distinct, skip_nulls=False)
+    codes = whole(pa.chunked_array([rank.take(chunk.indices) for chunk in encoded.chunks]))
+    is_short = distinct.type == TEXT and distinct.nbytes < 2**31
+    return distinct.cast(pa.string()) if is_short else distinct, np.from_dlpack(codes)
+
+
+def _as_integers_if_all_are(texts: pa.Array) -> pa.Array:
+    filled = flags_of(pc.binary_length(texts).cast(pa.bool_()).fill_null(False))
+    numbers = ids_from_text(texts.filter(arrow(filled)))
+    return (
+        texts
+        if numbers.type == TEXT or not filled.any()
+        else numbers.take(arrow(filled.cumsum() - 1, filled))
+    )

@@ -1,0 +1,186 @@
+"""Reads a column of times as microseconds since 1970, in UTC. A time without a zone is in UTC."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...core.arrays import TEXT, arrow, flags_of, numbers_of, whole
+from ...core.cells import as_text
+from ...core.options.reading import EPOCH_UNITS
+from ..edge_list import Place, excerpt
+
+Locate = Callable[[int], Place]
+
+MICRO = 10**6
+# Without a format, numbers count from 1970 in the unit that puts the largest between 1973 and 2128.
+PLAUSIBLE_SECONDS = (10**8, 5 * 10**9)
+POSSIBLE_SECONDS = (-62_135_596_800, 253_402_300_799)  # the years 1 to 9999
+
+_NUMBER = r"^[-+]?[0-9]+([.,][0-9]*)?([eE][-+]?[0-9]+)?$"
+_CLOCK = (
+    r"(?i)^(?P<before>.*?)(?:(?:^|T|[\s,]+)(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})"
+    r"(?::(?P<second>[0-9]{2}(?:[.,][0-9]+)?))?\s*(?P<half>[AP]M)?\s*(?:Z|UTC|GMT)?"
+    r"(?:(?P<east>[-+])(?P<hours>[0-9]{2}):?(?P<minutes>[0-9]{2})?)?(?P<after>[\s,].*)?)?$"
+)
+# Each way of writing dates, after `_tidied`. A column keeps to one, apart from the spellings that all allow.
+_ORDERS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d")
+_CLEAR = ("%Y %m %d", "%Y %m", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%b %Y", "%d %b %y")
+_WEEKDAY = re.compile(r"(?i)\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*")
+
+
+class Times(NamedTuple):
+    microseconds: np.ndarray
+    unreadable: np.ndarray  # a mask
+
+
+def read_times(column: pa.ChunkedArray, form: str | None, locate: Locate) -> Times:
+    """`form` is an epoch's unit or a pattern of `strptime`. Raises if the column could mean two things."""
+    kind = column.type
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        stamps = whole(column.cast(pa.timestamp("us", getattr(kind, "tz", None)), safe=False))
+        return Times(numbers_of(stamps.cast(pa.int64())), flags_of(stamps.is_null()))
+    if form not in (None, *EPOCH_UNITS):
+        return _by_distinct(as_text(whole(column)), lambda texts, _: _by_pattern(texts, str(form)), locate)
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind):
+        return _from_epoch(whole(column), form, locate)
+    texts = as_text(whole(column))
+    for kind in (
+        pa.int64(),
+        pa.float64(),
+        *([] if form else [pa.timestamp("us"), pa.timestamp("us", "UTC")]),
+    ):
+        with suppress(pa.ArrowInvalid):
+            texts[:1].cast(kind)  # a cast that fails for every row is slow
+            return read_times(pa.chunked_array([texts.cast(kind)]), form, locate)
+    is_number = flags_of(pc.match_substring_regex(texts, _NUMBER).fill_null(False))
+    if form or 2 * is_number.sum() > (numbers_of(pc.binary_length(texts).fill_null(0)) > 0).sum():
+        numbers = pc.replace_substring(texts, ",", ".").take(arrow(np.arange(len(texts)), is_number))
+        return _from_epoch(numbers.cast(pa.float64()), form, locate)
+    return _by_distinct(texts, _from_calendar, locate)
+
+
+def _from_epoch(column: pa.Array, unit: str | None, locate: Locate) -> Times:
+    given = numbers_of(column)
+    unreadable = flags_of(column.is_null()) | ~np.isfinite(given)
+    numbers = np.where(unreadable, 0, given).astype(np.float64 if given.dtype.kind == "f" else np.int64)
+    per_second = EPOCH_UNITS[unit or _unit_of(numbers, unreadable, locate)]
+    unreadable |= (numbers / per_second < POSSIBLE_SECONDS[0]) | (numbers / per_second > POSSIBLE_SECONDS[1])
+    numbers[unreadable] = 0
+    if per_second > MICRO:
+        return Times((numbers // (per_second // MICRO)).astype(np.int64), unreadable)
+    scaled = numbers * (MICRO // per_second)
+    return Times((scaled.round() if given.dtype.kind == "f" else scaled).astype(np.int64), unreadable)
+
+
+def _unit_of(numbers: np.ndarray, unreadable: np.ndarray, locate: Locate) -> str:
+    if unreadable.all():
+        return "s"
+    sizes, (least, most) = np.abs(numbers), PLAUSIBLE_SECONDS
+    row = int(np.where(unreadable, -1, sizes).argmax())
+    unit = next(
+        (unit for unit, scale in EPOCH_UNITS.items() if least <= int(sizes[row]) // scale < most), None
+    )
+    shown = f"{numbers[row]:.15g}" if numbers.dtype.kind == "f" else str(numbers[row])
+    pattern = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}.get(
+        len(shown)
+    )
+    spread = numbers[~unreadable][:: max(len(numbers) // 200, 1)]
+    if pattern and all(_parsed(f"{each:.0f}", pattern) is not None for each in spread) and shown[0] in "12":
+        cause = f"the time {shown} may be a date or a count since 1970; give --time-format {pattern}"
+        raise locate(row).error(f"{cause}, or --time-format {unit or 's'}")
+    if unit is None:
+        cause = f"the time {shown} is no recent count since 1970 in any unit"
+        raise locate(row).error(
+            f"{cause}; give --time-format {', '.join(EPOCH_UNITS)}, or a pattern such as %Y"
+        )
+    for other, scale in EPOCH_UNITS.items():
+        if scale < EPOCH_UNITS[unit] and (odd := (least * scale <= sizes) & (sizes < most * scale)).any():
+            cause = f"the time {numbers[odd.argmax()]} seems to be in {other}, and {shown} in {unit}"
+            raise locate(int(odd.argmax())).error(
+                f"{cause}; if both are in {unit}, give --time-format {unit}"
+            )
+    return unit
+
+
+def _by_distinct(texts: pa.Array, read: Callable[[pa.Array, Locate], Times], locate: Locate) -> Times:
+    encoded = texts.fill_null("").dictionary_encode()
+    codes = numbers_of(encoded.indices)
+    times = read(encoded.dictionary, lambda code: locate(int((codes == code).argmax())))
+    return Times(times.microseconds[codes], times.unreadable[codes])
+
+
+def _from_calendar(texts: pa.Array, locate: Locate) -> Times:
+    """The clocks are read in bulk, and the few distinct dates one at a time."""
+    parts = pc.extract_regex(pc.utf8_trim_whitespace(pc.replace_substring(texts, "\n", " ")), _CLOCK)
+
+    def number(name: str) -> np.ndarray:
+        digits = pc.utf8_lpad(pc.replace_substring(parts.field(name), ",", "."), 1, "0")
+        return numbers_of(digits.cast(pa.float64()))
+
+    def starts(name: str, prefix: str) -> np.ndarray:
+        return flags_of(pc.starts_with(parts.field(name), prefix, ignore_case=True))
+
+    hour, minute, second = map(number, ("hour", "minute", "second"))
+    of_twelve = starts("half", "a") | starts("half", "p")
+    odd = (hour > np.where(of_twelve, 12, 23)) | (minute > 59) | (second >= 61) | (number("hours") > 23)
+    hour = np.where(of_twelve, hour % 12 + 12 * starts("half", "p"), hour)
+    zone = (60 * number("hours") + number("minutes")) * np.where(starts("east", "-"), -1, 1)
+    clock = ((60 * (60 * hour + minute - zone) + second) * MICRO + 1e-3) // 1
+    days = pc.binary_join_element_wise(parts.field("before"), parts.field("after"), pa.scalar(" ", TEXT))
+    dates = _by_distinct(days, _from_dates, locate)
+    return Times(dates.microseconds + clock.astype(np.int64), dates.unreadable | odd)
+
+
+def _from_dates(texts: pa.Array, locate: Locate) -> Times:
+    given = [text.strip() for text in texts.to_pylist()]
+    dates = list(map(_tidied, given))
+    clear = [
+        next((found for each in _CLEAR if (found := _parsed(date, each)) is not None), None) for date in dates
+    ]
+    readings = {
+        order: [
+            _parsed(date, order) if found is None else found for date, found in zip(dates, clear, strict=True)
+        ]
+        for order in _ORDERS
+    }
+    best, *others = sorted(readings, key=lambda order: readings[order].count(None))
+    for other in others:
+        if readings[other].count(None) == readings[best].count(None) and readings[other] != readings[best]:
+            at = next(at for at, found in enumerate(readings[best]) if found != readings[other][at])
+            one, another = (order.replace(" ", re.findall(r"\D", given[at])[0]) for order in (best, other))
+            cause = f"the date {excerpt(given[at])} may be {one} or {another}"
+            raise locate(at).error(f"{cause}; give --time-format with the whole pattern, such as {one}")
+    return _as_times(readings[best])
+
+
+def _tidied(date: str) -> str:
+    """`date` without a weekday, with one space between its parts, and with the month's name cut short."""
+    words = re.findall(
+        r"[0-9]+|[^\W\d_]+", re.sub(r"(?i)(?<=[0-9])(st|nd|rd|th)\b", "", _WEEKDAY.sub("", date))
+    )
+    return " ".join(word if word.isdigit() else word[:3] for word in words)
+
+
+def _by_pattern(texts: pa.Array, pattern: str) -> Times:
+    return _as_times([_parsed(text.strip(), pattern) for text in texts.to_pylist()])
+
+
+def _parsed(text: str, pattern: str) -> int | None:
+    try:
+        found = datetime.strptime(text, pattern)
+    except (ValueError, re.error):
+        return None
+    since = found.replace(tzinfo=found.tzinfo or UTC) - datetime(1970, 1, 1, tzinfo=UTC)
+    return since // timedelta(microseconds=1)
+
+
+def _as_times(found: list[int | None]) -> Times:
+    return Times(
+        np.array([each or 0 for each in found], np.int64), np.array([each is None for each in found], bool)
+    )
