@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import harary
-from harary.analyses.isomorphic.comparison import Classes, Verdict
+from harary.core.comparison import Classes, Verdict
 from harary.core.graph import GRAPH_COLUMNS
 from harary.core.options.base import Options
 from harary.core.options.generate import GenerateOptions

@@ -61,7 +61,7 @@ def device(request):
 @pytest.fixture
 def all_on_gpu(monkeypatch):
     """On a GPU, even a tiny frustration problem is kept and packed there."""
-    monkeypatch.setattr("harary.analyses.frustration.problem.MIN_GPU_EDGES", 0)
+    monkeypatch.setattr("harary.algorithms.packing.problem.MIN_GPU_EDGES", 0)
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,6 @@ from .aliases import ALIASES
 from .core.errors import HararyError, HararyWarning, InputError, RunError, UsageError
 
 if TYPE_CHECKING:
-    from .analyses.isomorphic.comparison import UndecidedError
     from .api import (
         balance,
         balanced_subgraph,
@@ -36,6 +35,7 @@ if TYPE_CHECKING:
         triangles,
         write_report,
     )
+    from .core.comparison import UndecidedError
     from .core.graph import SignedGraph
     from .core.result import Result
     from .storage.saved import load
@@ -73,7 +73,7 @@ __all__ = [
 _HOMES = {
     "Result": ".core.result",
     "SignedGraph": ".core.graph",
-    "UndecidedError": ".analyses.isomorphic.comparison",
+    "UndecidedError": ".core.comparison",
     "load": ".storage.saved",
 }
 

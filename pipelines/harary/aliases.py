@@ -7,8 +7,8 @@ from types import ModuleType
 
 # Each module of that release, and where its names are now.
 ALIASES = {
-    "harary.analyses.isomorphism": "harary.analyses.isomorphic.comparison",
-    "harary.analyses.isomorphism.comparison": "harary.analyses.isomorphic.comparison",
+    "harary.analyses.isomorphism": "harary.core.comparison",
+    "harary.analyses.isomorphism.comparison": "harary.core.comparison",
     "harary.analyses.result": "harary.core.result",
     "harary.batch": "harary.jobs.runner",
     "harary.errors": "harary.core.errors",

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from .analyses.isomorphic.comparison import Classes, Comparison, Verdict
+from .core.comparison import Classes, Comparison, Verdict
 from .core.graph import SignedGraph
 from .core.options.base import reject_unknown
 from .core.options.generate import GenerateOptions

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from harary.analyses import libraries
+from harary.algorithms.verification import libraries
 from harary_kernels.runtime.device import to_host
 
 

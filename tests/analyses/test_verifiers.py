@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 import harary
 from analyses.isomorphic.cases import ROOK, SHRIKHANDE, from_networkx, relabelled, vf2, vf2_of_some_switching
 from graphs import EVERY_TABLE, make_graph, random_rows
-from harary.analyses.isomorphic import plain_search
-from harary.analyses.isomorphic.plain_search import Plain, PlainSearch
-from harary.analyses.isomorphic.spec import IsomorphicOptions
+from harary.algorithms.verification import plain_search
+from harary.algorithms.verification.plain_search import Plain, PlainSearch
 from harary.core.columns import described
+from harary.core.options.comparing import IsomorphicOptions
 from harary.jobs.registry import ANALYSES
 
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")

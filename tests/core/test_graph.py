@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from graphs import make_graph, random_rows
-from harary.analyses.scope import Scope
+from harary.algorithms.scope import Scope
 from harary_kernels.runtime.device import to_host
 
 

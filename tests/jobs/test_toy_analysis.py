@@ -4,7 +4,7 @@ from pydantic import Field
 
 import harary as api
 from commands import harary, summary_of, table_of
-from harary.analyses.checks import column, expect
+from harary.algorithms.verification.checks import column, expect
 from harary.core.analysis import Analysis, Findings
 from harary.core.options.base import Options
 from harary.jobs.calls import analyse

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from ..analyses.isomorphic.comparison import Comparison
 from ..core.addresses import Address
 from ..core.columns import Columns, from_arrow, side_by_side, to_arrow
+from ..core.comparison import Comparison
 from ..core.errors import UsageError
 from ..core.log import messages_as_asked
 from ..core.messages import warn

@@ -273,7 +273,7 @@ class PartitionRun:
         """If the job asks for it, check each analysis, and return what was done."""
         names, checks = [step for step in found if step in ANALYSES], {}
         if self.job.running.verify and names:
-            from ..analyses.checks import check_components
+            from ..algorithms.verification.checks import check_components
 
             with self._timing("verify"):
                 shared = check_components(self.graphs[0]) if self.partition.takes == "one" else {}

@@ -11,7 +11,7 @@ import numpy as np
 
 from harary_kernels.runtime.device import CPU, GPU, Device
 
-from ..analyses.scope import Scope
+from ..algorithms.scope import Scope
 from ..core.addresses import Address
 from ..core.devices import choose_device, gpu_problem, has_cupy, worth_a_gpu
 from ..core.errors import HararyWarning, InputError

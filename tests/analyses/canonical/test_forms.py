@@ -15,7 +15,7 @@ import harary
 from analyses.canonical import oracles
 from families import cfi, hadamard, plane
 from graphs import make_graph
-from harary.analyses.canonical import forms, ordering
+from harary.algorithms.canonical import forms, ordering
 from harary_kernels.isomorphism import labelling
 
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")

@@ -12,8 +12,8 @@ import harary
 from analyses.canonical.test_forms import latin_square, plain, shuffled, symmetric_rows
 from commands import harary as command
 from commands import summary_of, table_of
+from harary.algorithms.isomorphism import searching
 from harary.analyses.canonical import compute
-from harary.analyses.isomorphic import searching
 
 quiet = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
 PETERSEN = plain(nx.petersen_graph())

@@ -6,7 +6,7 @@ from pyarrow import csv
 
 import harary
 from graphs import make_graph, random_rows
-from harary.analyses import eigenvector
+from harary.algorithms import eigenvector
 
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
 

@@ -6,7 +6,8 @@ import pytest
 
 from analyses.frustration.oracles import brute_force, check_result
 from graphs import analyse, make_graph, random_rows
-from harary.analyses.frustration import bounds, exact, problem
+from harary.algorithms.packing import problem
+from harary.analyses.frustration import bounds, exact
 from harary.analyses.frustration import compute as frustration
 from harary.analyses.frustration.upper import AnnealSeries
 from harary.core.deadline import Deadline

@@ -7,9 +7,9 @@ import pytest
 
 from analyses.frustration.oracles import brute_force
 from execution.jobs import wait_until
+from harary.algorithms.packing.problem import Problem
 from harary.analyses.frustration import exact
 from harary.analyses.frustration.highs import Highs, Program
-from harary.analyses.frustration.problem import Problem
 from harary.core.deadline import Deadline
 from harary.core.errors import HararyWarning
 

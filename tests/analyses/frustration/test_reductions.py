@@ -6,7 +6,7 @@ import pytest
 
 from analyses.frustration.oracles import brute_force
 from graphs import make_graph, random_rows
-from harary.analyses.frustration.problem import Problem
+from harary.algorithms.packing.problem import Problem
 from harary.analyses.frustration.reductions import Blocks, freeze, simplify
 from harary_kernels.frustration.reductions.enumeration import best_by_enumeration
 from harary_kernels.frustration.reductions.forests import earliest_forest

@@ -20,10 +20,10 @@ from analyses.isomorphic.cases import (
     vf2_of_some_switching,
 )
 from graphs import make_graph
-from harary.analyses.isomorphic.comparison import UndecidedError
-from harary.analyses.isomorphic.spec import IsomorphicOptions
+from harary.core.comparison import UndecidedError
 from harary.core.deadline import Deadline
 from harary.core.errors import UsageError
+from harary.core.options.comparing import IsomorphicOptions
 from harary_kernels.isomorphism import search
 from harary_kernels.runtime.device import GPU
 
@@ -180,7 +180,7 @@ def test_the_time_limit_stops_a_search_that_has_begun(monkeypatch):
 
     search.load()
     monkeypatch.setattr(search, "match_pieces", search_until_stopped)
-    monkeypatch.setattr("harary.analyses.isomorphic.comparing.compile_kernels", lambda device: None)
+    monkeypatch.setattr("harary.algorithms.isomorphism.comparing.compile_kernels", lambda device: None)
     petersen = from_networkx(nx.petersen_graph())
     assert compare(petersen, petersen, time_limit=1000).answer == "undecided"
 

@@ -8,7 +8,7 @@ import pytest
 
 from analyses.isomorphic.cases import ROOK, SHRIKHANDE, compare, from_networkx, relabelled, sort_out, vf2
 from graphs import make_graph
-from harary.analyses.isomorphic import classification, naming, searching, walking
+from harary.algorithms.isomorphism import classification, colouring, searching, walking
 from harary.core.errors import RunError
 
 
@@ -21,7 +21,7 @@ def atlas():
 @pytest.fixture
 def search_alone(monkeypatch):
     """No colour refinement and no walks, so that all components go to the search as one group."""
-    monkeypatch.setattr(naming, "refine", lambda graph, owner, _: (graph.colour, owner < 0))
+    monkeypatch.setattr(colouring, "refine", lambda graph, owner, _: (graph.colour, owner < 0))
     monkeypatch.setattr(searching, "refine_by_walks", lambda pieces, *_: pieces)
 
 

@@ -8,9 +8,9 @@ import pytest
 
 from analyses.isomorphic.cases import ROOK, SHRIKHANDE, cfi
 from graphs import random_rows
-from harary.analyses.isomorphic.batch import GraphBatch, distinct_links
-from harary.analyses.isomorphic.pieces import lay_out
-from harary.analyses.isomorphic.witness import Witness, holds
+from harary.algorithms.isomorphism.batch import GraphBatch, distinct_links
+from harary.algorithms.isomorphism.components import lay_out
+from harary.algorithms.isomorphism.witness import Witness, holds
 from harary_kernels.isomorphism import search
 from harary_kernels.isomorphism.refinement import (
     LANES,

@@ -13,6 +13,7 @@ from harary_kernels.runtime.batches import SLOWDOWN_ONE_BY_ONE
 from harary_kernels.runtime.device import Array, to_host
 from harary_kernels.runtime.threads import thread_count
 
+from ...algorithms.scope import Scope
 from ...core.analysis import Context, Findings
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
@@ -21,7 +22,6 @@ from ...core.memory import require_memory
 from ...core.messages import warn
 from ...execution.runner import open_runner
 from ...execution.tally import Tally
-from ..scope import Scope
 from .drawing import draw, first_total, likely_total
 from .engine import explaining_refusal
 from .measures import measure

@@ -8,9 +8,9 @@ from harary_kernels.balance.measures import measure as measure_cloud
 from harary_kernels.runtime.arrays import gather, scatter, sequence
 from harary_kernels.runtime.device import Array
 
+from ...algorithms.scope import Scope
 from ...core.columns import Column, Columns
 from ...execution.tally import Tally
-from ..scope import Scope
 from .problem import BalanceProblem
 
 

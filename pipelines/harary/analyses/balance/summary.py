@@ -8,9 +8,9 @@ import numpy as np
 
 from harary_kernels.runtime.device import to_host
 
+from ...algorithms.scope import Scope
 from ...core.columns import Columns
 from ...core.many import ManyGraphs, starts_of, sums_within
-from ..scope import Scope
 from .spec import RANDOM_SAMPLERS, BalanceOptions
 
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from harary_kernels.runtime.device import Array, device_of, to_host
 
+from ...algorithms.scope import Scope
+from ...algorithms.verification.checks import column, expect, shares_on, smallest_member
+from ...algorithms.verification.libraries import Library, library_for, slices
 from ...core.analysis import Findings
 from ...core.graph import SignedGraph
-from ..checks import column, expect, shares_on, smallest_member
-from ..libraries import Library, library_for, slices
-from ..scope import Scope
 from .compute import build_problem
 from .problem import BalanceProblem
 from .spec import BalanceOptions

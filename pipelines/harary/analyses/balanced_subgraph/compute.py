@@ -5,10 +5,10 @@ import numpy as np
 from harary_kernels.groups.subgraph.folding import fold_trees, unfold_camps
 from harary_kernels.runtime.device import to_host
 
+from ...algorithms.sides import side_column
 from ...core.analysis import Context, Findings
 from ...core.deadline import Deadline
 from ...core.graph import SignedGraph
-from ..sides import side_column
 from .search import Core, find_subgraph
 from .spec import SubgraphOptions
 

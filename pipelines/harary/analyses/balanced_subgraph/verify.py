@@ -6,11 +6,11 @@ import numpy as np
 
 from harary_kernels.runtime.device import to_host
 
+from ...algorithms.verification.checks import column, expect
+from ...algorithms.verification.libraries import SciPy
 from ...core.analysis import Findings
 from ...core.arrays import NO_VALUE
 from ...core.graph import SignedGraph
-from ..checks import column, expect
-from ..libraries import SciPy
 from .spec import SubgraphOptions
 
 

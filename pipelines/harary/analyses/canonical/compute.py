@@ -6,17 +6,17 @@ import numpy as np
 
 from harary_kernels.runtime.device import to_host
 
+from ...algorithms.canonical.forms import Forms, compile_kernels, find_forms, subject_of
+from ...algorithms.canonical.order_of_group import in_words
+from ...algorithms.isomorphism.comparing import equivalence
+from ...algorithms.isomorphism.grouping import run_starts
 from ...core.analysis import Context, Findings
 from ...core.columns import Column
+from ...core.comparison import EXIT_CODES
 from ...core.deadline import Deadline
 from ...core.graph import SignedGraph
 from ...core.many import ManyFindings, ManyGraphs
-from ..isomorphic.comparing import equivalence
-from ..isomorphic.comparison import EXIT_CODES
-from ..isomorphic.grouping import run_starts
-from ..isomorphic.spec import IsomorphicOptions
-from .forms import Forms, compile_kernels, find_forms, subject_of
-from .order_of_group import in_words
+from ...core.options.comparing import IsomorphicOptions
 
 
 def cpu_seconds(edges: int, options: IsomorphicOptions) -> float:

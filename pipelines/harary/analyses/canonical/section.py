@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...algorithms.canonical.forms import PRESERVED
+from ...core.options.comparing import IsomorphicOptions
 from ...report.contents import Contents
 from ...report.page import Finding, Section, Table
 from ...report.wording import number
-from ..isomorphic.spec import IsomorphicOptions
 from .compute import symmetries
-from .forms import PRESERVED
 
 QUESTION = "Is it symmetric?"
 MEANING = "A symmetry renames the vertices and leaves the graph as it was, so those of one orbit are alike."

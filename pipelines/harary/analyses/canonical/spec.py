@@ -1,6 +1,6 @@
 """The options and columns of `canonical`."""
 
-from ..isomorphic.spec import IsomorphicOptions
+from ...core.options.comparing import IsomorphicOptions
 
 options = IsomorphicOptions
 reads_rows = keeps_repeats = True

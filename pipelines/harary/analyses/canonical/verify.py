@@ -6,17 +6,17 @@ import numpy as np
 
 from harary_kernels.runtime.device import CPU
 
+from ...algorithms.canonical.forms import find_forms, hashes_of, subject_of
+from ...algorithms.canonical.order_of_group import EXACT
+from ...algorithms.isomorphism.batch import gather
+from ...algorithms.verification.checks import column, expect, smallest_member, vertices_of
+from ...algorithms.verification.libraries import SciPy
+from ...algorithms.verification.plain_search import Plain
 from ...core.analysis import Findings
 from ...core.arrays import whole
 from ...core.deadline import Deadline
 from ...core.graph import SignedGraph
-from ..checks import column, expect, smallest_member, vertices_of
-from ..isomorphic.batch import gather
-from ..isomorphic.plain_search import Plain
-from ..isomorphic.spec import IsomorphicOptions
-from ..libraries import SciPy
-from .forms import find_forms, hashes_of, subject_of
-from .order_of_group import EXACT
+from ...core.options.comparing import IsomorphicOptions
 
 
 def verify(graph: SignedGraph, findings: Findings, options: IsomorphicOptions) -> dict[str, Any]:

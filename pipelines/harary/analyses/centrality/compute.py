@@ -7,12 +7,12 @@ import numpy as np
 from harary_kernels.runtime.device import Array
 from harary_kernels.runtime.histograms import count_each
 
+from ...algorithms.eigenvector import leading_eigenvector
+from ...algorithms.matrices import adjacency, solvers
 from ...core.analysis import Context, Findings
 from ...core.columns import Column
 from ...core.graph import Rows, SignedGraph
 from ...core.messages import warn
-from ..eigenvector import leading_eigenvector
-from ..matrices import adjacency, solvers
 from .fairness import fairness_and_goodness
 from .spec import CentralityOptions
 

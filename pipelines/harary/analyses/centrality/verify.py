@@ -6,9 +6,9 @@ import numpy as np
 
 from harary_kernels.runtime.device import to_host
 
+from ...algorithms.verification.checks import column, expect
 from ...core.analysis import Findings
 from ...core.graph import SignedGraph
-from ..checks import column, expect
 from .spec import CentralityOptions
 
 SLACK = 1e-7

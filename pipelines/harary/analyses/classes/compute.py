@@ -7,15 +7,14 @@ import pyarrow as pa
 
 from harary_kernels.runtime.device import to_host
 
+from ...algorithms.isomorphism.comparing import compare, cpu_seconds, equivalence
+from ...algorithms.isomorphism.grouping import ranks
+from ...algorithms.isomorphism.members import sizes_in
 from ...core.analysis import Context, Findings
 from ...core.arrays import arrow, filled, text_array
+from ...core.comparison import EXIT_CODES
 from ...core.deadline import Deadline
 from ...core.graph import SignedGraph
-from ..isomorphic.comparing import compare, equivalence
-from ..isomorphic.comparison import EXIT_CODES
-from ..isomorphic.compute import cpu_seconds
-from ..isomorphic.grouping import ranks
-from ..isomorphic.members import sizes_in
 from .spec import ClassesOptions
 
 __all__ = ["cpu_seconds", "run"]
@@ -57,7 +56,7 @@ def run(graphs: list[SignedGraph], options: ClassesOptions, context: Context) ->
 def _hash_columns(
     graphs: list[SignedGraph], options: ClassesOptions, deadline: Deadline
 ) -> dict[str, pa.Array]:
-    from ..canonical.forms import find_forms, subject_of
+    from ...algorithms.canonical.forms import find_forms, subject_of
 
     hashes, orders = [], []
     for index, graph in enumerate(graphs):

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ...report.comparisons import MEANING, first_rows
 from ...report.contents import Contents
 from ...report.page import Finding, Section
-from ..isomorphic.section import MEANING, first_rows
 
 
 def sections(contents: Contents) -> Iterator[Section]:

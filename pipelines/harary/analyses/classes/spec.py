@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from ..isomorphic.spec import IsomorphicOptions
+from ...core.options.comparing import IsomorphicOptions
 
 
 class ClassesOptions(IsomorphicOptions):

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ...algorithms.verification.checks import column, expect
+from ...algorithms.verification.plain_search import Plain, PlainSearch, searched
 from ...core.analysis import Findings
 from ...core.arrays import NO_VALUE
 from ...core.graph import SignedGraph
-from ..checks import column, expect
-from ..isomorphic.plain_search import Plain, PlainSearch
-from ..isomorphic.verify import searched
 from .spec import ClassesOptions
 
 

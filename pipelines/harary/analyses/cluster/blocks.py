@@ -10,9 +10,9 @@ from harary_kernels.groups.rounds import copies_for, tiled
 from harary_kernels.runtime.arrays import gather
 from harary_kernels.runtime.device import Array, device_of, to_host
 
+from ...algorithms.scope import Scope
 from ...core.deadline import Deadline
 from ...core.messages import progress
-from ..scope import Scope
 from .factions import by_size
 
 EPOCHS, QUENCHES = 48, 6

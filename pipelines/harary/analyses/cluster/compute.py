@@ -8,12 +8,12 @@ from typing import Any
 from harary_kernels.clustering import Level
 from harary_kernels.runtime.histograms import count_true
 
+from ...algorithms.scope import Scope
+from ...algorithms.totals import total_weight
 from ...core.analysis import Context, Findings
 from ...core.deadline import Deadline
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
-from ..scope import Scope
-from ..totals import total_weight
 from .factions import by_size, cluster_table
 from .search import compile_kernels, find_clusters
 from .spec import ClusteringOptions

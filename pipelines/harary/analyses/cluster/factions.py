@@ -3,7 +3,7 @@
 from harary_kernels.runtime.device import Array, device_of
 from harary_kernels.runtime.histograms import count_each
 
-from ..scope import Scope
+from ...algorithms.scope import Scope
 
 
 def by_size(labels: Array) -> tuple[Array, Array]:

@@ -11,14 +11,13 @@ import numpy as np
 from harary_kernels.runtime.arrays import gather
 from harary_kernels.runtime.device import Array
 
+from ...algorithms.packing.certificate import Certificate
+from ...algorithms.packing.costs import Costs
+from ...algorithms.packing.problem import ROUNDING_MARGIN, TOLERANCE, Problem, place_for
+from ...algorithms.packing.rounds import ROUNDS_PER_TURN, Packing
+from ...algorithms.scope import Scope
 from ...core.deadline import Deadline
 from ...core.messages import progress
-from ..frustration.certificate import Certificate
-from ..frustration.lower import ROUNDS_PER_TURN, Packing
-from ..frustration.problem import TOLERANCE, Problem, place_for
-from ..frustration.search import ROUNDING_MARGIN
-from ..frustration.units import Costs
-from ..scope import Scope
 
 
 def find_lower_bound(

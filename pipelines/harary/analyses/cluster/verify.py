@@ -8,11 +8,11 @@ from scipy.sparse import csr_array, triu
 
 from harary_kernels.clustering import WEIGHT_BITS
 
+from ...algorithms.verification.checks import column, covered, expect, smallest_member
+from ...algorithms.verification.cycles import walk_cycles
+from ...algorithms.verification.libraries import SciPy
 from ...core.analysis import Findings
 from ...core.graph import Edges, SignedGraph
-from ..checks import column, covered, expect, smallest_member
-from ..frustration.verify import walk_cycles
-from ..libraries import SciPy
 from .spec import ClusteringOptions
 from .weights import costs
 

@@ -16,8 +16,8 @@ from harary_kernels.runtime.arrays import gather, scatter
 from harary_kernels.runtime.device import Array, Device, device_of, to_host
 from harary_kernels.runtime.histograms import sum_each
 
+from ...algorithms.packing.problem import Problem, place_for
 from ...core.deadline import Deadline
-from .problem import Problem, place_for
 from .reductions import freeze
 
 STATES = 2 * STATES_PER_WORD

@@ -13,17 +13,17 @@ from harary_kernels.runtime.device import CPU, Array, Device
 from harary_kernels.runtime.histograms import count_true
 from harary_kernels.runtime.sums import exact_sum
 
+from ...algorithms.packing.certificate import Certificate
+from ...algorithms.packing.costs import Costs
+from ...algorithms.packing.problem import TOLERANCE, Problem, place_for
+from ...algorithms.scope import Scope
 from ...core.analysis import Context
 from ...core.deadline import Deadline
 from ...core.messages import progress
 from ...execution.signals import ending_early
-from ..scope import Scope
-from .certificate import Certificate
-from .problem import TOLERANCE, Problem, place_for
 from .reductions import Blocks
 from .search import Search
 from .spec import FrustrationOptions
-from .units import Costs
 
 
 class Bounds(NamedTuple):

@@ -7,12 +7,12 @@ import numpy as np
 
 from harary_kernels.runtime.histograms import count_true
 
+from ...algorithms.nulls import in_words
+from ...algorithms.scope import Scope
+from ...algorithms.totals import total_weight
 from ...core.analysis import Context, Findings
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
-from ..chance import in_words
-from ..scope import Scope
-from ..totals import total_weight
 from .bounds import Bounds, find_bounds
 from .spec import FrustrationOptions
 

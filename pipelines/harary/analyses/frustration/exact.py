@@ -8,10 +8,10 @@ from harary_kernels.frustration.reductions.enumeration import best_by_enumeratio
 from harary_kernels.runtime.arrays import gather
 from harary_kernels.runtime.device import CPU, Array, to_host
 
+from ...algorithms.packing.problem import Problem
+from ...algorithms.packing.rounds import Packing
 from ...core.deadline import Deadline
 from .highs import Highs, Program
-from .lower import Packing
-from .problem import Problem
 from .reductions import Blocks, freeze
 
 MAX_ENUMERATED_VERTICES = 24

@@ -17,10 +17,10 @@ from harary_kernels.runtime.batches import batch_size
 from harary_kernels.runtime.bitsets import MAX_BATCH
 from harary_kernels.runtime.device import Array, to_host
 
+from ...algorithms.nulls import NullProblem, compared
+from ...algorithms.scope import Scope
 from ...core.analysis import Context
 from ...execution.tally import Tally
-from ..chance import NullProblem, compared
-from ..scope import Scope
 from .spec import FrustrationOptions
 
 EDGE_SWEEPS = 2**21  # that a sample gets, within these bounds

@@ -12,7 +12,7 @@ from harary_kernels.runtime.arrays import gather, mask_of, scatter, select, sequ
 from harary_kernels.runtime.device import Array
 from harary_kernels.runtime.histograms import count_each, sum_each
 
-from .problem import Problem, renumber
+from ...algorithms.packing.problem import Problem, renumber
 
 # Simplifying stops once a pass would contract less than this share of the vertices.
 WORTHWHILE_SHARE = 0.01

@@ -11,14 +11,13 @@ import numpy as np
 from harary_kernels.frustration.packing import Cycles
 from harary_kernels.runtime.device import Array, Device
 
+from ...algorithms.packing.problem import ROUNDING_MARGIN, TOLERANCE, Problem
+from ...algorithms.packing.rounds import ROUNDS_PER_TURN, Packing
 from ...core.analysis import Context
 from ...core.deadline import Deadline
 from .exact import solve_remainders
-from .lower import ROUNDS_PER_TURN, Packing
-from .problem import TOLERANCE, Problem
 from .upper import AnnealSeries
 
-ROUNDING_MARGIN = 1e-3  # a total is rounded up only if it is this far above an integer
 WIDE_GAP = 0.1
 
 Step = Callable[[], None]

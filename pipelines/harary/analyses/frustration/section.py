@@ -7,10 +7,10 @@ import numpy as np
 from ...core.arrays import NO_VALUE, filled
 from ...report.charts.chance import against_chance
 from ...report.contents import Contents
+from ...report.frustration import BALANCED, MEANING, QUESTION, tree_chart
 from ...report.groups import pictures
 from ...report.page import Chart, Finding, Groups, Section, Table
 from ...report.wording import number, out_of
-from ..balance.section import BALANCED, MEANING, QUESTION, tree_chart
 from . import compute
 
 

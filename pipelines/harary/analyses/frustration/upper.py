@@ -12,11 +12,11 @@ import numpy as np
 from harary_kernels.frustration.annealing import STATES_PER_WORD
 from harary_kernels.runtime.device import Array, Device, to_host
 
+from ...algorithms.packing.problem import TOLERANCE, Problem, place_for
 from ...core.analysis import Context
 from ...core.deadline import Deadline
 from ...execution.lookahead import Lookahead
 from .annealer import STATES, Annealer
-from .problem import TOLERANCE, Problem, place_for
 from .reductions import Contraction, simplify
 
 # The first and the longest restart have about this many sweeps times edges, within the bounds on sweeps.

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ...algorithms.verification.checks import column, covered, expect
+from ...algorithms.verification.cycles import walk_cycles
 from ...core.analysis import Findings
-from ...core.arrays import filled, whole
-from ...core.graph import Edges, SignedGraph
-from ..checks import column, covered, expect, vertices_of
+from ...core.graph import SignedGraph
 from .spec import FrustrationOptions
 
 ROUNDING = 1e-9
@@ -37,28 +37,3 @@ def verify(graph: SignedGraph, findings: Findings, options: FrustrationOptions) 
         expect("the samples' frustration", (values >= 0) & (values <= cost.sum() * (1 + ROUNDING)))
         expect("p", null["p"], (1 + (values <= null["observed"]).sum()) / (1 + options.null))
     return {"method": "the camps recounted, and every cycle of the certificate walked", "lower": certified}
-
-
-def walk_cycles(
-    graph: SignedGraph, columns: dict[str, Any], edges: Edges, cost: np.ndarray
-) -> tuple[float, np.ndarray]:
-    """The sum of the amounts, if no edge bears more than its cost, and each cycle's negative edges."""
-    table = {name: whole(each.to_arrow()) for name, each in columns.items()}
-    amount, lengths = filled(table["amount"]), filled(table["nodes"].value_lengths())
-    expect("the amounts", (amount > 0) & (lengths > 2))
-    here = vertices_of(
-        graph, table["nodes"].flatten(), filled(table["parts"].flatten()) if "parts" in table else None
-    )
-    following, ends = np.roll(here, -1), np.cumsum(lengths)
-    following[ends - 1] = here[ends - lengths]
-
-    def pairs(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
-
-    known, steps = pairs(edges.source, edges.target), pairs(here, following)
-    order = np.argsort(known)
-    edge = order[np.searchsorted(known, steps, sorter=order).clip(max=len(known) - 1)]
-    expect("the edges of the cycles", steps, known[edge])
-    cycle = np.repeat(np.arange(len(lengths)), lengths)
-    expect("the load on each edge", np.bincount(edge, amount[cycle], len(cost)) <= cost)
-    return float(amount.sum()), np.bincount(cycle, edges.sign[edge] < 0)

@@ -6,20 +6,18 @@ import numpy as np
 
 from harary_kernels.runtime.device import to_host
 
+from ...algorithms.isomorphism.batch import GraphBatch
+from ...algorithms.isomorphism.classification import Classification
+from ...algorithms.isomorphism.comparing import compare, cpu_seconds, equivalence
+from ...algorithms.isomorphism.grouping import sum_by
+from ...algorithms.isomorphism.witness import Witness
 from ...core.analysis import Context, Findings
 from ...core.columns import Column
+from ...core.comparison import EXIT_CODES, Answer, Reason
 from ...core.graph import SignedGraph
-from .batch import GraphBatch
-from .classification import Classification
-from .comparing import compare, equivalence
-from .comparison import EXIT_CODES, Answer, Reason
-from .grouping import sum_by
-from .spec import IsomorphicOptions
-from .witness import Witness
+from ...core.options.comparing import IsomorphicOptions
 
-
-def cpu_seconds(edges: int, options: IsomorphicOptions) -> float:
-    return 2e-7 * edges
+__all__ = ["cpu_seconds", "run"]
 
 
 def run(graphs: list[SignedGraph], options: IsomorphicOptions, context: Context) -> Findings:

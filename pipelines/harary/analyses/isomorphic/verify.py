@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from ...algorithms.verification.checks import column, expect, vertices_of
+from ...algorithms.verification.plain_search import Plain, PlainSearch, searched
 from ...core.analysis import Findings
 from ...core.graph import SignedGraph
-from ...core.messages import warn
-from ..checks import column, expect, vertices_of
-from .plain_search import Plain, PlainSearch
-from .spec import IsomorphicOptions
+from ...core.options.comparing import IsomorphicOptions
 
 
 def verify(graphs: list[SignedGraph], findings: Findings, options: IsomorphicOptions) -> dict[str, Any]:
@@ -31,10 +30,3 @@ def verify(graphs: list[SignedGraph], findings: Findings, options: IsomorphicOpt
         b = ((2 * b + column(findings, "mapping", "flipped"))[:, None] ^ [0, 1]).ravel()
     expect("the mapping", plain.maps(b + plain.first[1]))
     return {"method": "the table's mapping applied to every row"}
-
-
-def searched(unconfirmed: int) -> dict[str, Any]:
-    """The record of a check by the second search, which left this many pairs of graphs open."""
-    if unconfirmed:
-        warn(f"The check ran out of its budget. Pairs of graphs that it did not confirm: {unconfirmed:,}.")
-    return {"method": "a second search, by plain refinement and backtracking", "unconfirmed": unconfirmed}

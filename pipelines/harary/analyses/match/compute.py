@@ -4,11 +4,11 @@ from harary_kernels.matching import FREE, greedy_matching, rama_matching
 from harary_kernels.runtime.device import Array, to_host
 from harary_kernels.runtime.histograms import count_true
 
+from ...algorithms.scope import Part, Scope
+from ...algorithms.totals import total_weight
 from ...core.analysis import Context, Findings
 from ...core.columns import Columns
 from ...core.graph import SignedGraph
-from ..scope import Part, Scope
-from ..totals import total_weight
 from .spec import MatchOptions
 
 

@@ -8,10 +8,10 @@ import numpy as np
 from harary_kernels.matching import RAMA_GROWTH_DIVISOR, RAMA_ROUNDS
 from harary_kernels.runtime.sums import exact_sum
 
+from ...algorithms.verification.checks import column, covered, expect, vertices_of
 from ...core.analysis import Findings
 from ...core.arrays import NO_VALUE
 from ...core.graph import Edges, SignedGraph
-from ..checks import column, covered, expect, vertices_of
 from .spec import MatchOptions
 
 ROUNDING = 1e-9

@@ -8,12 +8,12 @@ from harary_kernels.runtime.arrays import gather
 from harary_kernels.runtime.device import Array
 from harary_kernels.runtime.histograms import count_true
 
+from ...algorithms.eigenvector import largest_eigenvalue
+from ...algorithms.matrices import adjacency
+from ...algorithms.sides import side_column
 from ...core.analysis import Context, Findings
 from ...core.deadline import Deadline
 from ...core.graph import SignedGraph
-from ..eigenvector import largest_eigenvalue
-from ..matrices import adjacency
-from ..sides import side_column
 from .search import find_poles
 from .spec import PoleOptions
 

@@ -15,10 +15,10 @@ from harary_kernels.groups.poles import RATIO_BITS, SCALE, Searches, sweep
 from harary_kernels.runtime.arrays import gather
 from harary_kernels.runtime.device import Array, to_host
 
+from ...algorithms.eigenvector import start_vector
 from ...core.deadline import Deadline
 from ...core.graph import SignedGraph
 from ...core.messages import progress
-from ..eigenvector import start_vector
 
 SEARCHES = 64
 CELLS = 2**27  # searches times vertices, beyond which there are fewer searches

@@ -8,9 +8,9 @@ from scipy import sparse
 
 from harary_kernels.runtime.device import to_host
 
+from ...algorithms.verification.checks import column, expect
 from ...core.analysis import Findings
 from ...core.graph import SignedGraph
-from ..checks import column, expect
 from .spec import PoleOptions
 
 POWER_STEPS = 30

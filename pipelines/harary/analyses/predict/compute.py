@@ -10,11 +10,11 @@ import numpy as np
 
 from harary_kernels.runtime.device import to_host
 
+from ...algorithms.arcs import Arcs, arcs_of
 from ...core.analysis import Context, Findings
 from ...core.columns import Column
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
-from ..arcs import Arcs, arcs_of
 from .features import Features
 from .model import probabilities, require_library, scores
 from .pairs import Pairs, read_pairs

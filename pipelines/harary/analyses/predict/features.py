@@ -7,7 +7,7 @@ from harary_kernels.prediction import count_paths
 from harary_kernels.runtime.device import Array, device_of, to_host
 from harary_kernels.runtime.histograms import count_each
 
-from ..arcs import Arcs
+from ...algorithms.arcs import Arcs
 
 
 class Features:

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from harary_kernels.runtime.device import CPU
 
+from ...algorithms.verification.checks import vertices_of
 from ...core.arrays import NO_VALUE, arrow
 from ...core.cells import as_text
 from ...core.errors import InputError
@@ -19,7 +20,6 @@ from ...graphs.cleaning import weigh_rows
 from ...graphs.logs import Log
 from ...graphs.reading import read_log
 from ...io import Source
-from ..checks import vertices_of
 
 
 class Pairs(NamedTuple):

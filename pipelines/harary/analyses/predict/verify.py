@@ -8,12 +8,12 @@ from scipy import sparse, stats
 
 from harary_kernels.runtime.device import to_host
 
+from ...algorithms.arcs import arcs_of
+from ...algorithms.verification.checks import column, expect, vertices_of
 from ...core.analysis import Findings
 from ...core.arrays import whole
 from ...core.cells import as_text
 from ...core.graph import SignedGraph
-from ..arcs import arcs_of
-from ..checks import column, expect, vertices_of
 from .spec import FEATURES, PredictOptions
 
 SAMPLED = 200

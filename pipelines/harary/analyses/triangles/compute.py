@@ -9,11 +9,11 @@ from harary_kernels.runtime.batches import batch_size
 from harary_kernels.runtime.threads import thread_count
 from harary_kernels.triangles import count_in_samples, orient, take_census
 
+from ...algorithms.nulls import NullProblem, compared, in_words
 from ...core.analysis import Context, Findings
 from ...core.columns import Column
 from ...core.graph import SignedGraph
 from ...execution.tally import Tally
-from ..chance import NullProblem, compared, in_words
 from .spec import TriangleOptions
 from .triads import triad_table
 from .walks import walk_balance

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from ...algorithms.nulls import in_words
 from ...core.arrays import filled
 from ...report.charts.chance import against_chance
 from ...report.contents import Contents, largest
 from ...report.page import Cell, Chart, Finding, Section, Table
 from ...report.wording import number, out_of, percent
-from ..chance import in_words
 
 LISTED = 10
 KINDS = ("+ + +, balanced", "+ + -, unbalanced", "+ - -, balanced", "- - -, unbalanced")

@@ -20,9 +20,9 @@ from harary_kernels.runtime.device import Array, to_host
 from harary_kernels.runtime.histograms import count_each
 from harary_kernels.triangles import DYADS, count_by_dyads, orient
 
+from ...algorithms.arcs import arcs_of
 from ...core.arrays import arrow, text_array
 from ...core.graph import SignedGraph
-from ..arcs import arcs_of
 
 TIES = ((0, 1), (1, 0), (0, 2), (2, 0), (1, 2), (2, 1))  # in the order of a name's letters
 LETTERS = "0PN"

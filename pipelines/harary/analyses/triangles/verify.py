@@ -11,10 +11,10 @@ from scipy import sparse
 from harary_kernels.runtime.device import to_host
 from harary_kernels.runtime.histograms import count_negative
 
+from ...algorithms.arcs import arcs_of
+from ...algorithms.verification.checks import column, expect
 from ...core.analysis import Findings
 from ...core.graph import SignedGraph
-from ..arcs import arcs_of
-from ..checks import column, expect
 from .compute import null_problem
 from .spec import TriangleOptions
 from .triads import TIES, class_of

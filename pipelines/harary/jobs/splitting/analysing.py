@@ -194,7 +194,7 @@ def _described(step: str, tables: Mapping[str, Any], figures: Mapping[str, np.nd
 
 
 def _verify(step: str, graph: SignedGraph, findings: Findings, options: Options) -> str:
-    from ...analyses.checks import check_components
+    from ...algorithms.verification.checks import check_components
 
     check_components(graph)
     return str(ANALYSES[step].verify(graph, findings, options)["method"])

@@ -9,9 +9,9 @@ from harary_kernels.runtime.device import Array, Device, device_of
 
 from ...core.errors import UsageError
 from ...core.graph import Rows
+from ...core.options.comparing import IsomorphicOptions
 from ...io.limits import MAX_ROWS, MAX_VERTICES
 from .grouping import group_of_each, offsets_of, paired, ranks, run_starts
-from .spec import IsomorphicOptions
 
 NEGATIVE = 1
 """The bit of a link's kind that holds its sign."""

@@ -11,9 +11,9 @@ from harary_kernels.graph.connectivity import label_components
 from harary_kernels.isomorphism.refinement import ColouredGraph, combine, refine_colours
 from harary_kernels.runtime.device import Array, device_of, to_host
 
-from ..isomorphic.batch import NEGATIVE
-from ..isomorphic.grouping import multiplicity, paired, ranks, run_starts, sum_by
-from ..isomorphic.switching import anchored_cover, anchors_of
+from ..isomorphism.batch import NEGATIVE
+from ..isomorphism.grouping import multiplicity, paired, ranks, run_starts, sum_by
+from ..isomorphism.switching import anchored_cover, anchors_of
 
 
 class Settled(NamedTuple):

@@ -14,8 +14,8 @@ from harary_kernels.runtime.device import Array, Device, device_of
 from ...core.deadline import Deadline
 from ...core.errors import RunError
 from .batch import GraphBatch, distinct_links
+from .colouring import name_vertices
 from .grouping import first_copies, paired, ranks, sum_by
-from .naming import name_vertices
 from .searching import Searcher
 from .switching import double_cover, fewest_flips
 from .witness import Witness, holds

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 
 from ...core.deadline import Deadline
 from ...core.graph import SignedGraph
+from ...core.options.comparing import IsomorphicOptions
 from .batch import GraphBatch, gather
 from .classification import Classification, classify, compile_kernels
 from .members import members_of
-from .spec import IsomorphicOptions
+
+
+def cpu_seconds(edges: int, options: IsomorphicOptions) -> float:
+    return 2e-7 * edges
 
 
 def compare(

@@ -14,8 +14,8 @@ from harary_kernels.runtime.device import Array
 
 from ...core.deadline import Deadline
 from .batch import NEGATIVE
+from .colouring import refine
 from .grouping import paired, ranks, sum_by
-from .naming import refine
 
 TIE = 0
 """The label of the edge between a vertex's two copies. All other labels of the cover are odd."""

@@ -4,7 +4,7 @@ Colours are sums of random numbers. A collision only merges colours, so it can c
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,8 +12,9 @@ from scipy.sparse import csr_array
 from harary_kernels.runtime.device import to_host
 
 from ...core.graph import Rows, SignedGraph
-from .members import members_of
-from .spec import IsomorphicOptions
+from ...core.messages import warn
+from ...core.options.comparing import IsomorphicOptions
+from ..isomorphism.members import members_of
 
 # The search may refine all graphs this many times, and visit this many vertices and arcs beyond that.
 FREE_ROUNDS = 100
@@ -126,6 +127,13 @@ class PlainSearch:
 
     def _scrambled(self, values: np.ndarray) -> np.ndarray:
         return self._random.integers(2**64, size=int(values.max(initial=0)) + 1, dtype=np.uint64)[values]
+
+
+def searched(unconfirmed: int) -> dict[str, Any]:
+    """The record of a check by the second search, which left this many pairs of graphs open."""
+    if unconfirmed:
+        warn(f"The check ran out of its budget. Pairs of graphs that it did not confirm: {unconfirmed:,}.")
+    return {"method": "a second search, by plain refinement and backtracking", "unconfirmed": unconfirmed}
 
 
 def _singling_out(colour: np.ndarray, half: int) -> Iterator[np.ndarray]:

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from harary_kernels.runtime.device import Device
 
-from ...core.errors import HararyError
+from .errors import HararyError
 
 Answer = Literal["yes", "no", "undecided"]
 Reason = Literal["mapping checked", "degrees differ", "refinement differs", "search exhausted", "time limit"]

@@ -20,8 +20,8 @@ from harary_kernels.runtime.device import Array, device_of, to_host
 from ...core.deadline import Deadline
 from ...core.errors import RunError
 from ...core.messages import progress
+from .components import lay_out
 from .grouping import first_copies, group_of_each, multiplicity, sum_by
-from .pieces import lay_out
 from .walking import FROM_EDGES, FROM_PAIRS, FROM_VERTICES, Starts, count_walks, refine_by_walks
 
 WALKS_PER_PASS = 512

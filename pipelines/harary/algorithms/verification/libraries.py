@@ -8,7 +8,7 @@ import numpy as np
 
 from harary_kernels.runtime.device import GPU, Array, device_of, to_host
 
-from ..core.graph import SignedGraph
+from ...core.graph import SignedGraph
 
 SLICE = 2**24
 CUGRAPH_BYTES_PER_EDGE = 150

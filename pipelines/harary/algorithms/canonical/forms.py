@@ -18,14 +18,14 @@ from ...core.arrays import filled
 from ...core.deadline import Deadline
 from ...core.errors import RunError, UsageError
 from ...core.graph import SignedGraph
-from ..isomorphic.batch import GraphBatch, Member, distinct_links, gather
-from ..isomorphic.classification import ATTEMPTS
-from ..isomorphic.grouping import ranks
-from ..isomorphic.members import labels_of, members_of
-from ..isomorphic.spec import IsomorphicOptions
+from ...core.options.comparing import IsomorphicOptions
+from ..isomorphism.batch import GraphBatch, Member, distinct_links, gather
+from ..isomorphism.classification import ATTEMPTS
+from ..isomorphism.grouping import ranks
+from ..isomorphism.members import labels_of, members_of
 from .order_of_group import product
 from .ordering import Ordering, are_automorphisms, order_vertices
-from .settling import switching_cover
+from .refinement import switching_cover
 
 RULE = "v1"
 PRESERVED = ("switching", "signs", "weights", "directed")

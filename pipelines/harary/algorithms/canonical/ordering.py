@@ -17,11 +17,11 @@ from harary_kernels.runtime.arrays import mask_of, positions_in, scatter
 from harary_kernels.runtime.device import Array, to_host
 
 from ...core.deadline import Deadline
-from ..isomorphic.grouping import paired, ranks, run_starts
-from ..isomorphic.naming import induced
-from ..isomorphic.pieces import lay_out
-from ..isomorphic.searching import label_in_time
-from .settling import settle
+from ..isomorphism.colouring import induced
+from ..isomorphism.components import lay_out
+from ..isomorphism.grouping import paired, ranks, run_starts
+from ..isomorphism.searching import label_in_time
+from .refinement import settle
 
 
 class Ordering(NamedTuple):

@@ -8,11 +8,11 @@ import pyarrow.compute as pc
 
 from harary_kernels.runtime.device import Array, Device, device_of, to_host
 
-from ..core.analysis import Findings
-from ..core.arrays import NO_VALUE, filled
-from ..core.columns import Column
-from ..core.errors import RunError
-from ..core.graph import Edges, SignedGraph
+from ...core.analysis import Findings
+from ...core.arrays import NO_VALUE, filled
+from ...core.columns import Column
+from ...core.errors import RunError
+from ...core.graph import Edges, SignedGraph
 from .libraries import library_for
 
 

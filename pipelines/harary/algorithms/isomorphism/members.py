@@ -10,9 +10,9 @@ import pyarrow as pa
 from ...core.arrays import numbers_of
 from ...core.errors import InputError, UsageError
 from ...core.graph import Rows, SignedGraph
+from ...core.options.comparing import IsomorphicOptions
 from ...graphs.cleaning import RepeatedPairError, clean
 from .batch import Member
-from .spec import IsomorphicOptions
 
 LABEL = "label"
 

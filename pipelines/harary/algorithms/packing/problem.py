@@ -14,6 +14,7 @@ from harary_kernels.runtime.device import CPU, Array, Device, device_of, to_host
 from harary_kernels.runtime.histograms import count_each, count_true
 
 TOLERANCE = 1e-12  # the share by which a sum of costs may be off
+ROUNDING_MARGIN = 1e-3  # a total is rounded up only if it is this far above an integer
 MIN_GPU_EDGES = 2**16  # a smaller problem has too few searches at a time to keep a GPU busy
 GPU_BYTES_PER_EDGE, GPU_BYTES_FOR_SEARCHES = 500, 2**30
 

@@ -1,0 +1,1 @@
+"""Canonical forms and automorphism groups, under the rule `v1`."""

@@ -1,0 +1,1 @@
+"""Isomorphism classes, by colour refinement, walks and backtracking."""

@@ -1,0 +1,1 @@
+"""Lower bounds from packings of cycles, and the certificates that prove them."""
