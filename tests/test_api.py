@@ -1,6 +1,9 @@
 """The typed calls, and what they take and return."""
 
 import inspect
+import pickle
+import pkgutil
+import pydoc
 import typing
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,7 +13,7 @@ import pytest
 
 import harary
 from graphs import EVERY_TABLE, random_rows
-from harary.api import PathLike
+from harary.api.keywords import PathLike
 from harary.core.options.generate import GenerateOptions
 from harary.core.options.reading import ReadOptions
 from harary.core.options.running import RunOptions
@@ -23,7 +26,6 @@ ROWS = [(f"v{a}", f"v{b}", sign) for a, b, sign in random_rows(0, 40, 45).tolist
 NOT_OPTIONS = {"source", "graph", "graphs", "a", "b", "output", "client"}
 # These keywords take more than their option holds, and are converted.
 WIDER = {
-    "trees": int | None,
     "relation": str | int | None,
     "time": str | int | None,
     "by": str | int | Sequence[str | int] | None,
@@ -42,16 +44,34 @@ def declared(name):
 @pytest.mark.parametrize("name", [*ANALYSES, "read", "generate"])
 def test_each_keyword_is_its_options_declaration(name):
     function, fields = getattr(harary, name.replace("-", "_")), declared(name)
-    parameters, types = (
-        inspect.signature(function).parameters,
-        typing.get_type_hints(function, {"Generated": object} | vars(harary.api)),
-    )
+    hints = dict(function.__wrapped__.__annotations__)
+    (typed,) = typing.get_args(hints.pop("keywords"))
+    types, parameters = hints | typed.__annotations__, inspect.signature(function).parameters
+    assert types.keys() - {"return"} == parameters.keys() and not typed.__required_keys__
     assert parameters.keys() - NOT_OPTIONS == fields.keys()
     paths = {Path | None: PathLike | None, tuple[Path, ...]: Sequence[PathLike]}
     for key, field in fields.items():
         assert repr(parameters[key].default) == repr(field.default), key
         assert types[key] == WIDER.get(key, paths.get(field.annotation, field.annotation)), key
         assert f"{key}: {field.description}" in function.__doc__
+    with pytest.raises(harary.UsageError, match=f"Did you mean '{key}'"):
+        function(**{key + "x": 1})
+
+
+def test_help_spells_out_the_keywords():
+    page = pydoc.render_doc(harary.balance, renderer=pydoc.plaintext)
+    assert "trees: int = 1000, *," in page and "overwrite: bool = False" in page and "**" not in page
+    assert "client: A Dask client" in page
+
+
+def test_no_module_takes_the_place_of_a_function():
+    assert {module.name for module in pkgutil.iter_modules(harary.__path__)}.isdisjoint(harary.__all__)
+
+
+def test_a_result_can_be_pickled():
+    result = harary.match(ROWS)
+    copy = pickle.loads(pickle.dumps(result))
+    assert (copy.nodes, copy.edges, copy.summary) == (result.nodes, result.edges, result.summary)
 
 
 def test_run_takes_a_dict_as_it_takes_a_file(tmp_path, monkeypatch):

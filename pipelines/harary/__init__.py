@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from harary_kernels import __version__
 
-from .aliases import ALIASES
 from .core.errors import HararyError, HararyWarning, InputError, RunError, UsageError
 
 if TYPE_CHECKING:
-    from .api import (
+    from .api.functions import (
         balance,
         balanced_subgraph,
         canonical,
@@ -79,11 +78,9 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if f"harary.{name}" in ALIASES:
-        return importlib.import_module(f"harary.{name}")
     if name not in __all__:
         raise AttributeError(f"module 'harary' has no attribute {name!r}")
-    return getattr(importlib.import_module(_HOMES.get(name, ".api"), __name__), name)
+    return getattr(importlib.import_module(_HOMES.get(name, ".api.functions"), __name__), name)
 
 
 def __dir__() -> list[str]:

@@ -19,7 +19,7 @@ from harary.jobs.registry import ANALYSES
 def test_help_and_import_load_no_heavy_library():
     code = (
         "import sys, harary, harary.cli.commands\n"
-        "harary.cli.commands.app(['balance', '--help'], standalone_mode=False)\n"
+        "harary.cli.commands.build_app()(['balance', '--help'], standalone_mode=False)\n"
         "heavy = {'cupy', 'cudf', 'cugraph', 'dask', 'numba', 'numpy', 'pyarrow', 'pandas', 'scipy'}\n"
         "sys.exit(', '.join(heavy & sys.modules.keys()) or 0)"
     )
@@ -36,10 +36,12 @@ def test_the_quick_help_is_the_real_one():
 def test_every_option_is_a_flag_with_help(name):
     import typer
 
-    from harary.cli.commands import app
+    from harary.cli.commands import build_app
 
     flags = {
-        flag: each.help for each in typer.main.get_command(app).commands[name].params for flag in each.opts
+        flag: each.help
+        for each in typer.main.get_command(build_app()).commands[name].params
+        for flag in each.opts
     }
     for group in option_groups(name).values():
         assert all(flags["--" + key.replace("_", "-")] for key in group.model_fields)
@@ -61,10 +63,10 @@ def test_doctor_runs_a_kernel(device):
 def test_a_crash_exits_4_never_1(edges, monkeypatch):
     from typer.testing import CliRunner
 
-    from harary.cli.commands import app
+    from harary.cli.commands import build_app
 
     monkeypatch.setattr("harary.analyses.isomorphic.compute.run", lambda *_: 1 / 0)
-    result = CliRunner().invoke(app, ["isomorphic", str(edges), str(edges)])
+    result = CliRunner().invoke(build_app(), ["isomorphic", str(edges), str(edges)])
     assert result.exit_code == 4 and "ZeroDivisionError" in result.stderr and "Traceback" not in result.stderr
 
 

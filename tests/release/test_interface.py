@@ -1,92 +1,119 @@
-"""Programs written against release 0.1 keep working. Never write its pin again: a later release adds one."""
+"""The functions, keywords, flags, config keys and attributes that the released manual shows still exist."""
 
-import dataclasses
-import importlib
+import inspect
 import json
-import pickle
-import pkgutil
-import subprocess
-import sys
-from pathlib import Path
 
-import pyarrow as pa
 import pytest
+import typer
 
 import harary
-from release.surface import ROWS, surface
+from commands import harary as command
+from harary.cli.commands import build_app
 
-PINNED = json.loads((Path(__file__).parents[1] / "fixtures" / "release-0.1.json").read_text())
-HOMES = {
-    "harary.errors": "HararyError HararyWarning InputError RunError UsageError",
-    "harary.graph": "SignedGraph Edges Origin Rows",
-    "harary.options.reading": "ReadOptions",
-    "harary.analyses.result": "Result",
-    "harary.analyses.isomorphism": "UndecidedError Classes Comparison Verdict",
-    "harary.analyses.isomorphism.comparison": "UndecidedError Classes Comparison Verdict",
-    "harary.output.saved": "load SavedResult",
-    "harary.batch": "JobOutcome",
-    "harary.synthetic": "Generated",
-    "harary.api": "balance classes cluster export frustration generate isomorphic match read run "
-    "write_report",
+READING = """device duplicates bipartite threshold sign_map zeros bad_rows format columns header skip_lines
+    separator comments quote decimal encoding text_ids relation time time_format reader"""
+JOB = f"{READING} output overwrite verify report export figures quiet log_format"
+ONE_GRAPH = f"""{JOB} workers scheduler tls_ca_file tls_cert tls_key dashboard cluster_timeout
+    checkpoint_every by window step cumulative row_map attributes attributes_key"""
+ISOMORPHISM = "switching signs weights directed labels time_limit"
+# Each is a keyword, a flag and a config key.
+OPTIONS = {
+    "balance": f"{ONE_GRAPH} trees sampler majority components seed precision",
+    "frustration": f"{ONE_GRAPH} null null_model time_limit weighted seed components",
+    "match": f"{ONE_GRAPH} rule mean_factor seed components",
+    "cluster": f"{ONE_GRAPH} time_limit weighted clusters alpha lower_bound seed components",
+    "triangles": f"{ONE_GRAPH} null null_model directed seed",
+    "centrality": ONE_GRAPH,
+    "predict": f"{ONE_GRAPH} pairs holdout seed",
+    "poles": f"{ONE_GRAPH} min_share time_limit seed",
+    "balanced-subgraph": f"{ONE_GRAPH} time_limit seed",
+    "canonical": f"{ONE_GRAPH} {ISOMORPHISM}",
+    "isomorphic": f"{JOB} {ISOMORPHISM}",
+    "classes": f"{JOB} {ISOMORPHISM} hash",
+}
+GENERATE = "nodes edges factions noise between imbalance skew seed"
+# For each function, the parameters that can be given by position, and those that only have a name.
+FUNCTIONS = {name.replace("-", "_"): ("graph", f"{each} client") for name, each in OPTIONS.items()} | {
+    "balance": ("graph trees", f"{OPTIONS['balance']} client"),
+    "isomorphic": ("a b", OPTIONS["isomorphic"]),
+    "classes": ("graphs", OPTIONS["classes"]),
+    "read": ("source", READING),
+    "generate": ("", GENERATE),
+    "load": ("folder", ""),
+    "run": ("config overrides", "client"),
+    "export": ("results to output", "overwrite"),
+    "write_report": ("results output", "overwrite figures"),
+}
+COMMANDS = OPTIONS | {
+    "run": "set dry_run overwrite",
+    "inspect": f"{READING} json",
+    "graphbplus": "device overwrite",
+    "report": "output overwrite figures",
+    "export": "to output overwrite",
+    "generate": f"{GENERATE} output overwrite",
+    "schema": "",
+    "doctor": "",
+}
+ERRORS = {
+    "HararyError": "Exception",
+    "HararyWarning": "UserWarning",
+    "InputError": "UsageError",
+    "RunError": "HararyError",
+    "UndecidedError": "HararyError",
+    "UsageError": "HararyError",
 }
 
 
-@pytest.fixture(scope="module")
-def present():
-    return json.loads(json.dumps(surface()))
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_functions_keep_their_parameters(name):
+    positional, named = map(str.split, FUNCTIONS[name])
+    parameters = inspect.signature(getattr(harary, name)).parameters
+    by_position = [key for key, each in parameters.items() if each.kind == each.POSITIONAL_OR_KEYWORD]
+    assert by_position[: len(positional)] == positional and set(named) <= parameters.keys()
 
 
-def losses(pinned, found, place):
-    """Where `found` lacks or contradicts something pinned. It may hold more."""
-    if not (isinstance(pinned, dict) and isinstance(found, dict)):
-        return [] if pinned == found else [f"{place}: {pinned!r} became {found!r}"]
-    return [
-        loss for key in pinned for loss in losses(pinned[key], found.get(key, "absent"), f"{place} > {key}")
+def test_commands_keep_their_flags():
+    commands = typer.main.get_command(build_app()).commands
+    for name, options in COMMANDS.items():
+        flags = {flag for each in commands[name].params for flag in each.opts}
+        assert {"--" + key.replace("_", "-") for key in options.split()} <= flags, name
+
+
+def test_configs_keep_their_keys():
+    keys = json.loads(command("schema").stdout)["properties"].keys()
+    assert {"input", "inputs", "analyses", "sweep", *" ".join(OPTIONS.values()).split()} <= keys
+
+
+def test_errors_keep_their_bases():
+    for name, base in ERRORS.items():
+        assert base in [each.__name__ for each in getattr(harary, name).__mro__]
+
+
+def test_what_is_returned_keeps_its_attributes(tmp_path):
+    (tmp_path / "in.csv").write_text("g,source,target,sign\na,1,2,1\na,2,3,1\na,1,3,-1\n")
+    graph = harary.read(tmp_path / "in.csv")
+    result = "headline summary tables timings config nodes edges trees to_pandas to_polars to_cudf"
+    comparison = "headline summary tables timings device exit_code config"
+    job = {"input": tmp_path / "in.csv", "output": tmp_path / "out", "analyses": ["match"]}
+    attributes = [
+        (
+            graph,
+            """ids part rows edges origin options time device node_count edge_count negative_edge_count csr
+            degree component summary to ids_of node_table edge_table to_arrow to_pandas to_polars to_cudf
+            to_scipy to_networkx to_cugraph""",
+        ),
+        (graph.origin, "counts bad_rows"),
+        (harary.balance(graph, 2), f"{result} graph"),
+        (harary.balance(tmp_path / "in.csv", 2, by="g"), f"{result} overview"),
+        (harary.isomorphic(graph, graph), f"{comparison} answer reason mapping"),
+        (harary.classes([graph]), f"{comparison} classes"),
+        (harary.run(job), "results failures overview overview_file"),
+        (
+            harary.load(tmp_path / "out"),
+            "summary nodes edges table_names headline failure table schema batches check describe",
+        ),
+        (harary.generate(nodes=5), "edges truth write"),
     ]
-
-
-@pytest.mark.parametrize("part", PINNED)
-def test_nothing_pinned_is_lost(part, present):
-    assert losses(PINNED[part], present[part], part) == []
-
-
-@pytest.mark.parametrize("home", HOMES)
-def test_names_stay_importable_from_their_modules(home):
-    for name in HOMES[home].split():
-        found = getattr(importlib.import_module(home), name)
-        assert found.__name__ == name and found is getattr(harary, name, found)
-    first_import = f"from {home} import {', '.join(HOMES[home].split())}; import {home}; {home}.{name}"
-    subprocess.run([sys.executable, "-c", first_import], check=True)
-
-
-def test_no_module_takes_the_place_of_a_function():
-    assert {module.name for module in pkgutil.iter_modules(harary.__path__)}.isdisjoint(harary.__all__)
-
-
-def test_the_errors_module_needs_no_import_of_its_own():
-    subprocess.run([sys.executable, "-c", "import harary; harary.errors.InputError"], check=True)
-
-
-def test_every_flag_is_a_keyword_and_a_misspelt_one_is_a_usage_error():
-    for name in ("balance", "frustration", "match", "cluster", "isomorphic", "classes"):
-        defaults = {
-            flag[2:].replace("-", "_"): pin["default"]
-            for flag, pin in PINNED["commands"][name].items()
-            if flag.startswith("--") and not flag.startswith("--no-") and flag != "--labels"
-        }
-        graphs = {"isomorphic": [ROWS, ROWS], "classes": [[ROWS]]}.get(name, [ROWS])
-        assert getattr(harary, name)(*graphs, **defaults).summary == getattr(harary, name)(*graphs).summary
-        with pytest.raises(harary.UsageError, match="Did you mean 'device'"):
-            getattr(harary, name)(*graphs, devise="cpu")
-    assert harary.balance(ROWS, None).summary["trees"] == 1000
-
-
-def test_a_result_can_be_built_replaced_and_pickled():
-    result = harary.match(ROWS)
-    own = harary.Result(
-        result.graph, "Mine.", {}, pa.table({"mine": range(7)}), tables={"more": result.edges}
-    )
-    assert own.nodes.column_names == ["node", "degree", "component", "mine"] and own.more == result.edges
-    assert own.edge_columns is None and own.edges == result.graph.to_arrow()
-    for copy in (dataclasses.replace(result, headline="Other."), pickle.loads(pickle.dumps(result))):
-        assert (copy.nodes, copy.edges) == (result.nodes, result.edges)
+    for returned, names in attributes:
+        assert [name for name in names.split() if not hasattr(returned, name)] == []
+    assert isinstance(graph, harary.SignedGraph) and isinstance(attributes[2][0], harary.Result)

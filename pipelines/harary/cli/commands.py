@@ -43,12 +43,6 @@ def build_app(command: str | None = None) -> typer.Typer:
     return app
 
 
-def __getattr__(name: str) -> typer.Typer:
-    if name != "app":
-        raise AttributeError(name)
-    return build_app()
-
-
 def run(
     config: Annotated[str, typer.Argument(metavar="CONFIG.yaml", help="The job's config.")],
     overrides: Annotated[

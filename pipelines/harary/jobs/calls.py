@@ -1,11 +1,9 @@
-"""What stands behind the typed Python calls: their keywords, their job, and the result that they return."""
+"""What stands behind the typed Python calls: their job and the result that they return."""
 
-import functools
-import inspect
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 from ..core.addresses import Address
 from ..core.columns import Columns, from_arrow, side_by_side, to_arrow
@@ -13,7 +11,6 @@ from ..core.comparison import Comparison
 from ..core.errors import UsageError
 from ..core.log import messages_as_asked
 from ..core.messages import warn
-from ..core.options.base import Options, reject_unknown
 from ..core.paths import Location, location
 from ..core.result import Result
 from ..storage.results import SHARED
@@ -24,30 +21,7 @@ from .job import Job
 from .partition import PartitionRun
 from .registry import ANALYSES
 
-Arguments = ParamSpec("Arguments")
-Returned = TypeVar("Returned")
 Compared = TypeVar("Compared", bound=Comparison)
-
-
-def with_options(
-    *groups: type[Options],
-) -> Callable[[Callable[Arguments, Returned]], Callable[Arguments, Returned]]:
-    """Describe a call's options from their declarations, and answer a misspelt one as a config would."""
-
-    def decorate(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
-        names = inspect.signature(function).parameters
-
-        @functools.wraps(function)
-        def call(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Returned:
-            reject_unknown(keywords, names)
-            return function(*arguments, **keywords)
-
-        fields = {name: field for group in groups for name, field in group.model_fields.items()}
-        lines = [f"    {name}: {fields[name].description}" for name in names if name in fields]
-        call.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Args:", *lines])
-        return call
-
-    return decorate
 
 
 def analyse(name: str, graph: Any, keywords: Mapping[str, Any]) -> Result:

@@ -17,7 +17,7 @@ from harary.graphs.reading import read
 from harary_kernels.runtime.device import CPU, GPU
 
 pytestmark = [
-    pytest.mark.filterwarnings("ignore::harary.errors.HararyWarning"),
+    pytest.mark.filterwarnings("ignore::harary.HararyWarning"),
     pytest.mark.usefixtures("all_on_gpu"),
 ]
 

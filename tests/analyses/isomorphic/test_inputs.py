@@ -96,7 +96,7 @@ def test_a_matrix_that_could_be_an_edge_list_names_the_flag(saved):
     assert compare(saved("0 1 1\n1 0 -1\n1 -1 0\n"), triangle)
 
 
-@pytest.mark.filterwarnings("error::harary.errors.HararyWarning")
+@pytest.mark.filterwarnings("error::harary.HararyWarning")
 def test_an_unsigned_matrix_needs_no_warning(saved):
     assert compare(saved("0 1 0 1\n1 0 1 0\n" * 2), saved("0 0 1 1\n" * 2 + "1 1 0 0\n" * 2))
 
@@ -171,7 +171,7 @@ def test_the_mapping_holds_the_users_ids_and_parts(saved):
         (["node,label\nq,1\n"] * 2, "labels no vertex"),
     ],
 )
-@pytest.mark.filterwarnings("ignore::harary.errors.HararyWarning")
+@pytest.mark.filterwarnings("ignore::harary.HararyWarning")
 def test_unusable_labels_are_refused(saved, tables, words):
     with pytest.raises(UsageError, match=words):
         compare(saved(NEGATIVE), saved(NEGATIVE), labels=list(map(saved, tables)))
