@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from harary.io import unpacking
+from harary.io.open import unpacking
 from packers import zipped
 
 CAPPED = """

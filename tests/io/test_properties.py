@@ -202,7 +202,7 @@ def check_fast_path(read_text, monkeypatch, seed):
         row[start : start + rng.choice([0, 1, 1, 1, 2])] = [rng.choice(ODD_FIELDS)]
     content = "".join(separator.join(row) + "\n" for row in [["u", "v", "sign", "note"], *rows])
     # The heading is one block and the rows are another, as in a large file.
-    monkeypatch.setattr("harary.io.streams.FIRST_CHUNK_BYTES", len("u v sign note\n"))
+    monkeypatch.setattr("harary.io.open.streams.FIRST_CHUNK_BYTES", len("u v sign note\n"))
     options = {"separator": separator, "format": "edges", "bad_rows": "skip"}
     found = outcome(read_text, content, options)
     with monkeypatch.context() as patch:

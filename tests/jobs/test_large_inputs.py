@@ -13,7 +13,8 @@ from commands import table_of
 from graphs import random_rows
 from harary.core import memory
 from harary.graphs.reading import read_graph
-from harary.io import source, streams
+from harary.io import source
+from harary.io.open import streams
 from harary.jobs import room
 from harary_kernels.runtime.device import CPU
 

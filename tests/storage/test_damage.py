@@ -10,7 +10,7 @@ import pytest
 import harary as api
 from commands import harary, summary_of
 from graphs import random_rows
-from harary.io import streams
+from harary.io.open import streams
 from harary.storage.checksums import UNSEALED
 
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")

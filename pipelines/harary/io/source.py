@@ -14,15 +14,13 @@ from ..core.graph import SignedGraph
 from ..core.options.reading import ReadOptions
 from ..core.paths import is_location, name_of
 from .edge_list import EdgeList
-from .files import find_files, natural_order
 from .formats import check_file, parquet, read_file
 from .formats.text.reader import arrow_threads
 from .limits import MAX_DECLARED_ISOLATED_VERTICES, MAX_ROWS
 from .objects.importing import count_rows, kind_of, read_object
-from .streams import InputFile, StoredFile
+from .open import InputFile, StoredFile, find_files, natural_order, unpacked
 from .table.joining import join_files
 from .table.keys import checked, from_inside, with_folder_keys
-from .unpacking import unpacked
 
 # Arrow parses about this many rows, on each of its threads, while libcudf starts and does so.
 ROWS_PER_THREAD_FOR_CUDF = 1_000_000

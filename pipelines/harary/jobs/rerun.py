@@ -12,7 +12,7 @@ from ..core.options.reading import ReadOptions
 from ..core.paths import Location, is_within, location
 from ..execution.checkpoint import Checkpoint
 from ..io import Source
-from ..io.files import below, find_files, holds_data
+from ..io.open import below, find_files, holds_data
 from ..storage.fingerprint import CHECKSUM, NAMES, Identity, differences, fingerprint
 from ..storage.folder import OutputFolder, Summary
 from ..storage.results import SHARED

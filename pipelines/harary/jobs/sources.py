@@ -26,7 +26,7 @@ from ..graphs import reading as reader
 from ..graphs.logs import Log
 from ..graphs.summary import cleaning_line
 from ..io import Source
-from ..io.files import find_files, holds_results
+from ..io.open import find_files, holds_results
 from ..io.source import sample_of
 from ..storage.parquet import written_by_harary
 from ..storage.saved import load

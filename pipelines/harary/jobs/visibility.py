@@ -7,7 +7,7 @@ from typing import Any
 from ..core.addresses import Address, StandardInput
 from ..core.errors import HararyError
 from ..core.paths import Location, location
-from ..io.files import find_files
+from ..io.open import find_files
 from ..storage.files import writing
 from ..storage.folder import OutputFolder
 from .job import Partition

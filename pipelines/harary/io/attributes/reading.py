@@ -11,8 +11,8 @@ from ...core.options.base import reject_unknown
 from ...core.paths import Given
 from ..formats.parquet import whole_table
 from ..formats.text.table import read_table
+from ..open import InputFile
 from ..source import Source
-from ..streams import InputFile
 from ..table.ids import as_integers
 from .keys import first_repeat, keys_of, part_column
 

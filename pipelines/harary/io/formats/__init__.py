@@ -10,7 +10,7 @@ from ...core.errors import InputError
 from ...core.options.base import reject_unknown
 from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList
-from ..streams import InputFile
+from ..open import InputFile
 from . import (
     arrays,
     dimacs,

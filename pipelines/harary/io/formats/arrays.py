@@ -10,7 +10,7 @@ from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList, excerpt
 from ..objects.importing import read_object
-from ..streams import BYTES_AT_ONCE
+from ..open import BYTES_AT_ONCE
 from .text.blocks import TextFile
 
 NPY, NPZ, MAT = b"\x93NUMPY", b"PK\3\4", b"MATLAB 5.0"

@@ -14,7 +14,7 @@ from ...core.options.reading import ReadOptions
 from ..edge_list import Columns, EdgeList
 from ..limits import MAX_ROWS, most_bytes_from
 from ..objects.matrices import read_table_matrix
-from ..streams import InputFile
+from ..open import InputFile
 from ..table.column_names import SOURCES, TARGETS, is_sign_name
 from ..table.columns import choose_columns
 from ..table.hive import folder_keys

@@ -7,7 +7,7 @@ import numpy as np
 from harary_kernels.runtime.device import GPU, Array
 
 from ...core.messages import Advance
-from ..streams import InputFile
+from ..open import InputFile
 
 COPIED_AT_ONCE = 8 << 20
 

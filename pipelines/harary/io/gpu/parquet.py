@@ -10,7 +10,7 @@ from harary_kernels.runtime.device import GPU
 from ...core.messages import progress
 from ...core.options.reading import ReadOptions
 from ..edge_list import Columns, EdgeList
-from ..streams import InputFile
+from ..open import InputFile
 from .columns import Piece, read_pieces
 from .copying import DeviceBytes, copy_to_gpu
 

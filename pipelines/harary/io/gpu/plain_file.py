@@ -15,7 +15,7 @@ from ...core.messages import Advance, progress
 from ...core.options.reading import BLANKS
 from ..formats.text.blocks import TextFile
 from ..formats.text.dialect import Dialect
-from ..streams import InputFile
+from ..open import InputFile
 from ..table.collecting import RowBatch
 from ..table.values import ValueReader
 from .copying import copy_to_gpu

@@ -3,7 +3,7 @@
 from pathlib import PurePath
 from urllib.parse import unquote
 
-from ..streams import InputFile
+from ..open import InputFile
 
 NULL = "__HIVE_DEFAULT_PARTITION__"
 

@@ -13,7 +13,7 @@ from ...core.graph import positions_as_read
 from ...core.options.reading import ReadOptions
 from ..edge_list import BadRow, EdgeList
 from ..limits import MAX_BAD_ROWS
-from ..streams import InputFile
+from ..open import InputFile
 from .hive import folder_keys
 from .ids import ids_from_text
 from .times import read_times

@@ -21,7 +21,7 @@ from ...core.options.running import ClusterOptions, MessageOptions, RunOptions
 from ...core.options.splitting import SplitOptions
 from ...core.paths import Location, is_address, is_within, location, user_path
 from ...core.secrets import redacted
-from ...io.files import below, holds_data, matching, unreadable
+from ...io.open import below, holds_data, matching, unreadable
 from ...storage.folder import results_in
 from ...storage.saved import OVERVIEW, SUMMARY
 from ..job import Input, Job

@@ -13,7 +13,7 @@ import numpy as np
 from ....core.errors import InputError
 from ....core.options.reading import ReadOptions
 from ...limits import MAX_LINE_BYTES
-from ...streams import InputFile
+from ...open import InputFile
 
 SMALL_BLOCK = 64 << 10
 BYTE_ORDER_MARK = "\ufeff"

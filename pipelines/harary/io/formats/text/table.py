@@ -9,7 +9,7 @@ import pyarrow as pa
 from ....core.arrays import TEXT, text_array
 from ....core.errors import InputError
 from ....core.options.reading import ReadOptions
-from ...streams import InputFile
+from ...open import InputFile
 from .blocks import TextFile
 from .records import Record, Syntax, all_records
 from .sample import EXCEL_HINT, VISIBLE_SEPARATORS

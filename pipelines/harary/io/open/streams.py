@@ -21,11 +21,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from ..core.addresses import Address
-from ..core.errors import InputError
-from ..core.paths import Location, size_of
+from ...core.addresses import Address
+from ...core.errors import InputError
+from ...core.paths import Location, size_of
+from ..limits import MAX_DECOMPRESSION_RATIO, most_bytes_from
 from .files import unreadable
-from .limits import MAX_DECOMPRESSION_RATIO, most_bytes_from
 
 HEAD_BYTES = 64 << 10
 FIRST_CHUNK_BYTES = 64 << 10

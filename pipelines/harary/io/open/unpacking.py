@@ -13,9 +13,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from ..core.errors import InputError
+from ...core.errors import InputError
+from ..limits import MAX_NESTED_COMPRESSION, MAX_TAR_HEADER_BYTES
 from .files import holds_data
-from .limits import MAX_NESTED_COMPRESSION, MAX_TAR_HEADER_BYTES
 from .streams import InputFile
 
 COMPRESSIONS: dict[str, tuple[bytes, Callable[[Any], Any]]] = {

@@ -8,9 +8,9 @@ from itertools import takewhile
 from pathlib import Path, PurePath
 from typing import Any
 
-from ..core.addresses import Address
-from ..core.errors import InputError
-from ..core.paths import Given, Location, location, name_of
+from ...core.addresses import Address
+from ...core.errors import InputError
+from ...core.paths import Given, Location, location, name_of
 
 # KONECT puts `meta.*` and `ent.*` beside its edges.
 _NOTES = re.compile(r"(?i)(readme|licen[cs]e|citation|copying)(\W|$)|(meta|ent)\.")

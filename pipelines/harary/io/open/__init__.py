@@ -1,0 +1,19 @@
+"""From a path, a glob, a folder or an address to the bytes of each file, beneath any compression."""
+
+from .files import below, find_files, holds_data, holds_results, matching, natural_order, unreadable
+from .streams import BYTES_AT_ONCE, InputFile, StoredFile
+from .unpacking import unpacked
+
+__all__ = [
+    "BYTES_AT_ONCE",
+    "InputFile",
+    "StoredFile",
+    "below",
+    "find_files",
+    "holds_data",
+    "holds_results",
+    "matching",
+    "natural_order",
+    "unpacked",
+    "unreadable",
+]
