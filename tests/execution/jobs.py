@@ -28,6 +28,14 @@ def tables_in(folder):
     return {name: pq.read_table(folder / f"{name}.parquet").to_pydict() for name in TABLES}
 
 
+def tls_flags(client, folder):
+    """The flags with which one more worker joins a cluster that has throwaway keys."""
+    keys = client.security.get_tls_config_for_role("worker")
+    for kind in ("ca_file", "cert", "key"):
+        (folder / kind).write_text(keys[kind])
+    return [f"--tls-{kind.replace('_', '-')}={folder / kind}" for kind in ("ca_file", "cert", "key")]
+
+
 def wait_until(condition, seconds=200):
     deadline = time.monotonic() + seconds
     while not condition():

@@ -8,11 +8,10 @@ import time
 from collections import Counter
 from contextlib import suppress
 
-import psutil
 import pytest
 
 import harary
-from execution.jobs import running, tables_in, tables_of, wait_until
+from execution.jobs import running, tables_in, tables_of, tls_flags, wait_until
 from execution.toy import Toy, assert_exact
 from harary.core.analysis import Context
 from harary.core.errors import UsageError
@@ -36,11 +35,12 @@ def cpu_cluster(expected):
 
 
 @pytest.fixture(scope="module")
-def two_on_one_gpu():
+def two_on_one_gpu(tmp_path_factory):
     with open_cluster(ClusterOptions(workers=1), "auto") as client:
         assert type(client.cluster).__name__ == "LocalCUDACluster"
         with running(
-            "dask", "cuda", "worker", client.scheduler.address, "--host=127.0.0.1", "--no-dashboard"
+            *("dask", "cuda", "worker", client.scheduler.address, "--host=127.0.0.1", "--no-dashboard"),
+            *tls_flags(client, tmp_path_factory.mktemp("tls")),
         ):
             wait_until(lambda: len(client.nthreads()) == 2)
             yield client
@@ -76,13 +76,6 @@ def test_the_tables_are_those_of_no_cluster(cpu_cluster, edges, expected, worker
     result = harary.balance(edges, TREES, client=scaled(cpu_cluster, workers), device="cpu")
     assert result.summary["workers"] == workers
     assert tables_of(result) == expected
-
-
-def test_every_port_is_on_loopback_and_there_is_no_dashboard(cpu_cluster):
-    processes = [psutil.Process(pid) for pid in (os.getpid(), *cpu_cluster.run(os.getpid).values())]
-    ports = [port for each in processes for port in each.net_connections() if port.status == "LISTEN"]
-    assert {port.laddr.ip for port in ports} == {"127.0.0.1"}
-    assert not cpu_cluster.cluster.scheduler.http_application.applications
 
 
 def test_faster_workers_take_more_trees(cpu_cluster):

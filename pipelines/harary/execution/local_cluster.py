@@ -5,13 +5,15 @@ import logging
 import multiprocessing.resource_tracker
 import os
 import signal
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 import dask.config
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, Security
 
 from harary_kernels.runtime.device import CPU, GPU
 from harary_kernels.runtime.threads import thread_count
@@ -52,6 +54,7 @@ def start_cluster(options: ClusterOptions, device: str) -> Iterator[Client]:
     with ExitStack() as stack:
         stack.enter_context(quiet_dask())
         stack.enter_context(dask.config.set(RESTARTING | ({} if options.dashboard else UNWATCHED)))
+        stack.enter_context(_private_scratch())
         with HeldSignals(), _deaf_children():
             try:
                 cluster = stack.enter_context(kind(n_workers=workers, **settings))
@@ -73,11 +76,38 @@ def _common_settings(options: ClusterOptions) -> dict[str, Any]:
         "host": LOOPBACK,
         "dashboard_address": f"{LOOPBACK}:{8787 if options.dashboard else 0}",
         "scheduler_kwargs": {"dashboard": options.dashboard},
-        "security": security_of(options),
+        "security": _security(options),
         "threads_per_worker": 1,
         "memory_limit": 0,  # batches fit themselves to the free memory, and nothing can be spilled
         "silence_logs": logging.CRITICAL,
     }
+
+
+def _security(options: ClusterOptions) -> Security:
+    """The user's TLS settings or else throwaway keys, since every user of the host can reach loopback."""
+    if (given := security_of(options)).require_encryption:
+        return given
+    if importlib.util.find_spec("cryptography") is None:
+        raise UsageError(
+            "workers need cryptography for their keys, which is not installed: pip install cryptography"
+        )
+    return Security.temporary()
+
+
+@contextmanager
+def _private_scratch() -> Iterator[None]:
+    """Give Dask a scratch folder that only this user can enter.
+
+    Dask imports modules from its scratch folder, and by default takes one that any user may have made.
+    """
+    parent = dask.config.get("temporary-directory", None)
+    if parent:
+        Path(parent).mkdir(parents=True, exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory(prefix="harary-", dir=parent, ignore_cleanup_errors=True) as folder,
+        dask.config.set({"temporary-directory": folder}),
+    ):
+        yield
 
 
 def _cpu_cluster(workers: int) -> tuple[type, dict[str, Any]]:
