@@ -20,9 +20,9 @@ class DeviceKeywords(TypedDict, total=False):
 class ReadKeywords(DeviceKeywords, total=False):
     """The keywords of `read`."""
 
-    duplicates: Literal["first", "last", "latest", "sum", "negative", "drop", "error"] | None
+    duplicates: Literal["mean", "sum", "first", "last", "latest", "negative", "drop", "error"] | None
     bipartite: bool
-    threshold: float
+    threshold: float | None
     sign_map: str | Mapping[Any, Any] | None
     zeros: Literal["positive", "negative", "drop"]
     bad_rows: Literal["error", "skip"]

@@ -69,6 +69,14 @@ class Edges(NamedTuple):
     conflict: Array  # bool: those rows differ in sign
 
 
+class ValueRange(NamedTuple):
+    """The sign column's values over the whole input, after the sign map and before the threshold."""
+
+    lowest: float
+    highest: float
+    suggestion: str  # an option that would make some of them negative and others positive
+
+
 @dataclass(frozen=True)
 class Origin:
     """Where a graph came from, and what reading it found."""
@@ -81,6 +89,7 @@ class Origin:
     bad_rows: pa.Table | None = None  # what `bad_rows="skip"` passed over
     sizes: np.ndarray | None = None  # of a file that holds several graphs: the vertices of each, in turn
     skipped: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # bad rows' positions, from 0
+    values: ValueRange | None = None  # None without a sign column or without rows
 
 
 def positions_as_read(rows: np.ndarray, skipped: np.ndarray) -> np.ndarray:

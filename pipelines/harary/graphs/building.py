@@ -14,15 +14,16 @@ from harary_kernels.runtime.device import Array, Device
 from ..core.arrays import text_array
 from ..core.columns import described, to_arrow
 from ..core.errors import InputError
-from ..core.graph import GRAPH_COLUMNS, Origin, Rows, SignedGraph
+from ..core.graph import GRAPH_COLUMNS, Origin, SignedGraph, ValueRange
 from ..core.options.reading import ReadOptions
 from ..io.edge_list import BadRow, EdgeList, Place
 from ..io.limits import MAX_ID_BYTES, MAX_ROWS, MAX_VERTICES
 from ..io.table.keys import ranked_keys, take_times
-from .cleaning import RepeatedPairError, apply_sign_map, clean, weigh_rows
+from .cleaning import RepeatedPairError, apply_sign_map, clean, cleaner_of, weigh_rows
 from .logs import Key, Log
 from .numbering import Numbered, Ranker, number_vertices, rank_ids, with_text_ids
-from .warnings import about_conflicts, about_few_ids, about_kinds, about_rows, about_signs, about_text_ids
+from .signs import about_signs, range_of
+from .warnings import about_conflicts, about_few_ids, about_kinds, about_rows, about_text_ids
 
 
 def build_log(
@@ -36,8 +37,8 @@ def build_log(
         own = listed.extra_names[index] if key.isdigit() else key
         keys.append(Key(own, *ranked_keys(name, own, listed.extra[index])))
     value, unmapped = _mapped_values(name, listed, options, device)
-    signed = None if listed.value is None else weigh_rows(source, target, value, options)
-    origin, listed.value = _origin(name, listed, ids, part, signed, unmapped, options), None
+    values = range_of(value) if listed.value is not None and len(value) else None
+    origin, listed.value = _origin(name, listed, ids, part, values, unmapped, options), None
     declares = listed.vertices is not None
     return Log(ids, part, source, target, value, time, keys, origin, options, listed.locate, declares)
 
@@ -50,9 +51,10 @@ def build_graph(log: Log) -> SignedGraph:
     rows, origin = weigh_rows(log.source, log.target, log.value, log.options), log.origin
     log = replace(log, value=None)
     with explaining_cleaning(origin.name, log.place_of):
-        edges, cleaned = clean(len(log.ids), rows, log.options, log.time)
+        edges, cleaned = clean(len(log.ids), rows, log.options, log.time, origin.detected.get("format"))
     origin = replace(
         origin,
+        detected=origin.detected | {"cleaner": cleaner_of(rows.source)},
         counts={"rows": len(log)} | cleaned | origin.counts,
         warnings=(*origin.warnings, *about_conflicts(cleaned["conflicting_pairs"], log.options)),
     )
@@ -75,13 +77,13 @@ def _origin(
     listed: EdgeList,
     ids: pa.Array,
     part: np.ndarray | None,
-    signed: Rows | None,
+    values: ValueRange | None,
     unmapped: int,
     options: ReadOptions,
 ) -> Origin:
     counts = {"rows": len(listed), "bad_rows": len(listed.bad_rows), **+listed.counts}
     detected = listed.detected | {
-        "signed": signed is not None,
+        "signed": listed.value is not None,
         "ids": "integer" if pa.types.is_integer(ids.type) else "text",
         "bipartite": part is not None,
         "reader": "cudf" if options.reader == "cudf" else "arrow",
@@ -89,13 +91,15 @@ def _origin(
     warnings = [
         *listed.warnings,
         *about_rows(listed.bad_rows, unmapped),
-        *(() if signed is None else about_signs(signed, options)),
+        *about_signs(values, options),
         *about_kinds(detected),
         *about_few_ids(ids, len(listed), detected, options),
         *(about_text_ids(ids) if detected["ids"] == "text" and part is None and not options.text_ids else ()),
     ]
     bad_rows = _bad_row_table(listed.bad_rows)
-    return Origin(name, None, detected, counts, tuple(warnings), bad_rows, listed.sizes, listed.skipped)
+    return Origin(
+        name, None, detected, counts, tuple(warnings), bad_rows, listed.sizes, listed.skipped, values
+    )
 
 
 def _ranker(options: ReadOptions) -> Ranker:

@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from harary_kernels.graph.cleaning import count_repeats, sort_out, weigh
+from harary_kernels.graph.merging import merge_weights
 from harary_kernels.graph.pairs import first_rows
+from harary_kernels.graph.sorting import uses_libcudf
 from harary_kernels.runtime.arrays import gather, select
 from harary_kernels.runtime.device import Array, device_of, to_host
 from harary_kernels.runtime.histograms import count_true
@@ -30,6 +32,16 @@ class RepeatedPairError(Exception):
     """Raised with the indices of two rows that name one pair, under `duplicates="error"`."""
 
 
+def rule_for(options: ReadOptions, format_name: str | None) -> str:
+    """The rule for repeated pairs that is in force on an input whose detected format is `format_name`."""
+    return options.duplicates or "first"
+
+
+def cleaner_of(source: Array) -> str:
+    """What finds the repeated pairs of rows with these sources, and builds their CSR."""
+    return "libcudf" if uses_libcudf(source) else "harary"
+
+
 def apply_sign_map(value: Array, sign_map: str) -> tuple[Array, int]:
     """`value` with the map's numbers replaced, and how many values the map neither names nor explains."""
     replacements = parse_sign_map(sign_map)
@@ -45,7 +57,7 @@ def apply_sign_map(value: Array, sign_map: str) -> tuple[Array, int]:
 
 
 def weigh_rows(source: Array, target: Array, value: Array, options: ReadOptions) -> Rows:
-    shift = 0.0 - options.threshold  # adding 0.0 also turns -0.0 into 0.0
+    shift = 0.0 - (options.threshold or 0.0)  # adding 0.0 also turns -0.0 into 0.0
     return Rows(source, target, *weigh(value, shift, SIGN_OF_ZERO[options.zeros]))
 
 
@@ -53,34 +65,44 @@ def first_of_pairs(vertices: int, rows: Rows, options: ReadOptions) -> Array:
     """For each row, the first that names its pair. A dropped zero poses as a loop, and so names none."""
     target = rows.target
     if options.zeros == "drop":
-        target = device_of(target).xp.where(rows.sign != 0, target, rows.source)
+        target = device_of(target).xp.where(rows.sign, target, rows.source)
+    if uses_libcudf(target):
+        from harary_kernels.graph.sorting import libcudf
+
+        return libcudf.first_rows(rows.source, target)
     return first_rows(vertices, rows.source, target)
 
 
 def clean(
-    vertices: int, rows: Rows, options: ReadOptions, time: np.ndarray | None = None
+    vertices: int,
+    rows: Rows,
+    options: ReadOptions,
+    time: np.ndarray | None = None,
+    format_name: str | None = None,
 ) -> tuple[Edges, dict[str, int]]:
     """The edges of `rows`, and counts of the rows that gave none. Raises `OverflowError` for a weight."""
-    first = first_of_pairs(vertices, rows, options)
+    rule, first = rule_for(options, format_name), first_of_pairs(vertices, rows, options)
     leads, repeats, fates = sort_out(*rows, first)
     leading, repeated = select(leads), select(repeats).indices()
     first_of_repeated = gather(first, repeated)
     del first, leads, repeats
-    if len(repeated) and options.duplicates == "error":
+    if len(repeated) and rule == "error":
         raise RepeatedPairError(int(first_of_repeated[0]), int(repeated[0]))
     if fates["overflows"]:
         raise OverflowError
 
     merging = Repeats(repeated, leading.ranks(first_of_repeated))
     row_count, conflict = count_repeats(leading.take(rows.sign), merging.edge, gather(rows.sign, repeated))
-    if len(repeated) and options.duplicates in ("last", "latest", "negative"):
+    if len(repeated) and rule in ("last", "latest", "negative"):
         winner = winning_rows(rows, leading.indices(), merging, options, time)
         edges = Edges._make([*(gather(column, winner) for column in rows), row_count, conflict])
     else:
         edges = Edges._make([*map(leading.take, rows), row_count, conflict])
-    if len(repeated) and options.duplicates == "sum":
-        edges = _summed(edges, rows, merging, options)
-    elif options.duplicates == "drop":
+    if len(repeated) and rule in ("mean", "sum"):
+        weight, threshold = gather(rows.weight, repeated), options.threshold or 0.0
+        kept = merge_weights(edges, merging.edge, weight, rule == "mean", threshold)
+        edges = Edges._make(map(select(kept).take, edges))
+    elif rule == "drop":
         edges = Edges._make(map(select(~conflict).take, edges))
     return edges, {
         "zero_rows": fates["zeros"],
@@ -111,18 +133,3 @@ def winning_rows(
         winner[repeats.edge[overrules]] = len(rows.sign)
         xp.minimum.at(winner, repeats.edge[overrules], row[overrules])
     return winner
-
-
-def _summed(edges: Edges, rows: Rows, repeats: Repeats, options: ReadOptions) -> Edges:
-    """`edges` with their repeats' weights added, less the pairs whose nonzero rows cancel."""
-    # On the host for both devices: NumPy adds in file order, and a GPU's atomic additions have no order.
-    total = to_host(edges.weight)
-    with np.errstate(over="ignore", invalid="ignore"):
-        np.add.at(total, to_host(repeats.edge), to_host(rows.weight[repeats.row]))
-    if not np.isfinite(total).all():
-        raise OverflowError
-    weight, sign = weigh(device_of(edges.weight).put(total), 0.0, SIGN_OF_ZERO[options.zeros])
-    has_nonzero_row = weight != 0
-    has_nonzero_row[repeats.edge[rows.weight[repeats.row] != 0]] = True
-    kept = (weight != 0) | ~has_nonzero_row
-    return Edges._make(map(select(kept).take, edges._replace(weight=weight, sign=sign)))

@@ -9,12 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from harary_kernels.runtime.arrays import extremes
-from harary_kernels.runtime.device import Array
-from harary_kernels.runtime.histograms import count_negative
-
 from ..core.arrays import TEXT, arrow, bytes_of, flags_of
-from ..core.graph import Rows
 from ..core.options.reading import ReadOptions
 from ..io.edge_list import BadRow, excerpt
 from ..io.table.column_names import names_an_item
@@ -34,20 +29,6 @@ def about_conflicts(pairs: int, options: ReadOptions) -> Iterator[str]:
             f"Pairs with rows of both signs: {pairs:,}. The first row wins, so the "
             "result depends on row order; --duplicates sum and --duplicates negative do not."
         )
-
-
-def about_signs(rows: Rows, options: ReadOptions) -> Iterator[str]:
-    if len(rows.sign) and not count_negative(rows.sign):
-        lowest, highest = (end + options.threshold for end in _range_of(rows.weight))
-        yield (
-            f"No value is negative: they run from {lowest:g} to {highest:g}. For labels give --sign-map "
-            "(such as 0=-,1=+), and for ratings give --threshold (such as 3)."
-        )
-
-
-def _range_of(weight: Array) -> list[float]:
-    """Floats that are not negative are in the order of their bits."""
-    return list(np.array(extremes(weight.view(np.int64))).view(np.float64))
 
 
 def about_kinds(detected: Mapping[str, Any]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...runtime.device import Array, Device, device_of
+from ..sorting import uses_libcudf
 
 
 class Csr(NamedTuple):
@@ -30,4 +31,8 @@ def build_csr(vertices: int, source: Array, target: Array) -> Csr:
 
     Parallel edges stay, in the order of their indices, and a loop gives two arcs.
     """
-    return Csr(int(vertices), *device_of(source).twin(__name__).sort_arcs(int(vertices), source, target))
+    if uses_libcudf(source):
+        from ..sorting.libcudf import sort_arcs
+    else:
+        sort_arcs = device_of(source).twin(__name__).sort_arcs
+    return Csr(int(vertices), *sort_arcs(int(vertices), source, target))

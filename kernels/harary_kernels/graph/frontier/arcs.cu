@@ -1,4 +1,4 @@
-// Groups the arcs by their tails without sorting, and cuts the hubs into pieces.
+// Groups the arcs by their tails, and cuts the hubs into pieces.
 #include "../../runtime/arrays/selection.cuh"
 #include "span.cuh"
 
@@ -27,6 +27,26 @@ extern "C" __global__ void place_arcs(i64 edges, const int* source, const int* t
     signed_heads[arc] = end[1 - tail] << 1 | negative[edge];
     arc_edges[arc] = edge;
   }
+}
+
+// Where libcudf has sorted the arcs, a vertex's degree in the core is the position of its first leaf.
+extern "C" __global__ void measure_core(int vertices, Selection leaves, const u64* spans, const int* heads,
+                                        u64* core_spans) {
+  const i64 vertex = thread_index();
+  if (vertex >= vertices || is_selected(leaves, vertex)) return;
+  const Span span = {spans[vertex]};
+  int low = 0;
+  for (int high = span.degree(); low < high;) {
+    const int middle = low + (high - low) / 2;
+    if (is_selected(leaves, heads[span.first() + middle])) high = middle;
+    else low = middle + 1;
+  }
+  core_spans[vertex] |= low;
+}
+
+extern "C" __global__ void sign_heads(i64 arcs, const int* arc_edges, const bool* negative, int* heads) {
+  const i64 arc = thread_index();
+  if (arc < arcs) heads[arc] = heads[arc] << 1 | negative[arc_edges[arc]];
 }
 
 // Marks the vertices that have a leaf, and turns `degrees` into those in the core.

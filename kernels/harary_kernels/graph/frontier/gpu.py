@@ -10,6 +10,7 @@ from ...runtime.arrays.gpu import Selected, gather, offsets_of, within
 from ...runtime.device import Array
 from ...runtime.histograms import count_true
 from ...runtime.launch import WARP, CudaModule
+from ..sorting import uses_libcudf
 
 _KERNELS = CudaModule(__file__, "arcs.cu")
 
@@ -57,31 +58,26 @@ class Frontier(NamedTuple):
 class Arcs:
     """A graph's arcs by their tails. Those of a leaf's edge come last, so `core` can share them with `whole`.
 
-    Otherwise a vertex's arcs are in no set order, which saves sorting them.
+    Otherwise a vertex's arcs are in no set order: libcudf sorts them, and without it they are not sorted.
     """
 
     def __init__(self, source: Array, target: Array, negative: Array, degree: np.ndarray) -> None:
         vertices, edges, degrees = len(degree), len(source), cp.asarray(degree)
-        leaves = Selected(within(degrees, 1, 1 if vertices > 2 else 0))  # a lone edge has no anchor
+        is_leaf = within(degrees, 1, 1 if vertices > 2 else 0)  # a lone edge has no anchor
+        leaves, (offsets, arcs) = Selected(is_leaf), offsets_of(degrees)
         spans, core_spans = cp.empty(vertices, cp.uint64), cp.empty(vertices, cp.uint64)
-        signed_heads, self.edges = cp.empty(2 * edges, cp.int32), cp.empty(2 * edges, cp.int32)
         ends = cp.empty(vertices, cp.uint32)
-        _KERNELS.launch(
-            "open_spans", vertices, vertices, offsets_of(degrees)[0], degrees, spans, core_spans, ends
-        )
-        _KERNELS.launch(
-            "place_arcs",
-            edges,
-            edges,
-            source,
-            target,
-            negative,
-            leaves,
-            core_spans,
-            ends,
-            signed_heads,
-            self.edges,
-        )
+        _KERNELS.launch("open_spans", vertices, vertices, offsets, degrees, spans, core_spans, ends)
+        if uses_libcudf(source):
+            from ..sorting.libcudf import arcs_by_tail
+
+            signed_heads, self.edges = arcs_by_tail(offsets, source, target, is_leaf)
+            _KERNELS.launch("measure_core", vertices, vertices, leaves, spans, signed_heads, core_spans)
+            _KERNELS.launch("sign_heads", arcs, arcs, self.edges, negative, signed_heads)
+        else:
+            signed_heads, self.edges = cp.empty(arcs, cp.int32), cp.empty(arcs, cp.int32)
+            placed = core_spans, ends, signed_heads, self.edges
+            _KERNELS.launch("place_arcs", edges, edges, source, target, negative, leaves, *placed)
         self.leaves, self.whole = leaves.indices(), _plan_schedule(spans, degrees, signed_heads)
         _KERNELS.launch("close_spans", vertices, vertices, leaves, core_spans, degrees)
         self.core = _plan_schedule(core_spans, degrees, signed_heads) if leaves.count else self.whole

@@ -24,11 +24,11 @@ class ReadOptions(Options):
         "comments quote decimal encoding text_ids"
     )
 
-    duplicates: Literal["first", "last", "latest", "sum", "negative", "drop", "error"] | None = Field(
+    duplicates: Literal["mean", "sum", "first", "last", "latest", "negative", "drop", "error"] | None = Field(
         None, description="What to do with several rows for one pair. Unset, the first wins, with a warning."
     )
     bipartite: bool = Field(False, description="Sources and targets are separate kinds of vertex.")
-    threshold: float = Field(0.0, description="Subtract this from every value; below it is negative.")
+    threshold: float | None = Field(None, description="Subtract this from every value; below it is negative.")
     sign_map: str | None = Field(None, description="Replace values before all else, as in 0=+,1=- or foe=-2.")
     zeros: Literal["positive", "negative", "drop"] = Field(
         "positive", description="The sign of a zero weight."
@@ -73,6 +73,10 @@ class ReadOptions(Options):
         copy = self.model_copy()
         copy._extra_columns = tuple(dict.fromkeys(columns))
         return copy
+
+    def settings(self) -> dict[str, Any]:
+        """The values that affect the result. An unset threshold gives the tables of 0."""
+        return super().settings() | {"threshold": self.threshold or 0.0}
 
     @model_validator(mode="after")
     def _check_time(self) -> Self:

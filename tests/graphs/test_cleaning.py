@@ -1,6 +1,7 @@
 """Cleaning against a plain dictionary of pairs."""
 
 import random
+from fractions import Fraction
 
 import pytest
 
@@ -24,21 +25,22 @@ def plainly_cleaned(rows, duplicates, zeros, threshold, bipartite):
         negative = [row for row in named if sign(row[2]) < 0]
         conflict = 0 < len(negative) < len(named)
         u, v, weight = {"last": named[-1], "negative": (negative or named)[0]}.get(duplicates, named[0])
-        if duplicates == "sum":
-            for row in named[1:]:
-                weight += row[2]
-        cancels = duplicates == "sum" and weight == 0 and any(row[2] for row in named)
+        if adds := duplicates in ("mean", "sum"):
+            weight = float(
+                sum(Fraction(row[2]) for row in named) / (1 if duplicates == "sum" else len(named))
+            )
+        cancels = adds and weight == 0 and any(row[2] for row in named)
         if not cancels and not (duplicates == "drop" and conflict):
             yield u, v, weight, sign(weight), len(named), conflict
 
 
 @pytest.mark.parametrize("zeros", ["positive", "negative", "drop"])
-@pytest.mark.parametrize("duplicates", ["first", "last", "sum", "negative", "drop"])
+@pytest.mark.parametrize("duplicates", ["mean", "sum", "first", "last", "negative", "drop"])
 def test_cleaning_matches_a_dictionary(read_text, duplicates, zeros):
     for seed in range(6):
         rng = random.Random(seed)
         ids = [range(9), range(-5, 30), [rng.getrandbits(62) for _ in range(12)]][seed % 3]
-        values = [-1, 0, 1, 2] if seed < 4 else [-1e16, 1e16, 0.1, -0.3, 1]
+        values = [-1, 0, 1, 2] if seed < 4 else [-1e16, 1e16, 0.1, -0.37, 1]
         rows = [(rng.choice(ids), rng.choice(ids), rng.choice(values)) for _ in range(rng.randrange(1, 300))]
         options = {"duplicates": duplicates, "zeros": zeros, "threshold": seed % 2, "bipartite": seed == 3}
         graph = read_text("".join(f"{u},{v},{value}\n" for u, v, value in rows), **options)
