@@ -8,6 +8,7 @@ from pathlib import Path
 
 import harary
 from harary.analyses.balance import compute as balance
+from harary.analyses.balance.engine import Balancer
 from harary.analyses.balance.spec import BalanceOptions
 from harary_kernels.balance.components import largest_component_sides, side_sizes
 from harary_kernels.balance.cycles import balance_cycles
@@ -37,7 +38,7 @@ def least_bytes(vertices: int, edges: int) -> list[int]:
 
 def stage_seconds(graph: harary.SignedGraph, repeats: int) -> tuple[list[float], list[int]]:
     options, device = BalanceOptions(trees=MAX_BATCH), graph.device
-    engine = balance.build_problem(balance.balanced_scope(graph, options), options)[0].start()
+    engine = Balancer(balance.build_problem(balance.balanced_scope(graph, options), options)[0])
     signed = engine.graph
     counts = device.xp.zeros(len(signed.source), "i4")
     side = engine.sampler.grow(0, MAX_BATCH, counts).side

@@ -14,8 +14,10 @@ __all__ = ["bonds", "choose_hosts", "contract", "disagreement", "fuse", "move_ve
 
 def bonds(level: Level, labels: np.ndarray) -> Edges:
     """The positive edges inside clusters."""
-    room = level.arcs // 2 + 1
-    found = Edges(room, np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.float64))
+    capacity = level.arcs // 2 + 1
+    found = Edges(
+        capacity, np.empty(capacity, np.int32), np.empty(capacity, np.int32), np.empty(capacity, np.float64)
+    )
     size = _list_bonds(level, labels, found)
     return Edges(size, *(column[:size] for column in found.columns))
 

@@ -1,11 +1,12 @@
 """The twin of `moves.cu`, which states the rule. Here a thread takes whole vertices."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..runtime.hashing import below, draw, mix64
-from ..runtime.jit import atomic_add, in_place, lowest_bit, parallel, prange
+from ..runtime.jit import atomic_add, in_place, lowest_bit, thread_map
 from ..runtime.threads import thread_count
 from .level import UNBOUNDED, Level
 
@@ -41,14 +42,14 @@ def move_vertices(
         queue=np.empty((threads, level.vertices // threads + VERTICES_PER_BATCH), np.int32),
         queued=np.zeros(threads, np.int64),
     )
-    for sweep, temperature in enumerate(temperatures.tolist(), first_sweep):
-        for step in (WISH, JUDGE, MOVE):
-            if threads == 1:
-                _take_step(level, state, step, temperature, seed, sweep, 0)
-            else:
-                _take_step_on_all_threads(level, state, step, temperature, seed, sweep)
-            if step == WISH and temperature == 0 and not state.queued.any():
-                return True
+    with thread_map(threads, ARCS_PER_THREAD) as mapped:
+        for sweep, temperature in enumerate(temperatures.tolist(), first_sweep):
+            for step in (WISH, JUDGE, MOVE):
+                list(
+                    mapped(partial(_take_step, level, state, step, temperature, seed, sweep), range(threads))
+                )
+                if step == WISH and temperature == 0 and not state.queued.any():
+                    return True
     return False
 
 
@@ -64,21 +65,13 @@ def interaction(old: int, new: int, other_old: int, other_new: int) -> int:
     return gain_alone(old, new, other_new) - gain_alone(old, new, other_old)
 
 
-@parallel
-def _take_step_on_all_threads(
-    level: Level, state: _State, step: int, temperature: int, seed: int, sweep: int
-) -> None:
-    for thread in prange(len(state.queued)):  # unsigned, so `_take_step` would compile again without the cast
-        _take_step(level, state, step, temperature, seed, sweep, np.int64(thread))
-
-
 @in_place
 def _take_step(
-    level: Level, state: _State, step: int, temperature: int, seed: int, sweep: int, thread: int | np.int64
+    level: Level, state: _State, step: int, temperature: int, seed: int, sweep: int, thread: int
 ) -> None:
     queue = state.queue[thread]
     if step == WISH:
-        state.queued[thread] = _make_wishes(level, state, temperature, draw(seed, sweep), int(thread))
+        state.queued[thread] = _make_wishes(level, state, temperature, draw(seed, sweep), thread)
     elif step == JUDGE:
         state.queued[thread] = _keep_granted(level, state, queue[: state.queued[thread]])
     else:

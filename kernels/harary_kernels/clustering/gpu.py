@@ -31,7 +31,7 @@ class _State(NamedTuple):
     slot_label: Array
     slot_weight: Array
     any_wish: Array
-    settled: Array
+    converged: Array
     barrier: Array
 
 
@@ -88,12 +88,12 @@ def move_vertices(level: Level, labels: Array, temperatures: np.ndarray, seed: i
         slot_label=cp.full(2 * level.arcs, EMPTY, cp.int32),
         slot_weight=cp.zeros(2 * level.arcs, cp.int64),
         any_wish=cp.zeros(len(temperatures), bool),
-        settled=cp.zeros(1, bool),
+        converged=cp.zeros(1, bool),
         barrier=cp.zeros(1, cp.uint32),
     )
     schedule = len(temperatures), cp.asarray(temperatures), seed, first_sweep
     _MOVES.launch_resident("move_vertices", max(level.arcs, 1), level, state, *schedule)
-    return bool(state.settled[0])
+    return bool(state.converged[0])
 
 
 def fuse(level: Level, old: Array, new: Array) -> Array:

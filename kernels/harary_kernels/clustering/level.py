@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ..graph.csr import Csr
+from ..graph.layout import tails_of
 from ..runtime.device import Array, Device, device_of
 
 # Weights add up to less than 2^48, which leaves room for every multiple of them that the kernels form.
@@ -26,7 +27,7 @@ class Level(NamedTuple):
     @classmethod
     def of(cls, csr: Csr, source: Array, target: Array, weight: Array) -> "Level":
         """The edges from which `csr` was built, with their int64 `weight`."""
-        tails = (source ^ target)[csr.edges] ^ csr.heads
+        tails = tails_of(csr, source, target)
         return cls(csr.vertices, len(tails), csr.offsets, tails, csr.heads, weight[csr.edges])
 
     @property

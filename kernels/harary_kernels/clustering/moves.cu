@@ -41,7 +41,7 @@ struct State {
   // Per sweep.
   bool* any_wish;
   // Once.
-  bool* settled;
+  bool* converged;
   u32* barrier;
 };
 
@@ -115,7 +115,7 @@ __device__ inline void raise_best(const Level& level, const State& state, i64 ar
   if (weight > state.best[tail]) atomicMax(state.best + tail, weight);
 }
 
-__device__ inline void settle_tie(const Level& level, const State& state, i64 arc, int tail, u64 key) {
+__device__ inline void break_tie(const Level& level, const State& state, i64 arc, int tail, u64 key) {
   const i64 slot = slot_of(level, state, arc, tail);
   if (slot < 0 || level.weights[arc] <= 0 || state.slot_weight[slot] != state.best[tail]) return;
   atomicMax(state.wish + tail, state.slot_label[slot] ^ shuffle_of(key, tail));
@@ -170,12 +170,12 @@ extern "C" __global__ void move_vertices(Level level, State state, int sweeps, c
                  [&](int vertex) { wake(state, vertex, noise_of(luck_of(key, vertex), temperature)); });
     for_arcs(level, state, AWAKE, [&](i64 arc, int tail) { tally(level, state, arc, tail); });
     for_arcs(level, state, AWAKE, [&](i64 arc, int tail) { raise_best(level, state, arc, tail); });
-    for_arcs(level, state, AWAKE, [&](i64 arc, int tail) { settle_tie(level, state, arc, tail, key); });
+    for_arcs(level, state, AWAKE, [&](i64 arc, int tail) { break_tie(level, state, arc, tail, key); });
     for_vertices(level, state, [&](int vertex) {
       if (make_wish(level, state, vertex, key)) state.any_wish[sweep] = true;
     });
     if (temperature == 0 && !state.any_wish[sweep]) {
-      if (thread_index() == 0) *state.settled = true;
+      if (thread_index() == 0) *state.converged = true;
       return;
     }
     for_arcs(level, state, WISHING, [&](i64 arc, int tail) { judge(level, state, arc, tail); });

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..runtime.device import Array, Device, device_of
 from .csr import Csr
+from .layout import group_of_each, tails_of
 from .signed import SignedCsr
 
 
@@ -28,7 +29,7 @@ class DisjointUnion(NamedTuple):
 
     @classmethod
     def of(cls, graph: SignedCsr, starts: np.ndarray) -> "DisjointUnion":
-        component = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+        component = group_of_each(starts)
         layout = graph.device.put(starts, np.int32), graph.device.put(component, np.int32)
         arrays = *graph.csr[1:], graph.source, graph.target, graph.negative
         return cls(graph.vertices, len(starts) - 1, *layout, *arrays)
@@ -52,7 +53,7 @@ class DisjointUnion(NamedTuple):
 
     def tails(self) -> Array:
         """For each arc, the vertex that it leaves."""
-        return (self.source ^ self.target)[self.edges] ^ self.heads
+        return tails_of(self.csr, self.source, self.target)
 
     def hubs(self) -> Array:
         """For each component, as int32, a vertex of highest degree.

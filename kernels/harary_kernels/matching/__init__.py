@@ -17,7 +17,7 @@ __all__ = ["FREE", "greedy_matching", "rama_matching"]
 RAMA_ROUNDS = 10
 RAMA_GROWTH_DIVISOR = 10
 
-# A round usually settles half of the edges, but on a path of rising weights it settles two.
+# A round usually removes half of the edges, but on a path of rising weights it removes two.
 GREEDY_ROUNDS = 32
 
 
@@ -30,13 +30,13 @@ def greedy_matching(vertices: int, source: Array, target: Array, weight: Array, 
     device = device_of(source)
     edges = Edges(len(source), source, target, weight)
     rule = Rule(threshold=0.0, hashed=True, seed=seed, rounds=GREEDY_ROUNDS, growth_divisor=0)
-    mate, unsettled = device.twin(__name__).shake_hands(int(vertices), edges, rule)
-    if unsettled.size == 0:
+    mate, remaining = device.twin(__name__).shake_hands(int(vertices), edges, rule)
+    if remaining.size == 0:
         return mate
 
     from .cpu import finish_in_order
 
-    rest = Edges(unsettled.size, *map(to_host, unsettled.columns))
+    rest = Edges(remaining.size, *map(to_host, remaining.columns))
     return device.put(finish_in_order(rest, rule, to_host(mate)))
 
 

@@ -34,7 +34,7 @@ def shake_hands(vertices: int, edges: Edges, rule: Rule) -> tuple[Array, Edges]:
         matched=cp.empty(rule.rounds, cp.uint32),
         barrier=cp.zeros(1, cp.uint32),
     )
-    lists = _room_for(edges), _room_for(edges)
+    lists = _empty_like(edges), _empty_like(edges)
     threads = max(vertices, edges.size, 1)
     _KERNELS.launch_resident("shake_hands", threads, vertices, edges, rule, work, *lists)
     last = rule.rounds - 1
@@ -42,5 +42,5 @@ def shake_hands(vertices: int, edges: Edges, rule: Rule) -> tuple[Array, Edges]:
     return work.mate, Edges(size, *(column[:size] for column in lists[last % 2].columns))
 
 
-def _room_for(edges: Edges) -> Edges:
+def _empty_like(edges: Edges) -> Edges:
     return Edges(edges.size, *(cp.empty(edges.size, column.dtype) for column in edges.columns))

@@ -4,7 +4,7 @@
 // Threads take edges, not vertices, so a hub is scanned by as many threads as it has edges, and an edge is
 // dropped for good once an end is matched (Birn, Osipov, Sanders, Schulz and Sitchinava, Euro-Par 2013).
 // A choice is the maximum of (weight, tie hash, -neighbour). That is wider than an atomic, so one pass finds
-// the weight and a second settles the ties. Maxima do not depend on the order of the threads.
+// the weight and a second breaks the ties. Maxima do not depend on the order of the threads.
 #include "rules.cuh"
 
 constexpr int EDGES_PER_THREAD = 4;
@@ -94,7 +94,7 @@ __device__ inline u64 tie_hash(const Rule& rule, int a, int b) {
   return rule.hashed ? draw(rule.seed, (u64)min(a, b) << 32 | max(a, b)) >> 32 : 0;
 }
 
-__device__ inline void settle_ties(const Edges& live, const Rule& rule, const Workspace& work) {
+__device__ inline void break_ties(const Edges& live, const Rule& rule, const Workspace& work) {
   for (i64 index = thread_index(); index < live.size; index += thread_count()) {
     const u8 leading = work.leading[index];
     const Edge edge = stream(live, index);
@@ -150,7 +150,7 @@ extern "C" __global__ void shake_hands(int vertices, Edges edges, Rule rule, Wor
     grid_barrier(work.barrier);
     live.size = work.live_count[round];
     if (live.size == 0) return;
-    settle_ties(live, rule, work);
+    break_ties(live, rule, work);
     grid_barrier(work.barrier);
     pair_mutual_choices(vertices, work, work.matched + round);
     grid_barrier(work.barrier);

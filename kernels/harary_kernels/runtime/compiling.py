@@ -7,7 +7,10 @@ from pathlib import Path
 
 from .. import __version__
 from .device import GPU, Device
+from .signatures import read_source
 from .threads import thread_count
+
+OPTIONS = ("--std=c++17",)
 
 _FOLDERS = {
     "reading": ("runtime", "graph"),
@@ -48,12 +51,15 @@ def announce_first_use(device: Device, work: str) -> None:
         before = COMPILER_LOG.writes
         device.xp.RawKernel(source, "stand_in").compile(log_stream=COMPILER_LOG)
         if COMPILER_LOG.writes > before:
-            from .launch import compile_file
-
             folders = (Path(__file__).parents[1] / name for name in _FOLDERS.get(work, ()))
             with ThreadPoolExecutor(thread_count()) as pool:
                 list(
                     pool.map(
-                        GPU.bound(compile_file), [file for each in folders for file in each.rglob("*.cu")]
+                        GPU.bound(_compile_file), [file for each in folders for file in each.rglob("*.cu")]
                     )
                 )
+
+
+def _compile_file(path: Path) -> None:
+    """Put the kernels of a `.cu` file into CuPy's cache."""
+    GPU.xp.RawModule(code=read_source(path), options=OPTIONS).compile()

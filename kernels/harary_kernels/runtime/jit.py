@@ -1,12 +1,13 @@
 """Numba as every CPU twin uses it: cached on disk, without the GIL, and with a few missing instructions."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils, event
+from numba.core import caching, cgutils, event
 from numba.extending import intrinsic
 
 from .compiling import announce_compiling
@@ -18,8 +19,6 @@ Outcome = TypeVar("Outcome")
 
 # Tasks that touch fewer array elements than this, all together, finish before threads could start.
 _WORK_FOR_THREADS = 20_000
-
-prange: Callable[..., range] = numba.prange
 
 
 class _CompileListener(event.Listener):
@@ -34,6 +33,20 @@ class _CompileListener(event.Listener):
 
 
 event.register("numba:compile", _CompileListener())
+
+
+class _Cache(caching.FunctionCache):
+    """The cache of `cache=True`, which survives an upgrade in place.
+
+    Numba unpickles an index before it checks its age, and fails if a class that the index names has gone.
+    """
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except (AttributeError, ImportError):
+            self.flush()
+            return None
 
 
 def serial(function: Function) -> Function:
@@ -54,33 +67,33 @@ def inlined(function: Function) -> Function:
     return _compile(function, _nrt=False, forceinline=True)
 
 
-def parallel(function: Function) -> Function:
-    """Compile `function` with its `prange` loops spread over the cores.
-
-    Array expressions stay serial, because parallelising them multiplies the compile time.
-    """
-    expressions = ("comprehension", "reduction", "inplace_binop", "setitem", "numpy", "stencil", "fusion")
-    options = {"prange": True} | dict.fromkeys(expressions, False)
-    return _compile(function, parallel=options)
-
-
 def _compile(function: Function, **options: Any) -> Function:
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
-    except RuntimeError:  # Numba can write neither beside the source nor in the user's cache folder
-        return cast(Function, numba.njit(nogil=True, **options)(function))
+    dispatcher = numba.njit(nogil=True, **options)(function)
+    # Numba may be able to write neither beside the source nor in the user's cache folder.
+    with suppress(RuntimeError):
+        dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
+
+
+@contextmanager
+def thread_map(tasks: int, work: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    """Give a `map` that spreads this many tasks over the cores. Each touches about `work` elements.
+
+    This is the only way in which kernels use threads, and these end with the block. Numba's own threading
+    layers abort the process after a fork (GNU OpenMP) or under two calling threads (workqueue).
+    """
+    threads = min(thread_count(), tasks)
+    if threads < 2 or work * tasks < _WORK_FOR_THREADS:
+        yield map
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            yield pool.map
 
 
 def in_threads(function: Callable[[Task], Outcome], tasks: Collection[Task], work: int) -> list[Outcome]:
-    """`function` of each task, spread over the cores. `work` is about how many elements a task touches.
-
-    For tasks that are whole calls of `serial` functions, this compiles several times faster than `prange`.
-    """
-    threads = min(thread_count(), len(tasks))
-    if threads < 2 or work * len(tasks) < _WORK_FOR_THREADS:
-        return [function(task) for task in tasks]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(function, tasks))
+    """Return `function` of each task, by a `thread_map`."""
+    with thread_map(len(tasks), work) as mapped:
+        return list(mapped(function, tasks))
 
 
 def slices(length: int) -> list[slice]:

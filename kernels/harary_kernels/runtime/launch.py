@@ -14,13 +14,12 @@ from typing import Any
 import cupy as cp
 import numpy as np
 
-from .compiling import COMPILER_LOG
+from .compiling import COMPILER_LOG, OPTIONS
 from .signatures import SCALARS, Parameter, kernel_parameters, read_source, struct_fields
 
 WARP = 32
 BLOCK = 256
 MAX_BLOCKS = 2**31 - 1
-OPTIONS = ("--std=c++17",)
 
 Converter = Callable[[Any], Any]
 
@@ -56,11 +55,6 @@ class CudaModule:
         if (name, resident) not in self._kernels:
             self._kernels[name, resident] = _Kernel(read_source(self._path), name, resident)
         return self._kernels[name, resident]
-
-
-def compile_file(path: Path) -> None:
-    """Put the kernels of a `.cu` file into CuPy's cache."""
-    cp.RawModule(code=read_source(path), options=OPTIONS).compile()
 
 
 class _Kernel:

@@ -52,7 +52,7 @@ class Verdict(Comparison):
 
     @property
     def reason(self) -> Reason:
-        """What settled the answer."""
+        """What decided the answer."""
         return self.summary["reason"]
 
     @property

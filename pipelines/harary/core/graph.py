@@ -206,15 +206,15 @@ class SignedGraph:
 
     def to_scipy(self) -> Any:
         """The symmetric matrix of weights as a `csr_array`, whose row `v` is the vertex `ids[v]`."""
-        return conversions.to_scipy(self)
+        return conversions.to_scipy(self.edges, self.node_count)
 
     def to_networkx(self) -> Any:
         """A `networkx.Graph` with every vertex, and with `weight` and `sign` on each edge."""
-        return conversions.to_networkx(self)
+        return conversions.to_networkx(self.edges, self.ids, self.part)
 
     def to_cugraph(self) -> Any:
         """An undirected, weighted `cugraph.Graph`."""
-        return conversions.to_cugraph(self)
+        return conversions.to_cugraph(self.edge_columns(), self.ids, self.part, self.degree)
 
     def __repr__(self) -> str:
         return (

@@ -69,7 +69,7 @@ def test_any_number_of_trees(device, trees):
 
 
 @pytest.mark.parametrize("degree", [16, 17, 32, 33, 64, 65, 129, 300])
-def test_hubs_at_the_boundaries_of_pieces(device, degree):
+def test_hubs_at_the_boundaries_of_segments(device, degree):
     graph = nx.complete_bipartite_graph(3, degree)
     graph.add_edges_from((3 + leaf, 3 + degree + leaf // 2) for leaf in range(degree))
     check(signed(graph, degree, negative=0.5), device, 35)
@@ -120,11 +120,11 @@ def test_a_large_tree_is_its_own_balanced_state(device, shape):
 
 @pytest.mark.gpu
 @pytest.mark.parametrize("size", [1, 100])
-def test_every_size_of_tile_and_piece(size, monkeypatch):
+def test_every_size_of_tile_and_segment(size, monkeypatch):
     from harary_kernels.graph.frontier import gpu
 
     monkeypatch.setattr(gpu, "TILES", size)
-    monkeypatch.setattr(gpu, "PIECES", size // 4 or 1)
+    monkeypatch.setattr(gpu, "SEGMENTS", size // 4 or 1)
     check(
         signed(nx.compose(nx.barabasi_albert_graph(330, 2, 1), nx.complete_bipartite_graph(3, 220))), GPU, 40
     )

@@ -248,7 +248,7 @@ def test_a_search_that_runs_out_of_room_starts_again_with_more(monkeypatch):
         nx.disjoint_union_all([nx.petersen_graph(), cfi(nx.circular_ladder_graph(30)), nx.cycle_graph(7)])
     )
     expected = harary.canonical(rows)
-    monkeypatch.setattr(labelling, "FIRST_ROOM", 10 - 8 * 600)
+    monkeypatch.setattr(labelling, "FIRST_CAPACITY", 10 - 8 * 600)
     found = harary.canonical(rows)
     assert (found.summary, found.nodes, found.generators) == (
         expected.summary,
@@ -257,11 +257,11 @@ def test_a_search_that_runs_out_of_room_starts_again_with_more(monkeypatch):
     )
 
 
-def test_pieces_that_threads_share_out_give_the_same_tables(monkeypatch):
+def test_components_that_threads_share_out_give_the_same_tables(monkeypatch):
     shapes = [nx.gnm_random_graph(7, 8, seed) for seed in range(1500)]
     rows = plain(nx.disjoint_union_all(shapes))
     shared_out = harary.canonical(rows, verify=True)
-    monkeypatch.setattr(labelling, "PIECES_FOR_THREADS", math.inf)
+    monkeypatch.setattr(labelling, "COMPONENTS_FOR_THREADS", math.inf)
     in_turn = harary.canonical(rows)
     assert (shared_out.nodes, shared_out.generators) == (in_turn.nodes, in_turn.generators)
     assert shared_out.summary["hash"] == in_turn.summary["hash"] and in_turn.summary["generators"] > 1000
@@ -271,9 +271,11 @@ def test_colliding_hashes_give_another_attempt_and_never_a_false_symmetry(monkey
     """With all arcs weighing the same, the search takes a directed ring for an undirected one."""
     lay_out, colliding, ring = ordering.lay_out, {0}, [(index, (index + 1) % 5, 1) for index in range(5)]
 
-    def collide(graph, piece, count, seed, by_hash):
-        pieces, place = lay_out(graph, piece, count, seed, by_hash)
-        return pieces._replace(weights=np.ones_like(pieces.weights)) if seed in colliding else pieces, place
+    def collide(graph, component, count, seed, by_hash):
+        components, place = lay_out(graph, component, count, seed, by_hash)
+        return components._replace(
+            weights=np.ones_like(components.weights)
+        ) if seed in colliding else components, place
 
     monkeypatch.setattr(ordering, "lay_out", collide)
     assert harary.canonical(ring, directed=True).summary["group_order"] == "5"

@@ -110,7 +110,9 @@ def test_a_collection_and_a_batch_have_the_hashes_of_single_runs(tmp_path):
 def test_classes_are_not_tried_in_turn(monkeypatch):
     """Without walks, nothing but the search tells these strongly regular graphs apart."""
     igraph, random, passes = pytest.importorskip("igraph"), np.random.default_rng(1), []
-    monkeypatch.setattr(searching.Searcher, "_walk", lambda self, pieces, *_: passes.append(1) or pieces)
+    monkeypatch.setattr(
+        searching.Searcher, "_walk", lambda self, components, *_: passes.append(1) or components
+    )
     graphs = [plain(latin_square(random, 8)) for _ in range(40)]
     number = harary.classes(graphs).classes["class"].to_pylist()
     bliss = [igraph.Graph([row[:2] for row in rows]) for rows in graphs]

@@ -1,6 +1,5 @@
 import itertools
 
-import numba
 import numpy as np
 import pytest
 
@@ -159,15 +158,12 @@ def test_a_search_cut_short_anywhere_still_gives_true_bounds(monkeypatch, polls)
     assert result.summary["lower"] <= 49 <= result.summary["upper"]
 
 
-@pytest.mark.skipif(numba.config.NUMBA_NUM_THREADS < 2, reason="needs two threads")
-def test_threads_do_not_change_the_result():
+def test_threads_do_not_change_the_result(monkeypatch):
     graph = make_graph(random_rows(3, 1500, 30_000, negative=0.06))
-    with_all = solve(graph)
-    numba.set_num_threads(1)
-    try:
-        assert same(solve(graph), with_all)
-    finally:
-        numba.set_num_threads(numba.config.NUMBA_NUM_THREADS)
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "3")
+    with_three = solve(graph)
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "1")
+    assert same(solve(graph), with_three)
 
 
 @pytest.mark.gpu

@@ -173,13 +173,13 @@ def test_the_time_limit_leaves_the_answer_open(device):
 
 
 def test_the_time_limit_stops_a_search_that_has_begun(monkeypatch):
-    def search_until_stopped(pieces, matches, stop):
+    def search_until_stopped(components, matches, stop):
         monkeypatch.setattr(Deadline, "remaining", 0)
         while not stop[0]:
             time.sleep(0.01)
 
     search.load()
-    monkeypatch.setattr(search, "match_pieces", search_until_stopped)
+    monkeypatch.setattr(search, "match_components", search_until_stopped)
     monkeypatch.setattr("harary.algorithms.isomorphism.comparing.compile_kernels", lambda device: None)
     petersen = from_networkx(nx.petersen_graph())
     assert compare(petersen, petersen, time_limit=1000).answer == "undecided"

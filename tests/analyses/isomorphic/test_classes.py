@@ -22,7 +22,7 @@ def atlas():
 def search_alone(monkeypatch):
     """No colour refinement and no walks, so that all components go to the search as one group."""
     monkeypatch.setattr(colouring, "refine", lambda graph, owner, _: (graph.colour, owner < 0))
-    monkeypatch.setattr(searching, "refine_by_walks", lambda pieces, *_: pieces)
+    monkeypatch.setattr(searching, "refine_by_walks", lambda components, *_: components)
 
 
 def assert_each_pairs_with_its_copy(graphs, device):
@@ -99,13 +99,13 @@ def test_graphs_that_time_leaves_open_have_no_class(device):
 
 def collide(monkeypatch, attempts):
     """In the first `attempts`, leave names a single bit."""
-    name_vertices = classification.name_vertices
+    colour_vertices = classification.colour_vertices
 
-    def name_weakly(graph, owner, owners, searcher):
-        names = name_vertices(graph, owner, owners, searcher)
-        return names._replace(name=names.name & 1) if searcher.seed < attempts else names
+    def colour_weakly(graph, owner, owners, searcher):
+        found = colour_vertices(graph, owner, owners, searcher)
+        return found._replace(colour=found.colour & 1) if searcher.seed < attempts else found
 
-    monkeypatch.setattr(classification, "name_vertices", name_weakly)
+    monkeypatch.setattr(classification, "colour_vertices", colour_weakly)
 
 
 def test_colliding_hashes_cost_only_time(device, atlas, monkeypatch):

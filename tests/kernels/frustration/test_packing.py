@@ -67,7 +67,7 @@ def packed(name, one_negative, device):
         for batch in packer.add_cycles(seeds, toll, reach, 64):
             seen += [batch.sizes, batch.work]
         packer.stiffen(1.1)
-        packer.settle(3)
+        packer.update_multipliers(3)
         packer.tidy()
         seen += [*packer.packing(), packer.prices]
     return [to_host(each).tolist() for each in seen]

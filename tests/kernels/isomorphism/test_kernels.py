@@ -47,14 +47,14 @@ def test_a_round_splits_colours_as_multisets_of_arcs_do(device, edges, directed)
     assert found == refine_colours(coloured(rows, vertices, CPU, directed)).tolist()
 
 
-def plain_walk(pieces, piece, ends):
+def plain_walk(components, component, ends):
     def scramble(x):
         x = (x ^ x >> 16) * 0x85EBCA6B % 2**32
         x = (x ^ x >> 13) * 0xC2B2AE35 % 2**32
         return x ^ x >> 16
 
-    first, colour, offsets, heads, weights = (to_host(column).tolist() for column in pieces)
-    vertices = range(first[piece], first[piece + 1])
+    first, colour, offsets, heads, weights = (to_host(column).tolist() for column in components)
+    vertices = range(first[component], first[component + 1])
     held = [(colour[vertex] + ends.count(index)) % 2**32 for index, vertex in enumerate(vertices)]
     for _ in range(len(vertices).bit_length() + 1):
         flows = (sum(weights[arc] * held[heads[arc]] for arc in range(*offsets[v : v + 2])) for v in vertices)
@@ -68,14 +68,14 @@ def test_walks_equal_plain_modular_arithmetic(device):
     rows = np.concatenate(
         [random_rows(n, n, 2 * n) + np.array([at, at, 0]) for n, at in zip(sizes, starts, strict=True)]
     )
-    piece = device.put(np.repeat(np.arange(len(sizes)), sizes), np.int32)
-    pieces, _ = lay_out(coloured(rows, sizes.sum(), device, directed=True), piece, len(sizes), seed=0)
+    component = device.put(np.repeat(np.arange(len(sizes)), sizes), np.int32)
+    components, _ = lay_out(coloured(rows, sizes.sum(), device, directed=True), component, len(sizes), seed=0)
     walked = np.array([0, 1, 2, 3, 4, 4])
     ends = np.random.default_rng(0).integers(0, sizes[walked, None], (2, len(walked), LANES), np.int32)
-    found = walk_signatures(pieces, Walks(device.put(walked), *map(device.put, ends)))
+    found = walk_signatures(components, Walks(device.put(walked), *map(device.put, ends)))
     expected = [
-        [plain_walk(pieces, piece, ends[:, group, lane].tolist()) for lane in range(LANES)]
-        for group, piece in enumerate(walked)
+        [plain_walk(components, component, ends[:, group, lane].tolist()) for lane in range(LANES)]
+        for group, component in enumerate(walked)
     ]
     assert to_host(found).tolist() == expected
 
@@ -117,8 +117,10 @@ def test_the_check_accepts_only_an_isomorphism(device, image, flipped, colour, e
 )
 def test_the_search_stops_when_told(pair, stop, outcome):
     source, target = np.array(nx.disjoint_union(*pair).edges, np.int32).T.copy()
-    piece = np.repeat(np.arange(2, dtype=np.int32), len(pair[0]))
-    graph = ColouredGraph(np.zeros(len(piece), np.uint64), source, target, np.zeros_like(source), False)
-    matches = search.Matches(np.array([0]), np.array([1]), np.array([search.STOPPED]), np.arange(len(piece)))
-    search.match_pieces(lay_out(graph, piece, 2, seed=0)[0], matches, np.array([stop]))
+    component = np.repeat(np.arange(2, dtype=np.int32), len(pair[0]))
+    graph = ColouredGraph(np.zeros(len(component), np.uint64), source, target, np.zeros_like(source), False)
+    matches = search.Matches(
+        np.array([0]), np.array([1]), np.array([search.STOPPED]), np.arange(len(component))
+    )
+    search.match_components(lay_out(graph, component, 2, seed=0)[0], matches, np.array([stop]))
     assert matches.outcome.tolist() == [outcome]

@@ -3,7 +3,7 @@
 graphB+ takes the side that holds the largest component of same-side edges, and of two equally large
 components the one whose smallest vertex is larger. Each side is flooded from its biggest hub, which decides
 most trees: see `flood.cu`. A side with none of the graph's few `hubs` is nearly always too small to matter,
-and is not flooded. Union-find settles the rest.
+and is not flooded. Union-find decides the rest.
 """
 
 import numpy as np
@@ -26,7 +26,7 @@ def largest_component_sides(graph: SignedCsr, side: Array, sizes: Array) -> np.n
     winner = twin.flood_sides(graph, side, sizes, graph.hubs)
     undecided = np.flatnonzero(winner == UNDECIDED).astype(np.int32)
     if len(undecided):
-        winner[undecided] = twin.settle_sides(graph, side, undecided)
+        winner[undecided] = twin.decide_sides(graph, side, undecided)
     return winner == 1
 
 

@@ -1,4 +1,4 @@
-"""The Numba twins of `flood.cu`, `settle.cu` and `counts.cu`.
+"""The Numba twins of `flood.cu`, `sets.cu` and `counts.cu`.
 
 Here a flood always runs to its end. A vertex is queued at most once for each of a word's 64 trees, so even on
 a deep graph that costs no more than union-find would.
@@ -38,12 +38,12 @@ def flood_sides(graph: SignedCsr, side: np.ndarray, sizes: np.ndarray, seeds: np
     return np.select([flooded[0] > most[1], flooded[1] > most[0]], [0, 1], UNDECIDED)
 
 
-def settle_sides(graph: SignedCsr, side: np.ndarray, undecided: np.ndarray) -> np.ndarray:
-    def settle_word(word: int) -> np.ndarray:
+def decide_sides(graph: SignedCsr, side: np.ndarray, undecided: np.ndarray) -> np.ndarray:
+    def decide_word(word: int) -> np.ndarray:
         bits = undecided[undecided // 64 == word] % 64
         return largest_sides(graph.source, graph.target, _column(side, word), bits)
 
-    return np.concatenate(in_threads(settle_word, np.unique(undecided // 64), work=len(graph.csr.heads)))
+    return np.concatenate(in_threads(decide_word, np.unique(undecided // 64), work=len(graph.csr.heads)))
 
 
 def count_majorities(

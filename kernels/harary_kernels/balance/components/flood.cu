@@ -99,7 +99,7 @@ __device__ inline void spread(const Flood& flood, const Step& step, const Visit&
   u32 gained = pull(flood, step, visit, chunk, side, open);
   if (!__any_sync(ALL_LANES, open & ~gained)) step.finish(visit.vertex);
 
-  // Of a split hub's pieces, the first to set a bit counts it, and the first to gain in a round announces.
+  // Of a split hub's segments, the first to set a bit counts it, and the first to gain in a round announces.
   u32* word = word_of(flood.reached, visit.vertex, words);
   if (gained && visit.split()) gained &= ~atomicOr(word, gained);
   else if (gained) *word = before | gained;

@@ -1,4 +1,4 @@
-"""Launches `flood.cu`, `settle.cu` and `counts.cu`."""
+"""Launches `flood.cu`, `sets.cu` and `counts.cu`."""
 
 from typing import NamedTuple
 
@@ -12,11 +12,11 @@ from ...runtime.device import Array
 from ...runtime.launch import WARP, CudaModule
 
 _FLOOD = CudaModule(__file__, "flood.cu")
-_SETTLE = CudaModule(__file__, "settle.cu")
+_SETS = CudaModule(__file__, "sets.cu")
 _COUNTS = CudaModule(__file__, "counts.cu")
 
 # Union-find takes trees with about this many vertices in all, or as many as fit in two sets of rows.
-_SETTLED_VERTICES = 2**22
+_SET_VERTICES = 2**22
 
 
 class Flood(NamedTuple):
@@ -33,7 +33,7 @@ class Flood(NamedTuple):
     winner: Array
 
 
-class Settling(NamedTuple):
+class DisjointSets(NamedTuple):
     entries: int
     words: int
     slot_bits: int  # there are 2 ** slot_bits slots
@@ -70,18 +70,20 @@ def flood_sides(graph: SignedCsr, side: Array, sizes: Array, seeds: Array) -> np
     return flood.winner.get()
 
 
-def settle_sides(graph: SignedCsr, side: Array, undecided: np.ndarray) -> np.ndarray:
+def decide_sides(graph: SignedCsr, side: Array, undecided: np.ndarray) -> np.ndarray:
     vertices, edges, words = graph.vertices, len(graph.source), side.shape[1]
-    most = min(max(_SETTLED_VERTICES // vertices, words), (2**31 - 1) // vertices)
+    most = min(max(_SET_VERTICES // vertices, words), (2**31 - 1) // vertices)
     bits = min(most.bit_length() - 1, (len(undecided) - 1).bit_length())
     parent, size = cp.empty(vertices << bits, cp.int32), cp.empty(vertices << bits, cp.int32)
     trees, largest = cp.asarray(undecided), cp.zeros(len(undecided), cp.uint64)
     for start in range(0, len(undecided), 1 << bits):
         used = min(1 << bits, len(undecided) - start)
-        work = Settling(len(parent), words, bits, used, trees[start:], side, parent, size, largest[start:])
-        _SETTLE.launch("start_sets", len(parent), work)
-        _SETTLE.launch("unite_sides", edges << bits, work, edges, graph.source, graph.target)
-        _SETTLE.launch("measure_sets", len(parent), work)
+        work = DisjointSets(
+            len(parent), words, bits, used, trees[start:], side, parent, size, largest[start:]
+        )
+        _SETS.launch("start_sets", len(parent), work)
+        _SETS.launch("unite_sides", edges << bits, work, edges, graph.source, graph.target)
+        _SETS.launch("measure_sets", len(parent), work)
     return largest.get() & 1
 
 

@@ -137,7 +137,7 @@ struct Level {
     if (visit.split()) {
       const Final final = {search.claims + (i64)visit.hub * WARP * words + lane, words};
       final.file(contest, visit.start, found);
-      if (!Final::last_to_arrive(search.arrived + visit.hub, (visit.degree - 1) / step.schedule.piece_arcs))
+      if (!Final::last_to_arrive(search.arrived + visit.hub, (visit.degree - 1) / step.schedule.segment_arcs))
         return 0;
       found = final.settle(open, edges, search.tree_counts);
     }

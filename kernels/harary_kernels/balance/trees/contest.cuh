@@ -31,7 +31,7 @@ __device__ inline u32 duel(u32 first_key, u32 second_key, u32 trees, const Salts
 struct Contest {
   u32 best[MAX_BATCH];
   u8 leader[MAX_BATCH];
-  u32 wins[MAX_PIECE];
+  u32 wins[MAX_SEGMENT];
 
   // Enters one arc in the trees `entered`, and returns those in which it now leads.
   __device__ u32 enter(int arc, u32 arc_key, u32 entered, const Salts& salts) {
@@ -59,13 +59,14 @@ struct Contest {
   }
 };
 
-// The final of a split hub, among the leaders of its pieces. A claim is hash, arc + 1 and side, from the top
-// bit down, so the largest wins and zero means none. A tree reaches a hub once, so claims are never cleared.
+// The final of a split hub, among the leaders of its segments. A claim is hash, arc + 1 and side, from the
+// top bit down, so the largest wins and zero means none. A tree reaches a hub once, so claims are never
+// cleared.
 struct Final {
   u64* claims;  // this lane's first; the next tree's is `words` further on
   int words;
 
-  // Ends the contest of the piece that starts at arc `start`, and files its leaders' claims.
+  // Ends the contest of the segment that starts at arc `start`, and files its leaders' claims.
   __device__ void file(Contest& contest, int start, Found found) const {
     while (found.reached) {
       const int bit = pop_highest(found.reached);
@@ -75,7 +76,7 @@ struct Final {
     }
   }
 
-  // All pieces of a hub are due together, and the last to arrive sees the claims of the others.
+  // All segments of a hub are due together, and the last to arrive sees the claims of the others.
   __device__ static bool last_to_arrive(u32* arrived, u32 others) {
     __threadfence();
     __syncwarp();

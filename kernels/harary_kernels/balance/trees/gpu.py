@@ -33,7 +33,7 @@ class Search(NamedTuple):
     seen_odd: Array
     side: Array
     claims: Array  # for each split hub and tree
-    arrived: Array  # for each split hub, its pieces that have filed their claims in this level
+    arrived: Array  # for each split hub, its segments that have filed their claims in this level
     growing: Array  # three rows: the trees that grew in a level
     depths: Array
     tree_counts: Array

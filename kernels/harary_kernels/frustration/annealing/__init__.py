@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...graph.csr import Csr, build_csr
+from ...graph.layout import starts_of
 from ...runtime.arrays import gather, positions_in, sorted_order
 from ...runtime.device import Array, Device, device_of, to_host
 from .colouring import colour_greedily
@@ -37,7 +38,7 @@ def arrange(csr: Csr, source: Array, target: Array, coupling: Array, device: Dev
     colour = colour_greedily(offsets, to_host(csr.heads), to_host(by_degree))
     order = gather(by_degree, sorted_order(gather(csr.device.put(colour, np.int64), by_degree)))
     number, sizes = positions_in(order, csr.vertices), np.bincount(colour)
-    starts = device.put(np.r_[0, np.cumsum(sizes)], np.int32)
+    starts = device.put(starts_of(sizes), np.int32)
     hubs = device.put(np.bincount(colour[np.diff(offsets) >= HUB_DEGREE], minlength=len(sizes)), np.int32)
     arranged = build_csr(csr.vertices, device.put(gather(number, source)), device.put(gather(number, target)))
     couplings = gather(device.put(coupling), arranged.edges)

@@ -23,7 +23,7 @@ __all__ = ["BATCHES", "GAVE_UP", "UNIT", "CyclePacker", "Cycles", "Router"]
 
 
 class CyclePacker:
-    """A pool of negative cycles of a simple graph. Amounts may overload edges until they have settled."""
+    """A pool of negative cycles of a simple graph. Amounts may overload edges until they converge."""
 
     def __init__(
         self, csr: Csr, negative: Array, capacity: Array, stiffness: float, one_negative: bool = False
@@ -75,7 +75,7 @@ class CyclePacker:
             self._parts.append(found.cycles)
             yield found
 
-    def settle(self, sweeps: int) -> None:
+    def update_multipliers(self, sweeps: int) -> None:
         """Make the present prices the multipliers, then give each cycle `sweeps` steps."""
         pressure, prices = self._springs.pressure, self.prices
         pressure += prices - self._multipliers

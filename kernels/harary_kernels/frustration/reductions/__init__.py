@@ -1,4 +1,4 @@
-"""Kernels that shrink a frustration problem and piece its states together.
+"""Kernels that shrink a frustration problem and join its states.
 
 A coupling is an edge's cost with its sign: positive if the edge wants its ends in one camp. A GPU adds
 couplings in any order, so there they must be whole numbers. A state gives each vertex a camp, as a boolean.

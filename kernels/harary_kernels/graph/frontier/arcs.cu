@@ -1,4 +1,4 @@
-// Groups the arcs by their tails, and cuts the hubs into pieces.
+// Groups the arcs by their tails, and cuts the hubs into segments.
 #include "../../runtime/arrays/selection.cuh"
 #include "span.cuh"
 
@@ -58,21 +58,22 @@ extern "C" __global__ void close_spans(int vertices, Selection leaves, u64* core
   degrees[vertex] = in_core;
 }
 
-extern "C" __global__ void measure_hubs(int count, const int* hubs, const int* degrees, int piece_arcs,
-                                        i64* keys, int* pieces) {
+extern "C" __global__ void measure_hubs(int count, const int* hubs, const int* degrees, int segment_arcs,
+                                        i64* keys, int* segments) {
   if (thread_index() >= count) return;
   const int degree = degrees[hubs[thread_index()]];
   keys[thread_index()] = -degree;
-  pieces[thread_index()] = (degree - 1) / piece_arcs + 1;
+  segments[thread_index()] = (degree - 1) / segment_arcs + 1;
 }
 
-extern "C" __global__ void cut_hubs(int count, const int* hubs, const int* pieces, const i64* before,
-                                    int piece_arcs, int* piece_vertex, int* piece_hub, int* piece_start) {
+extern "C" __global__ void cut_hubs(int count, const int* hubs, const int* segments, const i64* before,
+                                    int segment_arcs, int* segment_vertex, int* segment_hub,
+                                    int* segment_start) {
   const i64 hub = thread_index();
   if (hub >= count) return;
-  for (int piece = 0; piece < pieces[hub]; ++piece) {
-    piece_vertex[before[hub] + piece] = hubs[hub];
-    piece_hub[before[hub] + piece] = hub;
-    piece_start[before[hub] + piece] = piece * piece_arcs;
+  for (int segment = 0; segment < segments[hub]; ++segment) {
+    segment_vertex[before[hub] + segment] = hubs[hub];
+    segment_hub[before[hub] + segment] = hub;
+    segment_start[before[hub] + segment] = segment * segment_arcs;
   }
 }

@@ -5,7 +5,7 @@
 // so they stay in cache. An old stamp comes round again after 256 steps; that only costs a visit that finds
 // nothing.
 //
-// Work comes in two kinds of item. A *hub* has more than LIGHT_DEGREE arcs, in *pieces* that are visited
+// Work comes in two kinds of item. A *hub* has more than LIGHT_DEGREE arcs, in *segments* that are visited
 // apart. The other vertices are in *tiles* of consecutive numbers, and a tile of several has a stamp of its
 // own, so that a small frontier costs one byte a tile to find. Items go round the blocks in falling order of
 // size.
@@ -13,20 +13,20 @@
 #include "span.cuh"
 
 constexpr int LIGHT_DEGREE = 16;
-constexpr int MAX_PIECE = 96;
+constexpr int MAX_SEGMENT = 96;
 
 // frontier.gpu.Schedule
 struct Schedule {
   int vertices;
-  int pieces;
-  int piece_arcs;
+  int segments;
+  int segment_arcs;
   int tiles;
   int tile_shift;
   const u64* spans;
   const int* signed_heads;
-  const int* piece_vertex;
-  const int* piece_hub;
-  const int* piece_start;
+  const int* segment_vertex;
+  const int* segment_hub;
+  const int* segment_start;
 };
 
 // frontier.gpu.Frontier
@@ -102,14 +102,14 @@ struct Step {
     return {head, __ballot_sync(ALL_LANES, fresh)};
   }
 
-  // Calls `action(visit)`, with a whole warp, for every piece and light vertex that is due. A block lists
+  // Calls `action(visit)`, with a whole warp, for every segment and light vertex that is due. A block lists
   // those of its items that are due, and its warps take the next from that list as they come free.
   template <class Action>
   __device__ void advance(Action action) const {
     __shared__ u32 due_in_warp[WARPS_PER_BLOCK];
     __shared__ u8 list[BLOCK];
     __shared__ int taken;
-    const int items = schedule.pieces + schedule.tiles, warp = warp_in_block();
+    const int items = schedule.segments + schedule.tiles, warp = warp_in_block();
     for (int base = blockIdx.x; base < items; base += gridDim.x * BLOCK) {
       const int item = base + threadIdx.x * gridDim.x;
       const bool is_due = item < items && item_due(item);
@@ -130,27 +130,27 @@ struct Step {
 
  private:
   __device__ bool item_due(int item) const {
-    if (item < schedule.pieces) return due(__ldg(schedule.piece_vertex + item));
-    const int tile = item - schedule.pieces;
+    if (item < schedule.segments) return due(__ldg(schedule.segment_vertex + item));
+    const int tile = item - schedule.segments;
     return schedule.tile_shift ? woken(number)[schedule.vertices + tile] == stamp(number) : due(tile);
   }
 
-  // Each lane looks at one vertex of a tile. A piece is handled as a tile of one.
+  // Each lane looks at one vertex of a tile. A segment is handled as a tile of one.
   template <class Action>
   __device__ void visit_item(int item, Action& action) const {
-    const bool piece = item < schedule.pieces;
+    const bool segment = item < schedule.segments;
     const int lowest =
-        piece ? __ldg(schedule.piece_vertex + item) : (item - schedule.pieces) << schedule.tile_shift;
-    const int hub = piece ? __ldg(schedule.piece_hub + item) : -1;
-    const int start = piece ? __ldg(schedule.piece_start + item) : 0;
+        segment ? __ldg(schedule.segment_vertex + item) : (item - schedule.segments) << schedule.tile_shift;
+    const int hub = segment ? __ldg(schedule.segment_hub + item) : -1;
+    const int start = segment ? __ldg(schedule.segment_start + item) : 0;
     const int mine = lowest + lane_index();
-    const bool real = !piece && lane_index() < 1 << schedule.tile_shift && mine < schedule.vertices;
-    const Span own = piece || real ? Span::of(schedule.spans, piece ? lowest : mine) : Span{0};
+    const bool real = !segment && lane_index() < 1 << schedule.tile_shift && mine < schedule.vertices;
+    const Span own = segment || real ? Span::of(schedule.spans, segment ? lowest : mine) : Span{0};
     const bool wanted = real && (due(mine) & (own.degree() <= LIGHT_DEGREE));
-    for (u32 waiting = piece ? 1 : __ballot_sync(ALL_LANES, wanted); waiting;) {
+    for (u32 waiting = segment ? 1 : __ballot_sync(ALL_LANES, wanted); waiting;) {
       const int lane = pop_lowest(waiting);
       const Span span = {__shfl_sync(ALL_LANES, own.word, lane)};
-      const int arcs = min(span.degree() - start, schedule.piece_arcs);
+      const int arcs = min(span.degree() - start, schedule.segment_arcs);
       action(Visit{lowest + lane, hub, span.degree(), start, arcs, span.first(), span.has_leaf()});
     }
   }

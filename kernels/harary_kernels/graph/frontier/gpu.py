@@ -15,31 +15,31 @@ from ..sorting import uses_libcudf
 _KERNELS = CudaModule(__file__, "arcs.cu")
 
 LIGHT_DEGREE = 16
-MAX_PIECE = 96
+MAX_SEGMENT = 96
 MAX_DEGREE = 2**30
 
-# Pieces and tiles grow with the graph, from the smallest sizes, while there are about this many.
-PIECES = 2**13
+# Segments and tiles grow with the graph, from the smallest sizes, while there are about this many.
+SEGMENTS = 2**13
 TILES = 2**21
 
 
 class Schedule(NamedTuple):
     vertices: int
-    pieces: int
-    piece_arcs: int  # the most arcs in a piece
+    segments: int
+    segment_arcs: int  # the most arcs in a segment
     tiles: int
     tile_shift: int  # a tile holds 2 ** tile_shift vertices
     spans: Array  # each vertex's `Span`
     signed_heads: Array
-    piece_vertex: Array
-    piece_hub: Array  # the rank of the piece's vertex by degree
-    piece_start: Array  # the piece's first arc, counted within its vertex
-    split_hubs: int  # hubs of several pieces; they have the lowest ranks
+    segment_vertex: Array
+    segment_hub: Array  # the rank of the segment's vertex by degree
+    segment_start: Array  # the segment's first arc, counted within its vertex
+    split_hubs: int  # hubs of several segments; they have the lowest ranks
 
     @property
     def threads(self) -> int:
         """The most threads that a step can keep busy."""
-        return WARP * (self.pieces + self.tiles)
+        return WARP * (self.segments + self.tiles)
 
 
 class Frontier(NamedTuple):
@@ -84,29 +84,29 @@ class Arcs:
 
 
 def _plan_schedule(spans: Array, degrees: Array, signed_heads: Array) -> Schedule:
-    """Cut the hubs into pieces, and the other vertices into tiles."""
+    """Cut the hubs into segments, and the other vertices into tiles."""
     vertices = len(spans)
-    piece_arcs = min(max(len(signed_heads) // PIECES // WARP, 1) * WARP, MAX_PIECE)
+    segment_arcs = min(max(len(signed_heads) // SEGMENTS // WARP, 1) * WARP, MAX_SEGMENT)
     tile_shift = min((vertices // TILES).bit_length(), 5)
 
     hubs = Selected(within(degrees, LIGHT_DEGREE + 1, MAX_DEGREE)).indices()
     keys, counts = cp.empty(len(hubs), cp.int64), cp.empty(len(hubs), cp.int32)
-    _KERNELS.launch("measure_hubs", len(hubs), len(hubs), hubs, degrees, piece_arcs, keys, counts)
+    _KERNELS.launch("measure_hubs", len(hubs), len(hubs), hubs, degrees, segment_arcs, keys, counts)
     order = sorted_order(keys)
     hubs, counts = gather(hubs, order), gather(counts, order)
-    before, pieces = offsets_of(counts)
-    vertex, hub, start = (cp.empty(pieces, cp.int32) for _ in range(3))
-    _KERNELS.launch("cut_hubs", len(hubs), len(hubs), hubs, counts, before, piece_arcs, vertex, hub, start)
+    before, segments = offsets_of(counts)
+    vertex, hub, start = (cp.empty(segments, cp.int32) for _ in range(3))
+    _KERNELS.launch("cut_hubs", len(hubs), len(hubs), hubs, counts, before, segment_arcs, vertex, hub, start)
     return Schedule(
         vertices=vertices,
-        pieces=pieces,
-        piece_arcs=piece_arcs,
+        segments=segments,
+        segment_arcs=segment_arcs,
         tiles=-(-vertices >> tile_shift),
         tile_shift=tile_shift,
         spans=spans,
         signed_heads=signed_heads,
-        piece_vertex=vertex,
-        piece_hub=hub,
-        piece_start=start,
+        segment_vertex=vertex,
+        segment_hub=hub,
+        segment_start=start,
         split_hubs=count_true(within(counts, 2, MAX_DEGREE)),
     )

@@ -1,4 +1,4 @@
-"""Anneals a partition into a set number of blocks.
+"""Anneals a grouping of the vertices into a set number of blocks.
 
 Each vertex is offered a neighbour's block, or any block.
 """

@@ -2,7 +2,7 @@
 
 A sweep offers each vertex in turn the better of its two other states. Each search keeps Ax, so an offer takes
 no arcs. Members that the smaller pole lacks for its share count in x'x as if they were there, and may also
-cost a fine.
+cost a penalty.
 """
 
 from typing import NamedTuple
@@ -30,10 +30,12 @@ class Searches(NamedTuple):
 class Sweep(NamedTuple):
     key: np.uint64
     temperatures: Array  # float32 for each search, in units of x'Ax / SCALE
-    fines: Array  # int64 for each search, likewise, for each member that is lacking. If 0, fractions count
+    penalties: (
+        Array  # int64 for each search, likewise, for each member that is lacking. If 0, fractions count
+    )
 
 
-def sweep(csr: Csr, searches: Searches, key: int, temperatures: np.ndarray, fines: np.ndarray) -> None:
+def sweep(csr: Csr, searches: Searches, key: int, temperatures: np.ndarray, penalties: np.ndarray) -> None:
     device = csr.device
-    own = Sweep(np.uint64(key), device.put(temperatures, np.float32), device.put(fines, np.int64))
+    own = Sweep(np.uint64(key), device.put(temperatures, np.float32), device.put(penalties, np.int64))
     device.twin(__name__).sweep(csr, searches, own)

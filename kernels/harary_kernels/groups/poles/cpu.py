@@ -24,34 +24,34 @@ def _reaches(one: Fraction, other: Fraction) -> bool:
 
 
 @serial
-def _polarity(total: int, plus: int, minus: int, ratio: int, fine: int) -> Fraction:
+def _polarity(total: int, plus: int, minus: int, ratio: int, penalty: int) -> Fraction:
     larger, smaller = max(plus, minus), min(plus, minus)
     share = larger * ratio
     needed = (
         SCALE * ((share + (1 << RATIO_BITS) - 1) >> RATIO_BITS)
-        if fine
+        if penalty
         else share // ((1 << RATIO_BITS) // SCALE)
     )
     lacking = max(needed - SCALE * smaller, 0)
-    return SCALE * total - lacking // SCALE * fine, max(SCALE * (larger + smaller) + lacking, SCALE)
+    return SCALE * total - lacking // SCALE * penalty, max(SCALE * (larger + smaller) + lacking, SCALE)
 
 
 @in_place
 def _sweep(csr: Csr, searches: Searches, own: Sweep, search: int) -> None:
     states, fields, totals = searches.states[search], searches.fields[search], searches.totals[search]
-    key, ratio, fine, temperature = (
+    key, ratio, penalty, temperature = (
         draw(own.key, search),
         searches.ratio,
-        own.fines[search],
+        own.penalties[search],
         own.temperatures[search],
     )
     vertex = 0
     while vertex < len(states):
         total, plus, minus = totals[0], totals[1], totals[2]
-        now = _polarity(total, plus, minus, ratio, fine)
+        now = _polarity(total, plus, minus, ratio, penalty)
         joined = (
-            _polarity(total, plus + 1, minus, ratio, fine),
-            _polarity(total, plus, minus + 1, ratio, fine),
+            _polarity(total, plus + 1, minus, ratio, penalty),
+            _polarity(total, plus, minus + 1, ratio, penalty),
         )
         # An outsider whose field is below these could not join with any noise, so it needs no draw.
         floor = (now[0] - _MOST_NOISE * temperature - SCALE) / now[1]
@@ -66,8 +66,8 @@ def _sweep(csr: Csr, searches: Searches, own: Sweep, search: int) -> None:
             if before or field >= least_up or -field >= least_down:
                 high, low = int(before != 1), -int(before != -1)
                 rest = plus - (before > 0), minus - (before < 0)
-                up = _polarity(total + 2 * (high - before) * field, rest[0] + high, rest[1], ratio, fine)
-                down = _polarity(total + 2 * (low - before) * field, rest[0], rest[1] - low, ratio, fine)
+                up = _polarity(total + 2 * (high - before) * field, rest[0] + high, rest[1], ratio, penalty)
+                down = _polarity(total + 2 * (low - before) * field, rest[0], rest[1] - low, ratio, penalty)
                 is_up, noise = (
                     _reaches(up, down),
                     int(temperature * exponential(mix64(key ^ np.uint64(vertex - 1)), 0)),

@@ -21,7 +21,7 @@ struct Searches {
 struct Sweep {
   u64 key;
   const float* temperatures;
-  const i64* fines;
+  const i64* penalties;
 };
 
 struct Fraction {
@@ -40,12 +40,12 @@ struct Poles {
     return {sum + 2ll * (to - from) * field, plus + (to > 0) - (from > 0), minus + (to < 0) - (from < 0)};
   }
 
-  __device__ Fraction polarity(i64 ratio, i64 fine) const {
+  __device__ Fraction polarity(i64 ratio, i64 penalty) const {
     const i64 larger = max(plus, minus), smaller = min(plus, minus), share = larger * ratio;
-    const i64 needed = fine ? SCALE * ((share + (1ll << RATIO_BITS) - 1) >> RATIO_BITS)
-                            : share / ((1ll << RATIO_BITS) / SCALE);
+    const i64 needed = penalty ? SCALE * ((share + (1ll << RATIO_BITS) - 1) >> RATIO_BITS)
+                               : share / ((1ll << RATIO_BITS) / SCALE);
     const i64 lacking = max(needed - SCALE * smaller, 0ll);
-    return {SCALE * sum - lacking / SCALE * fine, max(SCALE * (larger + smaller) + lacking, (i64)SCALE)};
+    return {SCALE * sum - lacking / SCALE * penalty, max(SCALE * (larger + smaller) + lacking, (i64)SCALE)};
   }
 };
 
@@ -56,21 +56,21 @@ extern "C" __global__ void sweep(Csr csr, Searches searches, Sweep settings) {
   int* fields = searches.fields + (i64)search * csr.vertices;
   i64* totals = searches.totals + 3 * search;
   const u64 key = draw(settings.key, search);
-  const i64 ratio = searches.ratio, fine = settings.fines[search];
+  const i64 ratio = searches.ratio, penalty = settings.penalties[search];
   const float temperature = settings.temperatures[search];
   Poles poles{totals[0], totals[1], totals[2]};
 
   for (i64 base = 0; base < csr.vertices;) {
     if (threadIdx.x == 0) first_move = NONE;
     __syncthreads();
-    const Fraction now = poles.polarity(ratio, fine);
+    const Fraction now = poles.polarity(ratio, penalty);
 #pragma unroll
     for (int at = threadIdx.x; at < AHEAD * BLOCK; at += BLOCK) {
       if (base + at >= csr.vertices) break;
       const int from = states[base + at], field = fields[base + at], high = from == 1 ? 0 : 1,
                 low = from == -1 ? 0 : -1;
-      const Fraction up = poles.after(from, high, field).polarity(ratio, fine);
-      const Fraction down = poles.after(from, low, field).polarity(ratio, fine);
+      const Fraction up = poles.after(from, high, field).polarity(ratio, penalty);
+      const Fraction down = poles.after(from, low, field).polarity(ratio, penalty);
       const bool is_up = up.reaches(down);
       const i64 noise = temperature * exponential(mix64(key ^ (base + at)), 0);
       if ((is_up ? up : down).reaches({now.value - noise, now.size}))

@@ -10,55 +10,55 @@ import numpy as np
 
 from ...runtime.hashing import draw
 from ...runtime.jit import in_place
-from ..search.partition import Partition, Piece, individualise, split_by, undo
+from ..search.colouring import Colouring, Component, individualise, split_by, undo
 from ..search.path import Path, first_splitter, newest_cell, record_refinement
 
 BETTER, TIED, WORSE = -1, 0, 1
 
 
 @in_place
-def target_cell(path: Path, partition: Partition, piece: Piece, newest_open: int) -> int:
+def target_cell(path: Path, colouring: Colouring, component: Component, newest_open: int) -> int:
     """The largest cell among the newest and the neighbours of the largest of those.
 
     Staying near the newest cells finishes one part of a graph before the next. Looking one step further finds
-    the large cells that settle designs and planes in few levels.
+    the large cells that resolve designs and planes in few levels.
     """
-    cells = partition.cells
-    best = newest_cell(path, partition, newest_open)
-    vertex = partition.order[cells[best]["start"]]
-    for arc in range(piece.offsets[vertex], piece.offsets[vertex + 1]):
-        cell = partition.vertices[piece.heads[arc]]["cell"]
+    cells = colouring.cells
+    best = newest_cell(path, colouring, newest_open)
+    vertex = colouring.order[cells[best]["start"]]
+    for arc in range(component.offsets[vertex], component.offsets[vertex + 1]):
+        cell = colouring.vertices[component.heads[arc]]["cell"]
         if (cells[cell]["length"], cell) > (cells[best]["length"], best):
             best = cell
     return best
 
 
 @in_place
-def branch(path: Path, partition: Partition, depth: int, vertex: int) -> None:
+def branch(path: Path, colouring: Colouring, depth: int, vertex: int) -> None:
     """Go back to level `depth`, and individualise `vertex`."""
-    undo(partition, path.levels[depth]["cells"], path.levels[depth]["splitters"])
-    individualise(partition, vertex)
+    undo(colouring, path.levels[depth]["cells"], path.levels[depth]["splitters"])
+    individualise(colouring, vertex)
 
 
 @in_place
-def take(path: Path, partition: Partition, piece: Piece, depth: int, vertex: int) -> None:
+def take(path: Path, colouring: Colouring, component: Component, depth: int, vertex: int) -> None:
     """Make the path go from level `depth` through `vertex`."""
-    branch(path, partition, depth, vertex)
+    branch(path, colouring, depth, vertex)
     path.levels[depth]["vertex"] = vertex
-    record_refinement(path, partition, piece, depth + 1)
+    record_refinement(path, colouring, component, depth + 1)
 
 
 @in_place
-def compare(path: Path, partition: Partition, piece: Piece, depth: int, vertex: int) -> int:
+def compare(path: Path, colouring: Colouring, component: Component, depth: int, vertex: int) -> int:
     """How the trace of that child stands to the path's. It refines only until they differ."""
-    branch(path, partition, depth, vertex)
+    branch(path, colouring, depth, vertex)
     for splitter in range(path.levels[depth]["splitters"], path.levels[depth + 1]["splitters"]):
-        if splitter == partition.totals["splitters"]:
+        if splitter == colouring.totals["splitters"]:
             return BETTER
-        digest, recorded = split_by(partition, piece, splitter), path.splitters[splitter]["digest"]
+        digest, recorded = split_by(colouring, component, splitter), path.splitters[splitter]["digest"]
         if digest != recorded:
             return BETTER if digest < recorded else WORSE
-    return TIED if partition.totals["splitters"] == path.levels[depth + 1]["splitters"] else WORSE
+    return TIED if colouring.totals["splitters"] == path.levels[depth + 1]["splitters"] else WORSE
 
 
 @in_place

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..search.backtracking import UNLIMITED, Search
+from ..search.colouring import empty_colouring, records
 from ..search.orbits import empty_orbits
-from ..search.partition import empty_partition, records
 from ..search.path import Path, empty_path
 from .generators import Generators
 
@@ -37,15 +37,15 @@ class State(NamedTuple):
     counts: np.void
 
 
-def empty_state(size: int, room: int, stop: np.ndarray) -> State:
-    """For pieces of up to `size` vertices, with `room` entries for generators and for the stack."""
+def empty_state(size: int, capacity: int, stop: np.ndarray) -> State:
+    """For components of up to `size` vertices, with `capacity` entries for generators and for the stack."""
     return State(
-        Search(empty_partition(size), empty_orbits(size), np.array([UNLIMITED]), stop),
+        Search(empty_colouring(size), empty_orbits(size), np.array([UNLIMITED]), stop),
         empty_path(size),
         records(size + 1, *FRAME_FIELDS),
         empty_orbits(size),
-        Generators(np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room, np.int32)),
-        np.empty(room, np.int64),
+        Generators(np.empty(capacity, np.int64), np.empty(capacity, np.int32), np.empty(capacity, np.int32)),
+        np.empty(capacity, np.int64),
         np.empty(size, np.int64),
         np.arange(size),
         np.arange(size),

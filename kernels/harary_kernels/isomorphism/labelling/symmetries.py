@@ -6,8 +6,8 @@ import numpy as np
 
 from ...runtime.jit import in_place
 from ..search.backtracking import MATCHED, descend, is_stopped
+from ..search.colouring import Component, undo
 from ..search.orbits import is_new_at, orbit_of, separate
-from ..search.partition import Piece, undo
 from ..search.path import NONE, refines_in_step
 from .generators import Arcs, join_orbits, preserves
 from .rule import WORSE, branch, compare
@@ -19,11 +19,11 @@ SAMPLE = 4  # children that are tried before a whole cell is listed
 @in_place
 def list_children(state: State, depth: int, count: Any) -> int:
     """List at most `count` vertices from all over the target cell of level `depth`, and return how many."""
-    level, partition = state.path.levels[depth], state.search.partition
-    undo(partition, level["cells"], level["splitters"])
+    level, colouring = state.path.levels[depth], state.search.colouring
+    undo(colouring, level["cells"], level["splitters"])
     count = min(count, level["length"])
     for index in range(count):
-        state.listed[index] = partition.order[level["start"] + index * level["length"] // count]
+        state.listed[index] = colouring.order[level["start"] + index * level["length"] // count]
     return int(count)
 
 
@@ -37,7 +37,7 @@ def push(state: State, value: int) -> None:
 
 
 @in_place
-def find_orbit(state: State, piece: Piece, depth: int) -> None:
+def find_orbit(state: State, component: Component, depth: int) -> None:
     """Complete the level's generators, and stack a child and the size of each orbit that may be better."""
     level, frame, counts, orbits = state.path.levels[depth], state.frames[depth], state.counts, state.orbits
     counts["stamp"] += 1
@@ -46,11 +46,15 @@ def find_orbit(state: State, piece: Piece, depth: int) -> None:
         for index in range(tied):
             state.listed[index] = state.stack[frame["base"] + index]
         counts["top"] = frame["base"]
-        _match_children(state, piece, depth, state.listed[:tied])
+        _match_children(state, component, depth, state.listed[:tied])
     else:
-        _match_children(state, piece, depth, state.listed[: list_children(state, depth, np.int64(SAMPLE))])
+        _match_children(
+            state, component, depth, state.listed[: list_children(state, depth, np.int64(SAMPLE))]
+        )
         if level["orbit"] < level["length"]:
-            _match_children(state, piece, depth, state.listed[: list_children(state, depth, level["length"])])
+            _match_children(
+                state, component, depth, state.listed[: list_children(state, depth, level["length"])]
+            )
 
     counts["stamp"] += 1
     rivals = 0
@@ -65,7 +69,7 @@ def find_orbit(state: State, piece: Piece, depth: int) -> None:
 
 
 @in_place
-def _match_children(state: State, piece: Piece, depth: int, children: np.ndarray) -> None:
+def _match_children(state: State, component: Component, depth: int, children: np.ndarray) -> None:
     search, path, orbits, level = state.search, state.path, state.orbits, state.path.levels[depth]
     for vertex in children:
         is_known = orbit_of(orbits, vertex) == orbit_of(orbits, level["vertex"])
@@ -73,38 +77,38 @@ def _match_children(state: State, piece: Piece, depth: int, children: np.ndarray
             continue
         if is_stopped(search) or state.counts["status"]:
             return
-        branch(path, search.partition, depth, vertex)
-        if not refines_in_step(path, piece, search.partition, piece, depth + 1):
-            if compare(path, search.partition, piece, depth, vertex) != WORSE:
+        branch(path, search.colouring, depth, vertex)
+        if not refines_in_step(path, component, search.colouring, component, depth + 1):
+            if compare(path, search.colouring, component, depth, vertex) != WORSE:
                 push(state, vertex)
-        elif descend(search, path, piece, piece, depth + 1, level["closes"]) != MATCHED:
+        elif descend(search, path, component, component, depth + 1, level["closes"]) != MATCHED:
             push(state, vertex)
         else:
-            if not _add_generator(state, piece, depth):
-                separate(search.orbits, len(piece.colour))
-                descend(search, path, piece, piece, level["closes"], path.totals["depth"])
-                if not (is_stopped(search) or _add_generator(state, piece, depth)):
+            if not _add_generator(state, component, depth):
+                separate(search.orbits, len(component.colour))
+                descend(search, path, component, component, level["closes"], path.totals["depth"])
+                if not (is_stopped(search) or _add_generator(state, component, depth)):
                     state.counts["status"] = COLLIDED
             level["orbit"] = orbits[orbit_of(orbits, level["vertex"])]["members"]
 
 
 @in_place
-def _add_generator(state: State, piece: Piece, depth: int) -> bool:
-    """Map each vertex that the path has settled since `depth` to the one that is now in its place.
+def _add_generator(state: State, component: Component, depth: int) -> bool:
+    """Map each vertex that the path has fixed since `depth` to the one that is now in its place.
 
     An image that is not mapped itself goes back to the start of its chain. Returns whether that preserves its
     arcs; those of the others were compared on the way down. At a leaf there is no such image.
     """
-    partition, found, counts = state.search.partition, state.generators, state.counts
+    colouring, found, counts = state.search.colouring, state.generators, state.counts
     image, origin = state.image, state.origin
     first = end = counts["entries"]
-    splitters = partition.splitters[state.path.levels[depth]["splitters"] : partition.totals["splitters"]]
+    splitters = colouring.splitters[state.path.levels[depth]["splitters"] : colouring.totals["splitters"]]
     if first + 2 * len(splitters) > len(found.vertex):
         counts["status"] = FULL
         return True
     for cell in splitters:
-        position = partition.cells[cell]["start"]
-        vertex, other = state.path.leaf[position]["vertex"], partition.order[position]
+        position = colouring.cells[cell]["start"]
+        vertex, other = state.path.leaf[position]["vertex"], colouring.order[position]
         if image[vertex] != other:
             image[vertex], origin[other], found.vertex[end], end = other, vertex, vertex, end + 1
     mapped = end
@@ -115,7 +119,10 @@ def _add_generator(state: State, piece: Piece, depth: int) -> bool:
                 last = image[last]
             image[last], found.vertex[end], end = start, last, end + 1
     holds = preserves(
-        Arcs(piece.offsets, piece.heads, piece.weights), found.vertex[mapped:end], image, partition.keys
+        Arcs(component.offsets, component.heads, component.weights),
+        found.vertex[mapped:end],
+        image,
+        colouring.keys,
     )
     for entry in range(first, end):
         vertex = found.vertex[entry]

@@ -1,4 +1,4 @@
-"""Searches one piece for its canonical leaf and its group, by individualisation and refinement.
+"""Searches one component for its canonical leaf and its group, by individualisation and refinement.
 
 Each level goes through three stages, as a loop over explicit frames (compare McKay and Piperno, "Practical
 graph isomorphism, II", 2014):
@@ -16,8 +16,8 @@ import numpy as np
 
 from ...runtime.jit import in_place
 from ..search.backtracking import is_stopped
+from ..search.colouring import Component, start_from_colours
 from ..search.orbits import separate
-from ..search.partition import Piece, start_from_colours
 from ..search.path import NONE, close_levels, record_cells, record_leaf, record_refinement
 from .generators import join_orbits, part_orbits
 from .rule import BETTER, TIED, WORSE, compare, path_hash, take, target_cell
@@ -28,20 +28,20 @@ ENOUGH_TIES = 16  # so many equal traces suggest symmetry, which prunes better t
 
 
 @in_place
-def search_tree(state: State, piece: Piece) -> None:
+def search_tree(state: State, component: Component) -> None:
     """Unless it sets the status, the path ends at the canonical leaf."""
-    path, partition, counts = state.path, state.search.partition, state.counts
+    path, colouring, counts = state.path, state.search.colouring, state.counts
     depth: Any = np.int64(0)  # for a literal, Numba would compile each callee once more
-    start_from_colours(partition, piece)
-    separate(state.orbits, len(piece.colour))
-    record_refinement(path, partition, piece, depth)
+    start_from_colours(colouring, component)
+    separate(state.orbits, len(component.colour))
+    record_refinement(path, colouring, component, depth)
     entering, is_bounded, has_lost = True, False, False
     while not counts["status"]:
         if is_stopped(state.search):
             counts["status"] = STOPPED
         elif entering:
-            is_open = _open_level(state, piece, depth)
-            has_lost = is_open and not _take_first_child(state, piece, depth, is_bounded)
+            is_open = _open_level(state, component, depth)
+            has_lost = is_open and not _take_first_child(state, component, depth, is_bounded)
             entering, is_bounded = is_open and not has_lost, False
             depth += entering
         elif depth == 0:
@@ -49,40 +49,40 @@ def search_tree(state: State, piece: Piece) -> None:
         else:
             depth -= 1
             if state.frames[depth]["next"] == NONE:
-                find_orbit(state, piece, depth)
+                find_orbit(state, component, depth)
             else:
-                _judge_rival(state, piece, depth, has_lost)
-            standing = _take_next_rival(state, piece, depth)
+                _judge_rival(state, component, depth, has_lost)
+            standing = _take_next_rival(state, component, depth)
             entering, is_bounded, has_lost = standing != WORSE, standing == TIED, False
             depth += entering
 
 
 @in_place
-def _open_level(state: State, piece: Piece, depth: int) -> bool:
+def _open_level(state: State, component: Component, depth: int) -> bool:
     """Choose the target cell of a level that has just been refined. Returns False at a leaf."""
-    path, partition, frame = state.path, state.search.partition, state.frames[depth]
+    path, colouring, frame = state.path, state.search.colouring, state.frames[depth]
     newest: Any = state.frames[depth - 1]["newest_open"] if depth else np.int64(NONE)
-    newest = frame["newest_open"] = close_levels(path, partition, depth, newest)
+    newest = frame["newest_open"] = close_levels(path, colouring, depth, newest)
     if newest == NONE:
-        record_leaf(path, partition, piece, depth)
+        record_leaf(path, colouring, component, depth)
         return False
-    level, cell = path.levels[depth], partition.cells[target_cell(path, partition, piece, newest)]
+    level, cell = path.levels[depth], colouring.cells[target_cell(path, colouring, component, newest)]
     level["start"], level["length"], level["orbit"] = cell["start"], cell["length"], 1
     return True
 
 
 @in_place
-def _take_first_child(state: State, piece: Piece, depth: int, is_bounded: bool) -> bool:
+def _take_first_child(state: State, component: Component, depth: int, is_bounded: bool) -> bool:
     """With `is_bounded`, the path holds a trace to beat. Returns False if every child's is worse."""
-    path, partition, counts, frame = state.path, state.search.partition, state.counts, state.frames[depth]
+    path, colouring, counts, frame = state.path, state.search.colouring, state.counts, state.frames[depth]
     frame["base"], frame["first_entry"], frame["next"] = counts["top"], counts["entries"], NONE
     length, has_trace, is_in_place = path.levels[depth]["length"], is_bounded, False
     for count, enough in ((2, 2), (length, ENOUGH_TIES)):
         counts["top"], seen = frame["base"], 0
         for vertex in state.listed[: list_children(state, depth, count)]:
-            standing = compare(path, partition, piece, depth, vertex) if has_trace else BETTER
+            standing = compare(path, colouring, component, depth, vertex) if has_trace else BETTER
             if standing == BETTER:
-                take(path, partition, piece, depth, vertex)
+                take(path, colouring, component, depth, vertex)
                 counts["top"], has_trace = frame["base"], True
             if standing != WORSE:
                 push(state, vertex)
@@ -96,23 +96,23 @@ def _take_first_child(state: State, piece: Piece, depth: int, is_bounded: bool) 
         return False
     if is_in_place:
         path.levels[depth]["vertex"] = state.stack[counts["top"] - 1]
-        record_cells(path, partition, depth + 1)
+        record_cells(path, colouring, depth + 1)
     else:
-        take(path, partition, piece, depth, state.stack[frame["base"]])
+        take(path, colouring, component, depth, state.stack[frame["base"]])
     counts["top"], frame["end"] = (counts["top"], counts["top"]) if seen == length else (frame["base"], NONE)
     return True
 
 
 @in_place
-def _take_next_rival(state: State, piece: Piece, depth: int) -> int:
+def _take_next_rival(state: State, component: Component, depth: int) -> int:
     """How the rival's trace stands, or WORSE once the level is finished."""
-    path, partition, counts, frame = state.path, state.search.partition, state.counts, state.frames[depth]
+    path, colouring, counts, frame = state.path, state.search.colouring, state.counts, state.frames[depth]
     if frame["next"] == frame["base"] < frame["end"]:  # a rival's subtree starts without generators
         part_orbits(state.orbits, state.generators, frame["first_entry"], frame["own_entries"])
     while frame["next"] < frame["end"] and not (counts["status"] or is_stopped(state.search)):
         vertex, orbit = state.stack[frame["next"]], state.stack[frame["next"] + 1]
         frame["next"] += 2
-        standing = compare(path, partition, piece, depth, vertex)
+        standing = compare(path, colouring, component, depth, vertex)
         if standing != WORSE:
             bottom, counts["top"] = path.totals["depth"], frame["end"]
             frame["next_trace"] = path_hash(path, depth + 2, min(depth + 2, bottom))
@@ -120,7 +120,7 @@ def _take_next_rival(state: State, piece: Piece, depth: int) -> int:
             for level in path.levels[depth:bottom]:
                 push(state, level["vertex"])
                 push(state, level["orbit"])
-            take(path, partition, piece, depth, vertex)
+            take(path, colouring, component, depth, vertex)
             path.levels[depth]["orbit"] = orbit
             return standing
     if frame["base"] < frame["end"]:
@@ -130,7 +130,7 @@ def _take_next_rival(state: State, piece: Piece, depth: int) -> int:
 
 
 @in_place
-def _judge_rival(state: State, piece: Piece, depth: int, has_lost: bool) -> None:
+def _judge_rival(state: State, component: Component, depth: int, has_lost: bool) -> None:
     """Keep the path of the rival that was just searched, or walk the one before it again."""
     path, counts, frame = state.path, state.counts, state.frames[depth]
     part_orbits(state.orbits, state.generators, frame["own_entries"], counts["entries"])
@@ -144,7 +144,7 @@ def _judge_rival(state: State, piece: Piece, depth: int, has_lost: bool) -> None
         if whole <= frame["whole"]:
             return
     for place in range(frame["end"], counts["top"], 2):
-        take(path, state.search.partition, piece, depth, state.stack[place])
+        take(path, state.search.colouring, component, depth, state.stack[place])
         path.levels[depth]["orbit"] = state.stack[place + 1]
         depth += 1
-        _open_level(state, piece, depth)
+        _open_level(state, component, depth)

@@ -29,21 +29,21 @@ class ColouredGraph(NamedTuple):
         return device_of(self.colour)
 
 
-class Pieces(NamedTuple):
-    """Graphs without parallel edges, in one CSR. Piece `p` has vertices `first[p]` to `first[p + 1] - 1`."""
+class Components(NamedTuple):
+    """Connected simple graphs in one CSR. Component `p` has vertices `first[p]` to `first[p + 1] - 1`."""
 
-    first: Array  # int64, one more than the pieces
+    first: Array  # int64, one more than the components
     colour: Array  # uint64 per vertex
     offsets: Array  # int64, one more than the vertices
-    heads: Array  # int32 per arc, counted from the first vertex of its piece
+    heads: Array  # int32 per arc, counted from the first vertex of its component
     weights: Array  # uint32 per arc: odd, one for each kind of arc; it determines the reverse arc's
 
 
 class Walks(NamedTuple):
-    """Groups of `LANES` walks. Each starts at two vertices of its group's piece, which may be one vertex."""
+    """Groups of `LANES` walks. Each starts at two vertices of its group's component, which may coincide."""
 
-    piece: Array  # int64 per group
-    one_end: Array  # int32, groups by LANES, counted from the first vertex of the piece
+    component: Array  # int64 per group
+    one_end: Array  # int32, groups by LANES, counted from the first vertex of the component
     other_end: Array
 
 
@@ -57,12 +57,12 @@ def refine_colours(graph: ColouredGraph) -> Array:
     return combine(graph.colour, graph.device.twin(__name__).sum_neighbours(graph))
 
 
-def walk_signatures(pieces: Pieces, walks: Walks) -> Array:
-    """A uint32 for each walk, groups by `LANES`, that depends only on how its piece looks from its start.
+def walk_signatures(components: Components, walks: Walks) -> Array:
+    """A uint32 for each walk, groups by `LANES`, that depends only on how its component looks from its start.
 
     Every vertex holds an amount modulo 2^32, at first its colour, with a unit more at the start. In each step
     the amounts flow along the weighted arcs, and each vertex scrambles what it receives. Without scrambling
-    this would count walks, which cannot tell strongly regular graphs apart. A piece of n vertices takes one
-    step more than n has bits, and the signature is the total amount at the end.
+    this would count walks, which cannot tell strongly regular graphs apart. A component of n vertices takes
+    one step more than n has bits, and the signature is the total amount at the end.
     """
-    return device_of(pieces.first).twin(__name__).walk_signatures(pieces, walks)
+    return device_of(components.first).twin(__name__).walk_signatures(components, walks)

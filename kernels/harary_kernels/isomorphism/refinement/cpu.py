@@ -5,7 +5,7 @@ import numpy as np
 from ...runtime.hashing import draw, mix64
 from ...runtime.jit import in_place, in_threads, serial, slices
 from ...runtime.threads import thread_count
-from . import LANES, ColouredGraph, Pieces, Walks
+from . import LANES, ColouredGraph, Components, Walks
 
 FORWARD, BACKWARD, LOOP, ROLES = 1, 2, 3, 4
 COLOUR, SUM = 0, 1
@@ -64,13 +64,13 @@ def _scramble(amount: np.uint32) -> np.uint32:
 
 
 @in_place
-def _step(pieces: Pieces, first: int, held: np.ndarray, received: np.ndarray) -> None:
+def _step(components: Components, first: int, held: np.ndarray, received: np.ndarray) -> None:
     for vertex in range(len(held)):
         amounts = received[vertex]
         for lane in range(len(amounts)):
             amounts[lane] = np.uint32(2) * held[vertex, lane]  # even, unlike the weight of any arc
-        for arc in range(pieces.offsets[first + vertex], pieces.offsets[first + vertex + 1]):
-            weight, sent = pieces.weights[arc], held[pieces.heads[arc]]
+        for arc in range(components.offsets[first + vertex], components.offsets[first + vertex + 1]):
+            weight, sent = components.weights[arc], held[components.heads[arc]]
             for lane in range(len(amounts)):
                 amounts[lane] += weight * sent[lane]
         for lane in range(len(amounts)):
@@ -78,20 +78,20 @@ def _step(pieces: Pieces, first: int, held: np.ndarray, received: np.ndarray) ->
 
 
 @serial
-def _walk_groups(pieces: Pieces, walks: Walks, signatures: np.ndarray) -> None:
-    for group in range(len(walks.piece)):
-        first = pieces.first[walks.piece[group]]
-        size = pieces.first[walks.piece[group] + 1] - first
+def _walk_groups(components: Components, walks: Walks, signatures: np.ndarray) -> None:
+    for group in range(len(walks.component)):
+        first = components.first[walks.component[group]]
+        size = components.first[walks.component[group] + 1] - first
         held, received = np.empty((size, LANES), np.uint32), np.empty((size, LANES), np.uint32)
         for vertex in range(size):
             for lane in range(LANES):
                 units = int(vertex == walks.one_end[group, lane]) + int(
                     vertex == walks.other_end[group, lane]
                 )
-                held[vertex, lane] = np.uint32(pieces.colour[first + vertex]) + np.uint32(units)
+                held[vertex, lane] = np.uint32(components.colour[first + vertex]) + np.uint32(units)
         countdown = 2 * size
         while countdown:
-            _step(pieces, first, held, received)
+            _step(components, first, held, received)
             held, received = received, held
             countdown >>= 1
         for vertex in range(size):
@@ -99,11 +99,11 @@ def _walk_groups(pieces: Pieces, walks: Walks, signatures: np.ndarray) -> None:
                 signatures[group, lane] += held[vertex, lane]
 
 
-def walk_signatures(pieces: Pieces, walks: Walks) -> np.ndarray:
+def walk_signatures(components: Components, walks: Walks) -> np.ndarray:
     signatures = np.zeros(walks.one_end.shape, np.uint32)
 
     def walk(groups: slice) -> None:
-        _walk_groups(pieces, Walks(*(column[groups] for column in walks)), signatures[groups])
+        _walk_groups(components, Walks(*(column[groups] for column in walks)), signatures[groups])
 
-    in_threads(walk, slices(len(walks.piece)), work=signatures.size)
+    in_threads(walk, slices(len(walks.component)), work=signatures.size)
     return signatures

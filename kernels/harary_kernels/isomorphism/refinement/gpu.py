@@ -4,7 +4,7 @@ import cupy as cp
 
 from ...runtime.device import Array
 from ...runtime.launch import BLOCK, CudaModule
-from . import LANES, ColouredGraph, Pieces, Walks
+from . import LANES, ColouredGraph, Components, Walks
 
 _COLOURS = CudaModule(__file__, "colours.cu")
 _WALKS = CudaModule(__file__, "walks.cu")
@@ -22,10 +22,12 @@ def sum_neighbours(graph: ColouredGraph) -> Array:
     return sums
 
 
-def walk_signatures(pieces: Pieces, walks: Walks) -> Array:
-    sizes = pieces.first[walks.piece + 1] - pieces.first[walks.piece]
+def walk_signatures(components: Components, walks: Walks) -> Array:
+    sizes = components.first[walks.component + 1] - components.first[walks.component]
     rows_before = cp.cumsum(sizes) - sizes
     held, received = cp.empty((2, int(sizes.sum()), LANES), cp.uint32)
     signatures = cp.zeros(walks.one_end.shape, cp.uint32)
-    _WALKS.launch("walk_groups", len(sizes) * BLOCK, pieces, walks, rows_before, held, received, signatures)
+    _WALKS.launch(
+        "walk_groups", len(sizes) * BLOCK, components, walks, rows_before, held, received, signatures
+    )
     return signatures

@@ -1,4 +1,4 @@
-// A signature for each walk: the total amount on its piece after the amounts have flowed for some steps.
+// A signature for each walk: the total amount on its component after the amounts have flowed for some steps.
 //
 // It follows Godly T. Alias's test, which tells vertices apart by the probabilities of a random walk from
 // each. Here amounts are integers modulo 2^32, so that equal means equal, and they flow along sparse rows. A
@@ -6,7 +6,7 @@
 // vertex in all 32 walks are one row of 128 bytes, which an arc reads whole.
 #include "../../runtime/common.cuh"
 
-struct Pieces {
+struct Components {
   const i64* first;
   const u64* colour;
   const i64* offsets;
@@ -15,7 +15,7 @@ struct Pieces {
 };
 
 struct Walks {
-  const i64* piece;
+  const i64* component;
   const int* one_end;
   const int* other_end;
 };
@@ -28,23 +28,24 @@ __device__ inline u32 scramble(u32 amount) {
 }
 
 // `held` and `received` have a row for each vertex of each group; a group's rows start at `rows_before`.
-extern "C" __global__ void walk_groups(Pieces pieces, Walks walks, const i64* rows_before, u32* held,
+extern "C" __global__ void walk_groups(Components components, Walks walks, const i64* rows_before, u32* held,
                                        u32* received, u32* signatures) {
   const i64 group = blockIdx.x, walk = group * WARP + lane_index(), warp = threadIdx.x / WARP;
-  const i64 first = pieces.first[walks.piece[group]], size = pieces.first[walks.piece[group] + 1] - first;
+  const i64 first = components.first[walks.component[group]],
+            size = components.first[walks.component[group] + 1] - first;
   held += rows_before[group] * WARP + lane_index();
   received += rows_before[group] * WARP + lane_index();
 
   for (i64 vertex = warp; vertex < size; vertex += WARPS_PER_BLOCK) {
     const u32 units = (vertex == walks.one_end[walk]) + (vertex == walks.other_end[walk]);
-    held[vertex * WARP] = (u32)pieces.colour[first + vertex] + units;
+    held[vertex * WARP] = (u32)components.colour[first + vertex] + units;
   }
   for (i64 countdown = 2 * size; countdown; countdown >>= 1) {
     __syncthreads();
     for (i64 vertex = warp; vertex < size; vertex += WARPS_PER_BLOCK) {
       u32 amount = 2 * held[vertex * WARP];  // even, unlike the weight of any arc
-      for (i64 arc = pieces.offsets[first + vertex]; arc < pieces.offsets[first + vertex + 1]; arc++)
-        amount += pieces.weights[arc] * held[(i64)pieces.heads[arc] * WARP];
+      for (i64 arc = components.offsets[first + vertex]; arc < components.offsets[first + vertex + 1]; arc++)
+        amount += components.weights[arc] * held[(i64)components.heads[arc] * WARP];
       received[vertex * WARP] = scramble(amount);
     }
     u32* const spent = held;

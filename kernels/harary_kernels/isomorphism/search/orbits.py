@@ -1,14 +1,14 @@
-"""The orbits of the automorphisms found so far, as a union-find over the vertices of one piece."""
+"""The orbits of the automorphisms found so far, as a union-find over the vertices of one component."""
 
 import numpy as np
 
 from ...runtime.jit import in_place
-from .partition import records
+from .colouring import records
 from .path import NONE
 
 
 def empty_orbits(size: int) -> np.ndarray:
-    """Room for `size` vertices. The root of an orbit holds its size, and the last level that tried it."""
+    """Arrays for `size` vertices. The root of an orbit holds its size, and the last level that tried it."""
     return records(size, "parent", "members", "tried_at")
 
 

@@ -1,8 +1,8 @@
 """The canonical order of coloured graphs, and generators of their groups.
 
-The vertices that refinement leaves alone come first, by colour. The rest falls into pieces, which the search
-labels one by one, and which follow in the order of their hashes. Equal pieces are interchangeable, so each
-costs one swap with the piece before it.
+The vertices that refinement leaves alone come first, by colour. The rest falls into components, which the
+search labels one by one, and which follow in the order of their hashes. Equal components are interchangeable,
+so each costs one swap with the component before it.
 """
 
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from ..isomorphism.colouring import induced
 from ..isomorphism.components import lay_out
 from ..isomorphism.grouping import paired, ranks, run_starts
 from ..isomorphism.searching import label_in_time
-from .refinement import settle
+from .refinement import refine_by_rule
 
 
 class Ordering(NamedTuple):
@@ -38,14 +38,14 @@ def order_vertices(
 ) -> Ordering:
     """If hashes collide, some of the generators may be false. Otherwise the order is canonical."""
     device, xp = graph.device, graph.device.xp
-    colour, alone, refined = settle(graph, owner, owners)
-    settled, loose = xp.flatnonzero(alone), to_host(xp.flatnonzero(~alone))
+    colour, alone, refined = refine_by_rule(graph, owner, owners)
+    singletons, loose = xp.flatnonzero(alone), to_host(xp.flatnonzero(~alone))
     rest = induced(graph._replace(colour=refined), ~alone)
     on_host = ColouredGraph._make([*map(to_host, rest[:4]), graph.directed])
-    inner = _order_pieces(on_host, to_host(owner[~alone]), owners, seed, deadline)
+    inner = _order_components(on_host, to_host(owner[~alone]), owners, seed, deadline)
 
     sequence = xp.concatenate(
-        [settled[xp.argsort(colour[settled])], device.put(scatter(loose, inner.place, len(loose)))]
+        [singletons[xp.argsort(colour[singletons])], device.put(scatter(loose, inner.place, len(loose)))]
     )
     places, place = xp.arange(len(owner), dtype=np.int32), xp.empty(len(owner), np.int32)
     place[sequence[xp.sort(paired(owner[sequence], places)).astype(np.int32)]] = places
@@ -71,7 +71,7 @@ def are_automorphisms(generators: Generators, graph: ColouredGraph) -> bool:
     return keeps_colours and all_preserve(arcs, generators, *scratch)
 
 
-def _order_pieces(
+def _order_components(
     graph: ColouredGraph, owner: np.ndarray, owners: int, seed: int, deadline: Deadline
 ) -> Ordering:
     decided, vertices = np.ones(owners, bool), len(owner)
@@ -79,31 +79,34 @@ def _order_pieces(
         return Ordering(
             owner, decided, Generators(owner.astype(np.int64), owner, owner), np.zeros((0, 2), int)
         )
-    piece = ranks(label_components(vertices, graph.source, graph.target))
-    count = int(piece.max()) + 1
-    pieces, laid = lay_out(graph, piece, count, seed, by_hash=True)
-    found, own = label_in_time(pieces, np.arange(count), deadline)
-    decided[owner[~found.done[piece]]] = False
+    component = ranks(label_components(vertices, graph.source, graph.target))
+    count = int(component.max()) + 1
+    components, laid = lay_out(graph, component, count, seed, by_hash=True)
+    found, own = label_in_time(components, np.arange(count), deadline)
+    decided[owner[~found.done[component]]] = False
 
-    vertex_at, sizes = positions_in(laid, vertices), np.diff(pieces.first)
-    piece_owner = owner[vertex_at[pieces.first[:-1]]]
-    in_turn = np.lexsort((found.digest, piece_owner))
-    is_new = run_starts(piece_owner[in_turn], found.digest[in_turn], sizes[in_turn])
+    vertex_at, sizes = positions_in(laid, vertices), np.diff(components.first)
+    component_owner = owner[vertex_at[components.first[:-1]]]
+    in_turn = np.lexsort((found.digest, component_owner))
+    is_new = run_starts(component_owner[in_turn], found.digest[in_turn], sizes[in_turn])
     start, copy = np.empty((2, count), np.int64)
     start[in_turn] = np.cumsum(sizes[in_turn]) - sizes[in_turn]
     copy[in_turn] = np.arange(count) - np.flatnonzero(is_new)[np.cumsum(is_new) - 1]
-    place = np.where(found.done[piece], found.position[laid], laid - pieces.first[piece]) + start[piece]
+    place = (
+        np.where(found.done[component], found.position[laid], laid - components.first[component])
+        + start[component]
+    )
 
     # The swaps carry the first copy's own generators over to the others.
     own = Generators(own.number, vertex_at[own.vertex], vertex_at[own.image])
-    kept = (copy[piece[own.vertex]] == 0) & decided[owner[own.vertex]]
-    later = np.flatnonzero((copy[piece] > 0) & decided[owner])
-    earlier = positions_in(place, vertices)[place[later] - sizes[piece[later]]]
-    swap = own.number.max(initial=0) + 1 + start[piece[later]]
+    kept = (copy[component[own.vertex]] == 0) & decided[owner[own.vertex]]
+    later = np.flatnonzero((copy[component] > 0) & decided[owner])
+    earlier = positions_in(place, vertices)[place[later] - sizes[component[later]]]
+    swap = own.number.max(initial=0) + 1 + start[component[later]]
     number = np.r_[own.number[kept], swap, swap]
     vertex, image = np.r_[own.vertex[kept], later, earlier], np.r_[own.image[kept], earlier, later]
     order = np.argsort(paired(owner[vertex], number), kind="stable")
-    factors = np.r_[np.c_[owner, found.factor[laid]], np.c_[piece_owner, copy + 1]]
+    factors = np.r_[np.c_[owner, found.factor[laid]], np.c_[component_owner, copy + 1]]
     return Ordering(
         place, decided, Generators(number[order], vertex[order], image[order]), factors[factors[:, 1] > 1]
     )

@@ -16,13 +16,13 @@ from ..isomorphism.grouping import multiplicity, paired, ranks, run_starts, sum_
 from ..isomorphism.switching import anchored_cover, anchors_of
 
 
-class Settled(NamedTuple):
+class Refined(NamedTuple):
     colour: Array  # uint64 per vertex
     alone: Array  # bool per vertex: no other of its graph has that colour
     refined: Array  # the colours of one round more, which record the links to the vertices that are alone
 
 
-def settle(graph: ColouredGraph, owner: Array, owners: int) -> Settled:
+def refine_by_rule(graph: ColouredGraph, owner: Array, owners: int) -> Refined:
     """A graph goes on while a round adds a quarter to its colours, or half as many again as the last."""
     xp, colour = graph.device.xp, graph.colour
     (count, alone), gain, goes_on = _census(colour, owner, owners), 0, xp.ones(owners, bool)
@@ -32,7 +32,7 @@ def settle(graph: ColouredGraph, owner: Array, owners: int) -> Settled:
         next_gain = next_count - count
         goes_on &= (4 * next_gain > count) | (2 * next_gain > 3 * gain)
         if not goes_on.any():
-            return Settled(colour, alone, refined)
+            return Refined(colour, alone, refined)
         moves = goes_on[owner]
         colour, alone = xp.where(moves, refined, colour), xp.where(moves, next_alone, alone)
         count, gain = next_count, next_gain
@@ -48,7 +48,7 @@ def switching_cover(graph: ColouredGraph, owner: Array, owners: int) -> tuple[Co
     is_first = run_starts(graph.source, graph.target, graph.label | NEGATIVE)
     is_single = is_first & xp.roll(is_first, -1)
     rigid_set = label_components(vertices, graph.source[is_single], graph.target[is_single])
-    colour = settle(graph._replace(label=graph.label | NEGATIVE), owner, owners).refined
+    colour = refine_by_rule(graph._replace(label=graph.label | NEGATIVE), owner, owners).refined
     coloured = graph._replace(colour=colour)
     anchors = anchors_of(coloured, rigid_set, multiplicity(paired(rigid_set, ranks(colour))) == 1)
     free = (rigid_set == xp.arange(vertices)).astype(np.int32)

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harary_kernels.graph.layout import group_of_each, starts_of
 from harary_kernels.runtime.device import Array, Device, device_of
 
 from ...core.errors import UsageError
 from ...core.graph import Rows
 from ...core.options.comparing import IsomorphicOptions
 from ...io.limits import MAX_ROWS, MAX_VERTICES
-from .grouping import group_of_each, offsets_of, paired, ranks, run_starts
+from .grouping import paired, ranks, run_starts
 
 NEGATIVE = 1
 """The bit of a link's kind that holds its sign."""
@@ -59,13 +60,13 @@ class GraphBatch(NamedTuple):
 def gather(members: Sequence[Member], options: IsomorphicOptions, device: Device) -> GraphBatch:
     """The batch of `members`, whose rows are on `device`."""
     xp = device.xp
-    starts = offsets_of(np.array([len(member.colour) for member in members])).tolist()
+    starts = starts_of(np.array([len(member.colour) for member in members])).tolist()
     _check_size(starts[-1], sum(len(member.rows.source) for member in members), options.switching)
     shifted = list(zip((member.rows for member in members), starts, strict=False))
     source = xp.concatenate([rows.source + start for rows, start in shifted])
     target = xp.concatenate([rows.target + start for rows, start in shifted])
     links = distinct_links(source, target, _kinds(members, options, device), options.directed)
-    first = device.put(offsets_of(np.concatenate([member.sizes for member in members])))
+    first = device.put(starts_of(np.concatenate([member.sizes for member in members])))
     colour = device.put(np.concatenate([member.colour for member in members]), np.int32)
     return GraphBatch(first, group_of_each(first), colour, links, options.directed)
 

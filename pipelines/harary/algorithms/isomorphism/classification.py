@@ -14,7 +14,7 @@ from harary_kernels.runtime.device import Array, Device, device_of
 from ...core.deadline import Deadline
 from ...core.errors import RunError
 from .batch import GraphBatch, distinct_links
-from .colouring import name_vertices
+from .colouring import colour_vertices
 from .grouping import first_copies, paired, ranks, sum_by
 from .searching import Searcher
 from .switching import double_cover, fewest_flips
@@ -26,7 +26,7 @@ ATTEMPTS = 8
 class Classification(NamedTuple):
     witness: Witness
     undecided: Array  # bool per graph: time ran out. Such a graph is its own model
-    exhausted: bool  # backtracking was needed to tell some pieces apart
+    exhausted: bool  # backtracking was needed to tell some components apart
 
 
 def classify(batch: GraphBatch, switching: bool, deadline: Deadline) -> Classification:
@@ -53,22 +53,22 @@ def _attempt(batch: GraphBatch, switching: bool, searcher: Searcher) -> Classifi
     if switching:
         graph, owner, first = double_cover(plain, searcher.deadline), xp.repeat(owner, 2), 2 * first
 
-    name, open_vertices = name_vertices(graph, owner, graphs, searcher)
+    colour, open_vertices = colour_vertices(graph, owner, graphs, searcher)
     undecided = sum_by(owner, open_vertices.astype(np.int32), graphs) > 0
-    model = first_copies(paired(ranks(sum_by(owner, name, graphs)), xp.diff(batch.first)))
+    model = first_copies(paired(ranks(sum_by(owner, colour, graphs)), xp.diff(batch.first)))
     model = xp.where(undecided, xp.arange(graphs, dtype=np.int32), model)
-    image, flipped = _pair_names(name, owner, first, model), None
+    image, flipped = _pair_colours(colour, owner, first, model), None
     if switching:
         image, flipped = image[::2] >> 1, fewest_flips((image[::2] & 1).astype(bool), plain)
     return Classification(Witness(model, image, flipped), undecided, searcher.exhausted)
 
 
-def _pair_names(name: Array, owner: Array, first: Array, model: Array) -> Array:
-    """For each vertex, the one that has the same place by name in the model of its graph."""
-    xp = device_of(name).xp
-    places = xp.arange(len(name), dtype=np.int32)
-    by_name = xp.argsort(name).astype(np.int32)
-    by_graph = by_name[xp.sort(paired(owner[by_name], places)).astype(np.int32)]
-    image = xp.empty(len(name), np.int32)
+def _pair_colours(colour: Array, owner: Array, first: Array, model: Array) -> Array:
+    """For each vertex, the one that has the same place by colour in the model of its graph."""
+    xp = device_of(colour).xp
+    places = xp.arange(len(colour), dtype=np.int32)
+    by_colour = xp.argsort(colour).astype(np.int32)
+    by_graph = by_colour[xp.sort(paired(owner[by_colour], places)).astype(np.int32)]
+    image = xp.empty(len(colour), np.int32)
     image[by_graph] = by_graph[places + (first[model] - first[:-1])[owner]]
     return image

@@ -1,12 +1,12 @@
-"""Names the vertices of many graphs, so that equal names give an isomorphism wherever there is one.
+"""Colours the vertices of many graphs, so that equal colours give an isomorphism wherever there is one.
 
-A vertex that refinement leaves alone in its colour is named by that colour, and its neighbours' colours
-record how they are joined to it. So it can be taken out, and what is left falls into pieces: twins become
-single vertices, and pendant trees and equal components come apart. The pieces are named as a new batch of
-graphs, all at once. Equal pieces of one graph are interchangeable, so they are numbered in any order. Only
-pieces that have stopped falling apart go to the search.
+A vertex that refinement leaves alone in its colour keeps that colour, and its neighbours' colours
+record how they are joined to it. So it can be taken out, and what is left falls into components: twins become
+single vertices, and pendant trees come apart. The components are coloured as a new batch of
+graphs, all at once. Equal components of one graph are interchangeable, so they are numbered in any order.
+Only components that have stopped falling apart go to the search.
 
-Isomorphic graphs always get the same multiset of names. Other graphs do so only if hashes collide.
+Isomorphic graphs always get the same multiset of colours. Other graphs do so only if hashes collide.
 """
 
 import numpy as np
@@ -17,7 +17,7 @@ from harary_kernels.runtime.device import Array, device_of
 
 from ...core.deadline import Deadline
 from .grouping import count_distinct, earlier_copies, multiplicity, paired, ranks, sum_by
-from .searching import Names, Searcher
+from .searching import Colours, Searcher
 
 # A round costs a pass over all edges. It must add this share to the colours, or this many times as many as
 # the round before. Where colours spread more slowly, as on a path or a grid, the search refines for less.
@@ -25,32 +25,34 @@ GROWTH_WORTH_A_ROUND = 0.1
 SPEEDUP_WORTH_A_ROUND = 1.5
 
 SHRINKAGE_WORTH_A_LEVEL = 0.75
-"""Pieces are named as a new batch if they are at most this share of the size of the graphs they came from."""
+"""Components are coloured as a new batch if they have at most this share of the size of their graphs."""
 
 
-def name_vertices(graph: ColouredGraph, owner: Array, owners: int, searcher: Searcher) -> Names:
-    """Names for the disjoint graphs in `graph`, of which `owner` numbers each vertex's.
+def colour_vertices(graph: ColouredGraph, owner: Array, owners: int, searcher: Searcher) -> Colours:
+    """Colours for the disjoint graphs in `graph`, of which `owner` numbers each vertex's.
 
-    A graph that is unlike all others may keep several vertices under one name.
+    A graph that is unlike all others may keep several vertices under one colour.
     """
-    name, alone = refine(graph, owner, searcher.deadline)
-    has_rival = multiplicity(sum_by(owner, name, owners)) > 1
+    colour, alone = refine(graph, owner, searcher.deadline)
+    has_rival = multiplicity(sum_by(owner, colour, owners)) > 1
     loose = has_rival[owner] & ~alone
     if not loose.any() or searcher.deadline.expired:
-        return Names(name, undecided=loose)
+        return Colours(colour, undecided=loose)
 
-    rest = induced(graph._replace(colour=name), loose)
-    piece = ranks(label_components(len(rest.colour), rest.source, rest.target))
-    pieces = int(piece.max()) + 1
-    if _size(rest) / pieces <= SHRINKAGE_WORTH_A_LEVEL * _size(graph) / owners:
-        inner = name_vertices(rest, piece, pieces, searcher)
+    rest = induced(graph._replace(colour=colour), loose)
+    component = ranks(label_components(len(rest.colour), rest.source, rest.target))
+    components = int(component.max()) + 1
+    if _size(rest) / components <= SHRINKAGE_WORTH_A_LEVEL * _size(graph) / owners:
+        inner = colour_vertices(rest, component, components, searcher)
     else:
-        inner = searcher.name_pieces(rest, piece, pieces)
+        inner = searcher.colour_components(rest, component, components)
 
-    name[loose] = combine(inner.name, _piece_names(inner.name, piece, pieces, owner[loose])[piece])
-    undecided = graph.device.xp.zeros(len(name), bool)
+    colour[loose] = combine(
+        inner.colour, _component_colours(inner.colour, component, components, owner[loose])[component]
+    )
+    undecided = graph.device.xp.zeros(len(colour), bool)
     undecided[loose] = inner.undecided
-    return Names(name, undecided)
+    return Colours(colour, undecided)
 
 
 def refine(graph: ColouredGraph, owner: Array, deadline: Deadline) -> tuple[Array, Array]:
@@ -65,12 +67,12 @@ def refine(graph: ColouredGraph, owner: Array, deadline: Deadline) -> tuple[Arra
         before, colours = after, colours + gain
 
 
-def _piece_names(name: Array, piece: Array, pieces: int, owner: Array) -> Array:
-    """For each piece, a hash of its class and of its number among the equal pieces of its graph."""
-    digest = sum_by(piece, name, pieces)
-    owner_of_piece = device_of(piece).xp.empty(pieces, np.int32)
-    owner_of_piece[piece] = owner
-    return combine(digest, earlier_copies(paired(owner_of_piece, ranks(digest))))
+def _component_colours(colour: Array, component: Array, components: int, owner: Array) -> Array:
+    """For each component, a hash of its class and of its number among the equal components of its graph."""
+    digest = sum_by(component, colour, components)
+    owner_of_component = device_of(component).xp.empty(components, np.int32)
+    owner_of_component[component] = owner
+    return combine(digest, earlier_copies(paired(owner_of_component, ranks(digest))))
 
 
 def induced(graph: ColouredGraph, kept: Array) -> ColouredGraph:

@@ -1,31 +1,32 @@
-"""Lays out the pieces that refinement could not settle, for walks and for the search."""
+"""Lays out the components that refinement could not tell apart, for walks and for the search."""
 
 import numpy as np
 
 from harary_kernels.graph.csr import build_csr
-from harary_kernels.isomorphism.refinement import ColouredGraph, Pieces, combine
+from harary_kernels.graph.layout import starts_of
+from harary_kernels.isomorphism.refinement import ColouredGraph, Components, combine
 from harary_kernels.runtime.device import Array
 
-from .grouping import offsets_of, paired, ranks, sum_by
+from .grouping import paired, ranks, sum_by
 
 
 def lay_out(
-    graph: ColouredGraph, piece: Array, count: int, seed: int, by_hash: bool = False
-) -> tuple[Pieces, Array]:
-    """The `count` pieces of `graph` one after another, and where each vertex has gone.
+    graph: ColouredGraph, component: Array, count: int, seed: int, by_hash: bool = False
+) -> tuple[Components, Array]:
+    """The `count` components of `graph` one after another, and where each vertex has gone.
 
-    Weights `by_hash` may collide, but they depend on no other piece.
+    Weights `by_hash` may collide, but they depend on no other component.
     """
-    xp, vertices = graph.device.xp, len(piece)
-    order = xp.argsort(piece, kind="stable")
+    xp, vertices = graph.device.xp, len(component)
+    order = xp.argsort(component, kind="stable")
     place = xp.empty(vertices, np.int32)
     place[order] = xp.arange(vertices, dtype=np.int32)
-    first = offsets_of(xp.bincount(piece, minlength=count))
+    first = starts_of(xp.bincount(component, minlength=count))
     low, high, weights = _merge_parallel_edges(place[graph.source], place[graph.target], graph, seed, by_hash)
     csr = build_csr(vertices, low, high)
     downward = csr.heads != high[csr.edges]
-    heads = csr.heads - first[piece[order]].astype(np.int32)[csr.heads]
-    return Pieces(
+    heads = csr.heads - first[component[order]].astype(np.int32)[csr.heads]
+    return Components(
         first, graph.colour[order], csr.offsets, heads, weights[csr.edges + len(low) * downward]
     ), place
 

@@ -62,16 +62,3 @@ def sum_by(group: Array, values: Array, groups: int) -> Array:
     totals = xp.zeros(groups, values.dtype)
     xp.add.at(totals, group, values)
     return totals
-
-
-def group_of_each(first: Array) -> Array:
-    """For each item, as int32, its group, where group `g` has the items `first[g]` to `first[g + 1] - 1`."""
-    xp, items = device_of(first).xp, int(first[-1])
-    opened = sum_by(first[1:], xp.ones(len(first) - 1, np.int32), items + 1)
-    return xp.cumsum(opened[:items], dtype=np.int32)
-
-
-def offsets_of(sizes: Array) -> Array:
-    """Where each group starts, as int64, and where the last ends."""
-    xp = device_of(sizes).xp
-    return xp.concatenate([xp.zeros(1, np.int64), xp.cumsum(sizes, dtype=np.int64)])

@@ -1,4 +1,4 @@
-"""Refines the colours of pieces by walks: from each vertex, from each edge, or from each two vertices.
+"""Refines the colours of components by walks: from each vertex, from each edge, or from each two vertices.
 
 Walks from vertices tell most regular graphs apart, those from edges most strongly regular ones, and those
 from any two vertices most block designs. Each kind costs more than the one before.
@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harary_kernels.isomorphism.refinement import LANES, Pieces, Walks, combine, walk_signatures
+from harary_kernels.graph.layout import group_of_each, starts_of
+from harary_kernels.isomorphism.refinement import LANES, Components, Walks, combine, walk_signatures
 from harary_kernels.runtime.device import Array, device_of, to_host
 
 from ...core.deadline import Deadline
-from .grouping import group_of_each, offsets_of, sum_by
+from .grouping import sum_by
 
 ROWS_AT_ONCE = 1 << 22
 """The vertices and arcs that one call of the walk kernel covers: it bounds both memory and time."""
@@ -22,27 +23,27 @@ ROWS_AT_ONCE = 1 << 22
 class Starts(NamedTuple):
     """One kind of walk."""
 
-    walks: Callable[[np.ndarray, np.ndarray], np.ndarray]  # from the vertices and edges of each piece
+    walks: Callable[[np.ndarray, np.ndarray], np.ndarray]  # from the vertices and edges of each component
     ends: Callable[
-        [Pieces, Array, Array], tuple[Array, Array]
-    ]  # given its piece's first vertex and a mask, by vertex
+        [Components, Array, Array], tuple[Array, Array]
+    ]  # given its component's first vertex and a mask, by vertex
 
 
-def _vertex_ends(pieces: Pieces, base: Array, chosen: Array) -> tuple[Array, Array]:
+def _vertex_ends(components: Components, base: Array, chosen: Array) -> tuple[Array, Array]:
     vertices = device_of(chosen).xp.flatnonzero(chosen)
     return vertices, vertices
 
 
-def _edge_ends(pieces: Pieces, base: Array, chosen: Array) -> tuple[Array, Array]:
-    tail = group_of_each(pieces.offsets)
-    head = base[tail] + pieces.heads
+def _edge_ends(components: Components, base: Array, chosen: Array) -> tuple[Array, Array]:
+    tail = group_of_each(components.offsets)
+    head = base[tail] + components.heads
     kept = chosen[tail] & (head < tail)
     return tail[kept], head[kept]
 
 
-def _pair_ends(pieces: Pieces, base: Array, chosen: Array) -> tuple[Array, Array]:
+def _pair_ends(components: Components, base: Array, chosen: Array) -> tuple[Array, Array]:
     xp = device_of(chosen).xp
-    first_pair = offsets_of((xp.arange(len(base)) - base) * chosen)
+    first_pair = starts_of((xp.arange(len(base)) - base) * chosen)
     later = group_of_each(first_pair)
     return later, xp.arange(len(later)) + (base - first_pair[:-1])[later]
 
@@ -52,42 +53,46 @@ FROM_EDGES = Starts(lambda vertices, edges: edges, _edge_ends)
 FROM_PAIRS = Starts(lambda vertices, edges: vertices * (vertices - 1) // 2, _pair_ends)
 
 
-def count_walks(pieces: Pieces, starts: Starts) -> np.ndarray:
-    return starts.walks(np.diff(to_host(pieces.first)), np.diff(to_host(pieces.offsets[pieces.first])) // 2)
+def count_walks(components: Components, starts: Starts) -> np.ndarray:
+    return starts.walks(
+        np.diff(to_host(components.first)), np.diff(to_host(components.offsets[components.first])) // 2
+    )
 
 
-def refine_by_walks(pieces: Pieces, chosen: Array, starts: Starts, deadline: Deadline) -> Pieces:
-    """`pieces`, with each vertex of the `chosen` ones coloured by the walks that start at it.
+def refine_by_walks(components: Components, chosen: Array, starts: Starts, deadline: Deadline) -> Components:
+    """`components`, with each vertex of the `chosen` ones coloured by the walks that start at it.
 
-    If time runs out it changes nothing, since equal pieces must be coloured alike.
+    If time runs out it changes nothing, since equal components must be coloured alike.
     """
-    xp = device_of(pieces.first).xp
-    owner = group_of_each(pieces.first)
-    one_end, other_end = starts.ends(pieces, pieces.first[owner], chosen[owner])
-    walks, slot = _in_groups(pieces, owner[one_end], one_end, other_end)
+    xp = device_of(components.first).xp
+    owner = group_of_each(components.first)
+    one_end, other_end = starts.ends(components, components.first[owner], chosen[owner])
+    walks, slot = _in_groups(components, owner[one_end], one_end, other_end)
     signatures = xp.empty(walks.one_end.shape, np.uint32)
-    for groups in _portions(pieces, walks):
+    for groups in _portions(components, walks):
         if deadline.expired:
-            return pieces
-        signatures[groups] = walk_signatures(pieces, Walks(*(column[groups] for column in walks)))
+            return components
+        signatures[groups] = walk_signatures(components, Walks(*(column[groups] for column in walks)))
     signature = signatures.ravel()[slot].astype(np.uint64)
     seen = sum_by(one_end, signature, len(owner)) + sum_by(other_end, signature, len(owner))
-    return pieces._replace(colour=combine(pieces.colour, seen))
+    return components._replace(colour=combine(components.colour, seen))
 
 
-def _in_groups(pieces: Pieces, piece: Array, one_end: Array, other_end: Array) -> tuple[Walks, Array]:
-    """Walks in ascending order of `piece` as whole groups, and the place of each among all their lanes."""
-    xp = device_of(piece).xp
-    counts = sum_by(piece, xp.ones_like(piece), len(pieces.first) - 1)
-    first_group = offsets_of((counts + LANES - 1) // LANES)
-    slot = xp.arange(len(piece)) + (LANES * first_group - offsets_of(counts))[piece]
+def _in_groups(
+    components: Components, component: Array, one_end: Array, other_end: Array
+) -> tuple[Walks, Array]:
+    """Return the walks, which ascend by `component`, as whole groups, and the lane of each among all."""
+    xp = device_of(component).xp
+    counts = sum_by(component, xp.ones_like(component), len(components.first) - 1)
+    first_group = starts_of((counts + LANES - 1) // LANES)
+    slot = xp.arange(len(component)) + (LANES * first_group - starts_of(counts))[component]
     ends = xp.zeros((2, int(first_group[-1]), LANES), np.int32)
     for lanes, end in zip(ends, (one_end, other_end), strict=True):
-        lanes.ravel()[slot] = end - pieces.first[piece]
+        lanes.ravel()[slot] = end - components.first[component]
     return Walks(group_of_each(first_group).astype(np.int64), *ends), slot
 
 
-def _portions(pieces: Pieces, walks: Walks) -> Iterator[slice]:
-    rows = np.diff(to_host(pieces.first + pieces.offsets[pieces.first]))[to_host(walks.piece)]
+def _portions(components: Components, walks: Walks) -> Iterator[slice]:
+    rows = np.diff(to_host(components.first + components.offsets[components.first]))[to_host(walks.component)]
     starts = np.flatnonzero(np.diff(np.cumsum(rows) // ROWS_AT_ONCE, prepend=-1)).tolist()
     return map(slice, starts, [*starts[1:], len(rows)])

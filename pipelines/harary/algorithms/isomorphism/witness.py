@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harary_kernels.graph.layout import group_of_each, starts_of
 from harary_kernels.runtime.arrays import mask_of
 from harary_kernels.runtime.device import Array
 
 from .batch import NEGATIVE, GraphBatch, distinct_links
-from .grouping import group_of_each, offsets_of
 
 
 class Witness(NamedTuple):
@@ -35,7 +35,7 @@ def holds(witness: Witness, batch: GraphBatch) -> bool:
 
 def _links_agree(witness: Witness, batch: GraphBatch, relabelled: Array, shift: Array) -> bool:
     xp, first_link = batch.device.xp, batch.first_link
-    first_checked = offsets_of(xp.diff(first_link) * (witness.model != xp.arange(batch.graph_count)))
+    first_checked = starts_of(xp.diff(first_link) * (witness.model != xp.arange(batch.graph_count)))
     graph = group_of_each(first_checked)
     checked = xp.arange(len(graph))
 

@@ -51,10 +51,10 @@ def _without_rounding(cycles: Cycles, capacity: Array) -> Cycles:
     """
     xp, total = cycles.device.xp, to_host(cycles.amounts).sum()
     quantum = math.ldexp(1.0, max(math.frexp(total)[1] - EXACT_BITS, -1074))
-    room = xp.floor(xp.minimum(capacity, math.ldexp(quantum, EXACT_BITS)) / quantum)
+    residual = xp.floor(xp.minimum(capacity, math.ldexp(quantum, EXACT_BITS)) / quantum)
     quanta = cycles._replace(amounts=xp.floor(cycles.amounts / quantum))
-    while count_true(quanta.loads(len(room)) > room):
-        quanta = quanta._replace(amounts=xp.floor(quanta.shrunk(room).amounts))
+    while count_true(quanta.loads(len(residual)) > residual):
+        quanta = quanta._replace(amounts=xp.floor(quanta.shrunk(residual).amounts))
     return quanta._replace(amounts=quanta.amounts * quantum).where(quanta.amounts > 0)
 
 

@@ -27,7 +27,7 @@ EFFORT, LONG_EFFORT = 384, 128  # arcs that a round's brief and long searches ma
 BRIEF_REACH, LONG_REACH, MAX_REACH = 2**14, 2**16, 2**24
 LONG_BATCHES = 2
 BRIEF_ROUNDS = 3  # the first rounds have no long searches
-SETTLINGS, SWEEPS_PER_SETTLING = 3, 8
+UPDATES, SWEEPS_PER_UPDATE = 3, 8
 MAX_MISSES = 3  # a seed rests for up to 3 ** misses rounds
 ROUNDS_PER_TURN = 4
 MIN_PROGRESS = 0.01  # packing ends when two turns in a row each close a smaller share of the gap
@@ -44,7 +44,7 @@ class Packing:
         self, problem: Problem, random: np.random.Generator, deadline: Deadline, one_negative: bool = False
     ) -> None:
         self._problem, self._random, self._deadline = problem, random, deadline
-        self._one_negative, self._room = one_negative, problem.cost.copy()
+        self._one_negative, self._residual = one_negative, problem.cost.copy()
         self._broken: Array | None = None
         self._misses = np.zeros(problem.edges, np.int32)
         self._due = np.zeros(problem.edges, np.int32)
@@ -76,8 +76,8 @@ class Packing:
         All three are masks. `broken` has the edges that the best answer goes against.
         """
         put, parts = self._problem.device.put, [self.best]
-        waiting = self._random.permutation(to_host(select(put(seeds) & (self._room > 0)).indices()))
-        router = Router(self._problem.csr, put(usable), self._room, len(waiting))
+        waiting = self._random.permutation(to_host(select(put(seeds) & (self._residual > 0)).indices()))
+        router = Router(self._problem.csr, put(usable), self._residual, len(waiting))
         edges = self._problem.edges
         end = self.work + max(ROUTING_EFFORT, ROUTING_SHARE * edges**0.5) * edges
         for reach in REACHES:
@@ -105,9 +105,9 @@ class Packing:
             self._add_cycles(awake, -(-len(edges) // BATCHES))
         if self._rounds < STIFFENING_ROUNDS:
             self._packer.stiffen(STIFFENING)
-        for _ in range(SETTLINGS):
+        for _ in range(UPDATES):
             if not self._deadline.expired:
-                self._packer.settle(SWEEPS_PER_SETTLING)
+                self._packer.update_multipliers(SWEEPS_PER_UPDATE)
         self._packer.tidy()
         self._keep_better(self._packer.packing())
         self._rounds += 1

@@ -6,6 +6,7 @@ import numpy as np
 
 from harary_kernels.balance.numbering import graphbplus_keys
 from harary_kernels.graph.cleaning import are_negative
+from harary_kernels.graph.layout import starts_of
 from harary_kernels.graph.signed import SignedCsr
 from harary_kernels.graph.union import DisjointUnion
 from harary_kernels.runtime.arrays import gather, positions_in, sorted_order, within
@@ -17,13 +18,14 @@ from ...algorithms.scope import Scope
 from ...core.analysis import Context, Findings
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
-from ...core.many import ManyFindings, ManyGraphs, starts_of
+from ...core.many import ManyFindings, ManyGraphs
 from ...core.memory import require_memory
 from ...core.messages import warn
 from ...execution.runner import open_runner
 from ...execution.tally import Tally
 from .drawing import draw, first_total, likely_total
-from .engine import explaining_refusal
+from .engine import Balancer, explaining_refusal
+from .groups import GroupedBalancer
 from .measures import measure
 from .problem import BalanceProblem, least_bytes
 from .spec import MAX_TREES, RANDOM_SAMPLERS, BalanceOptions
@@ -122,7 +124,8 @@ def build_problem(
     number = positions_in(order, graph.node_count)
     source, target = (gather(number, scope.take(end)) for end in graph.edges[:2])
     edges = source, target, are_negative(scope.take(graph.edges.sign))
-    return BalanceProblem(starts, *edges, _totals(starts, edges, options), options), order
+    engine = Balancer if len(starts) == 2 else GroupedBalancer
+    return BalanceProblem(starts, *edges, _totals(starts, edges, options), options, engine), order
 
 
 def _totals(starts: np.ndarray, edges: tuple[Array, Array, Array], options: BalanceOptions) -> np.ndarray:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,10 +18,8 @@ from harary_kernels.runtime.device import Array, device_of, to_host
 
 from ...core.errors import UsageError
 from ...execution.tally import Tally
+from .problem import BalanceProblem
 from .spec import BalanceOptions
-
-if TYPE_CHECKING:
-    from .problem import BalanceProblem
 
 Arrays = dict[str, Array]
 
@@ -30,7 +27,7 @@ Arrays = dict[str, Array]
 class Balancer:
     """The CSR and sampler of a problem with one component, on its device."""
 
-    def __init__(self, problem: "BalanceProblem") -> None:
+    def __init__(self, problem: BalanceProblem) -> None:
         self.graph = SignedCsr.build(problem.vertices, problem.source, problem.target, problem.negative)
         self._problem, self._larger_side = problem, problem.options.majority == "larger-side"
         self.sampler = self._make_sampler()

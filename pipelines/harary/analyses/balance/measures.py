@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from harary_kernels.balance.measures import Cloud
 from harary_kernels.balance.measures import measure as measure_cloud
+from harary_kernels.graph.layout import group_of_each
 from harary_kernels.runtime.arrays import gather, scatter, sequence
 from harary_kernels.runtime.device import Array
 
@@ -21,7 +22,7 @@ def cloud_of(tally: Tally, problem: BalanceProblem) -> Cloud:
     def at_vertices(values: Array) -> Array:
         if problem.components == 1:
             return sequence(device, problem.vertices, int(values[0]), 0)
-        component = np.repeat(np.arange(problem.components, dtype=np.int32), np.diff(problem.starts))
+        component = group_of_each(problem.starts)
         return gather(device.put(values, np.int32), device.put(component))
 
     ties = at_vertices(counts["ties"]) if "ties" in counts else device.xp.zeros(problem.vertices, np.int32)

@@ -1,14 +1,13 @@
 """`BalanceProblem`: all that fixes the trees of a job, in a form that can be sent to workers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from harary_kernels.runtime.device import Array, Device, device_of
 
-from .engine import Balancer
-from .pieces import PiecewiseBalancer
+from ...execution.work import Engine
 from .spec import BalanceOptions
 
 # What drawing one tree at a time takes beside the graph: the edges, their arcs and one batch's counts.
@@ -37,6 +36,7 @@ class BalanceProblem:
     negative: Array
     totals: np.ndarray  # for each component, the most trees that it takes
     options: BalanceOptions
+    engine: Callable[["BalanceProblem"], Engine]
 
     @property
     def vertices(self) -> int:
@@ -60,6 +60,5 @@ class BalanceProblem:
             self, **{name: device.put(getattr(self, name)) for name in ("source", "target", "negative")}
         )
 
-    def start(self) -> Any:
-        """The engine: a `Balancer` for one component, and a `PiecewiseBalancer` for more."""
-        return Balancer(self) if self.components == 1 else PiecewiseBalancer(self)
+    def start(self) -> Engine:
+        return self.engine(self)

@@ -123,7 +123,9 @@ def _search_tree(
     )
     labels = library.components(2 * vertices, *ends)
     side = labels[:vertices] != labels[root]
-    expect(f"the pieces of tree {tree}", xp.where(side, labels[vertices:], labels[:vertices]) == labels[root])
+    expect(
+        f"the components of tree {tree}", xp.where(side, labels[vertices:], labels[:vertices]) == labels[root]
+    )
     del across, ends, labels
     return library.distances(vertices, source, target, root), side
 

@@ -12,11 +12,13 @@ from harary_kernels.balance.components import side_sizes
 from harary_kernels.frustration.annealing import STATES_PER_WORD, arrange, sweep
 from harary_kernels.graph.connectivity import label_components
 from harary_kernels.graph.csr import Csr, build_csr
-from harary_kernels.groups.rounds import MOST_COPIES, copies_for, shifted, tiled
+from harary_kernels.graph.layout import shifted, tiled
+from harary_kernels.groups.rounds import MOST_COPIES, copies_for
 from harary_kernels.groups.subgraph import anneal
 from harary_kernels.runtime.arrays import gather, select
 from harary_kernels.runtime.device import Array, Device, to_host
 
+from ...algorithms import cooling
 from ...core.deadline import Deadline
 from ...core.messages import progress
 
@@ -44,7 +46,7 @@ def find_subgraph(core: Core, device: Device, seed: int, deadline: Deadline) -> 
     rounds = int(np.clip(ARC_ROUNDS // max(len(search.csr.heads), 1), LEAST_ROUNDS, MOST_ROUNDS))
     rounds = max(min(rounds, ROUNDS_PER_VERTEX * len(core.weight)), 4 * EPOCHS)
     with progress("Searching for a balanced subgraph", EPOCHS, "epochs") as advance:
-        for epoch, temperatures in enumerate(np.array_split(np.linspace(HOT, COLD, rounds), EPOCHS)):
+        for epoch, temperatures in enumerate(np.array_split(cooling.linear(HOT, COLD, rounds), EPOCHS)):
             if search.record == search.most or deadline.expired:
                 return to_host(search.best), search.record < search.most
             search.anneal(
@@ -109,8 +111,10 @@ def _annealed_camps(core: Core, csr: Csr, random: np.random.Generator) -> Array:
     on_host = Csr(size, *map(to_host, csr[1:]))
     spins, order = arrange(on_host, core.source, core.target, core.sign.astype(np.int32), device)
     states, place = xp.zeros((size, MOST_COPIES // STATES_PER_WORD), np.uint32), device.put(np.argsort(order))
-    temperatures = np.geomspace(max(1.5 * np.sqrt(len(csr.heads) / size), 1), 0.3, CAMP_SWEEPS)
-    sweep(spins, states, np.r_[temperatures, 0, 0], int(random.integers(2**63)))
+    temperatures = cooling.geometric(
+        max(1.5 * np.sqrt(len(csr.heads) / size), 1), 0.3, CAMP_SWEEPS, cooling.QUENCHES
+    )
+    sweep(spins, states, temperatures, int(random.integers(2**63)))
     states, negative = states[place], device.put(np.where(core.sign < 0, ~np.uint32(0), np.uint32(0)))
     frustrated = states[device.put(core.source)] ^ states[device.put(core.target)] ^ negative[:, None]
     ranking = np.argsort(to_host(side_sizes(frustrated, MOST_COPIES)), kind="stable")[

@@ -5,11 +5,13 @@ In each epoch a random vertex of each block is pinned, so no block empties. The 
 
 import numpy as np
 
+from harary_kernels.graph.layout import tiled
 from harary_kernels.groups.blocks import Blocks, anneal
-from harary_kernels.groups.rounds import copies_for, tiled
+from harary_kernels.groups.rounds import copies_for
 from harary_kernels.runtime.arrays import gather
 from harary_kernels.runtime.device import Array, device_of, to_host
 
+from ...algorithms import cooling
 from ...algorithms.scope import Scope
 from ...core.deadline import Deadline
 from ...core.messages import progress
@@ -19,7 +21,7 @@ EPOCHS, QUENCHES = 48, 6
 ARC_ROUNDS = 2**30  # of a copy, within the next two for an epoch
 LEAST_ROUNDS, MOST_ROUNDS = 2, 24
 # Multiples of the median weight. Cool copies keep the free clustering's shape, and hot ones start afresh.
-HEATS, COLD = (0.25, 0.6, 1.2, 2.5), 0.08
+FIRST_TEMPERATURES, COLD = (0.25, 0.6, 1.2, 2.5), 0.08
 
 
 def find_blocks(scope: Scope, weight: Array, free: Array, count: int, seed: int, deadline: Deadline) -> Array:
@@ -34,13 +36,12 @@ def find_blocks(scope: Scope, weight: Array, free: Array, count: int, seed: int,
     first_block = xp.repeat(xp.arange(copies, dtype=np.int32) * count, size)
     felt = to_host(abs(weight[weight != 0]))
     rounds = int(np.clip(ARC_ROUNDS // EPOCHS // max(len(scope.csr.heads), 1), LEAST_ROUNDS, MOST_ROUNDS))
-    heats = np.geomspace(np.resize(HEATS, copies), COLD, rounds * (EPOCHS - QUENCHES)) * (
-        np.median(felt) if len(felt) else 0
-    )
-    heats = np.r_[heats, np.zeros((rounds * QUENCHES, copies))]
+    hot = np.resize(FIRST_TEMPERATURES, copies)
+    schedule = cooling.geometric(hot, COLD, rounds * (EPOCHS - QUENCHES), rounds * QUENCHES)
+    schedule *= np.median(felt) if len(felt) else 0
     with progress("Forming blocks", EPOCHS, "epochs") as advance:
         for epoch, temperatures in enumerate(
-            np.split(heats, EPOCHS) if len(felt) and 1 < count < size else ()
+            np.split(schedule, EPOCHS) if len(felt) and 1 < count < size else ()
         ):
             if deadline.expired:
                 break

@@ -16,13 +16,14 @@ from harary_kernels.graph.csr import build_csr
 from harary_kernels.runtime.device import Array, Device
 from harary_kernels.runtime.histograms import count_true
 
+from ...algorithms import cooling
 from ...core.deadline import Deadline
 from ...core.messages import progress
 from .multilevel import Pass, number_groups
 from .weights import fixed_point
 
 # Temperatures are multiples of the median weight.
-ANNEALING = np.concatenate([np.linspace(0.7, 0.1, 12), np.zeros(8)])
+ANNEALING = cooling.linear(0.7, 0.1, 12, quenches=8)
 DESCENT = np.zeros(20)
 ASSURED_SWEEPS = 4
 

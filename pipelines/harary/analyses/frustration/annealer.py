@@ -16,6 +16,7 @@ from harary_kernels.runtime.arrays import gather, scatter
 from harary_kernels.runtime.device import Array, Device, device_of, to_host
 from harary_kernels.runtime.histograms import sum_each
 
+from ...algorithms import cooling
 from ...algorithms.packing.problem import Problem, place_for
 from ...core.deadline import Deadline
 from .reductions import freeze
@@ -24,10 +25,9 @@ STATES = 2 * STATES_PER_WORD
 TREES = 2 * STATES
 ROOTS = 8  # trees from one root grow in one pass, however deep the graph
 ARCS_PER_CALL = 2**25  # sweeps return to Python after about this many
-INNER_SWEEPS, INNER_HEAT = 1024, 0.5  # at most, for the unfrozen rest
+INNER_SWEEPS, INNER_TEMPERATURE = 1024, 0.5  # at most, for the unfrozen rest
 # A temperature is a share of the field at a typical vertex. A spin glass sets between about 0.3 and this.
 COOL = 0.03
-QUENCHES = 2  # closing sweeps at temperature 0
 SAMPLED_EDGES = 2**20  # about the most that set the temperatures
 
 
@@ -42,26 +42,26 @@ class Annealer:
     def __init__(self, problem: Problem, device: Device, deadline: Deadline) -> None:
         self._problem, self._device, self._deadline = problem, device, deadline
 
-    def from_trees(self, sweeps: int, heat: float, key: int) -> Array:
-        """Anneal the best states of some spanning trees, from the temperature `heat`.
+    def from_trees(self, sweeps: int, hot: float, key: int) -> Array:
+        """Anneal the best states of some spanning trees, from the temperature `hot`.
 
         `key` fixes all draws.
         """
         self._random = np.random.default_rng(key)
         if self._problem.edges == 0 or self._deadline.expired:
             return self._problem.one_camp()
-        return self._improve(None, self._tree_states(), sweeps, heat)
+        return self._improve(None, self._tree_states(), sweeps, hot)
 
-    def from_state(self, camp: Array, sweeps: int, heat: float, key: int) -> Array:
+    def from_state(self, camp: Array, sweeps: int, hot: float, key: int) -> Array:
         """A state at least as good as `camp`, by annealing copies of it."""
         self._random = np.random.default_rng(key)
         if self._problem.edges == 0 or self._deadline.expired:
             return camp
-        return self._improve(camp, _copies(camp), sweeps, heat)
+        return self._improve(camp, _copies(camp), sweeps, hot)
 
-    def _improve(self, camp: Array | None, states: Array, sweeps: int, heat: float) -> Array:
+    def _improve(self, camp: Array | None, states: Array, sweeps: int, hot: float) -> Array:
         problem = self._problem
-        states = self._anneal(states, sweeps, heat)
+        states = self._anneal(states, sweeps, hot)
         camp = states & np.uint64(1) != 0 if camp is None else camp
         for index in range(STATES):
             camp = problem.crossed(camp, states & np.uint64(1 << index) != 0)
@@ -73,16 +73,17 @@ class Annealer:
             return camp
         place = place_for(rest.problem.edges, problem.device)
         inner, start = Annealer(rest.problem.on(place), self._device, self._deadline), rest.project(camp)
-        found = inner.from_state(place.put(start), min(sweeps, INNER_SWEEPS), INNER_HEAT, self._key())
+        found = inner.from_state(place.put(start), min(sweeps, INNER_SWEEPS), INNER_TEMPERATURE, self._key())
         return problem.crossed(camp, rest.expand(problem.device.put(found)))
 
-    def _anneal(self, states: Array, sweeps: int, heat: float) -> Array:
+    def _anneal(self, states: Array, sweeps: int, hot: float) -> Array:
         """The temperature falls evenly to `COOL`, then quickly to where hardly a light edge is given up."""
         spins, order = self._arranged
         field, light = self._scales
         cool, tail = COOL * field, sweeps // 8
         temperatures = np.r_[
-            np.linspace(heat * field, cool, sweeps - tail), np.geomspace(cool, min(0.1 * light, cool), tail)
+            cooling.linear(hot * field, cool, sweeps - tail),
+            cooling.geometric(cool, min(0.1 * light, cool), tail),
         ]
         moving = self._device.put(gather(states, order))
         words = moving.view(np.uint32).reshape(len(moving), -1)
@@ -92,7 +93,7 @@ class Annealer:
             self._device.synchronize()
             if self._deadline.expired:
                 break
-        sweep(spins, words, np.zeros(QUENCHES), self._key())
+        sweep(spins, words, np.zeros(cooling.QUENCHES), self._key())
         return scatter(self._problem.device.put(moving), order, len(order))
 
     def _tree_states(self) -> Array:

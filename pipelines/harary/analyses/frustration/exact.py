@@ -31,14 +31,14 @@ def solve_remainders(
     core, state = blocks.problem.on(CPU), to_host(gather(rest.project(camp), blocks.vertices))
     bounds = np.zeros(len(core.roots))
     with Highs(deadline) as highs:
-        for index, piece, vertices in _small_components(core):
+        for index, block, vertices in _small_components(core):
             if deadline.expired:
                 break
-            if piece.vertices <= MAX_ENUMERATED_VERTICES:
-                state[vertices], bounds[index] = best_by_enumeration(piece.csr, piece.coupling), np.inf
+            if block.vertices <= MAX_ENUMERATED_VERTICES:
+                state[vertices], bounds[index] = best_by_enumeration(block.csr, block.coupling), np.inf
             else:
-                found, bounds[index] = highs.solve(_program(piece, state[vertices], random, deadline))
-                state[vertices] = state[vertices] if found is None else piece.crossed(state[vertices], found)
+                found, bounds[index] = highs.solve(_program(block, state[vertices], random, deadline))
+                state[vertices] = state[vertices] if found is None else block.crossed(state[vertices], found)
 
     owner = np.empty(rest.problem.vertices, np.int64)
     owner[to_host(rest.group)] = to_host(problem.component)
@@ -59,12 +59,12 @@ def _small_components(problem: Problem) -> Iterator[tuple[int, Problem, np.ndarr
         yield int(index), Problem(len(vertices), source, target, problem.coupling[edges]), vertices
 
 
-def _program(piece: Problem, camp: np.ndarray, random: np.random.Generator, deadline: Deadline) -> Program:
-    """`piece` with the cycles of a good packing, which make its linear relaxation as strong as that."""
-    packing, seeds = Packing(piece, random, deadline), piece.frustrated(camp)
+def _program(block: Problem, camp: np.ndarray, random: np.random.Generator, deadline: Deadline) -> Program:
+    """`block` with the cycles of a good packing, which make its linear relaxation as strong as that."""
+    packing, seeds = Packing(block, random, deadline), block.frustrated(camp)
     for _ in range(CUT_ROUNDS):
         packing.grow(seeds)
-    upper, cycles = float(piece.cost[seeds].sum()), packing.best
+    upper, cycles = float(block.cost[seeds].sum()), packing.best
     return Program(
-        piece.vertices, piece.source, piece.target, piece.coupling, upper, cycles.starts, cycles.edges
+        block.vertices, block.source, block.target, block.coupling, upper, cycles.starts, cycles.edges
     )

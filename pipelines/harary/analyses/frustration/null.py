@@ -17,6 +17,7 @@ from harary_kernels.runtime.batches import batch_size
 from harary_kernels.runtime.bitsets import MAX_BATCH
 from harary_kernels.runtime.device import Array, to_host
 
+from ...algorithms import cooling
 from ...algorithms.nulls import NullProblem, compared
 from ...algorithms.scope import Scope
 from ...core.analysis import Context
@@ -25,7 +26,6 @@ from .spec import FrustrationOptions
 
 EDGE_SWEEPS = 2**21  # that a sample gets, within these bounds
 LEAST_SWEEPS, MOST_SWEEPS, MOST_ANNEALS = 32, 128, 16
-QUENCHES = 2
 WEIGHT_BITS = 30
 STATES = 2 * STATES_PER_WORD  # a row of bits has a multiple of these
 
@@ -61,7 +61,7 @@ class SampleAnnealer:
         self._anneals, sweeps = effort(edges)
         felt = coupling[coupling > 0] if coupling.any() else np.ones(1)
         cold, hot = 0.3 * np.quantile(felt, 0.1), 1.5 * np.sqrt(2 * (felt**2).sum() / vertices)
-        self._temperatures = np.r_[np.geomspace(max(hot, cold), cold, sweeps), np.zeros(QUENCHES)]
+        self._temperatures = cooling.geometric(max(hot, cold), cold, sweeps, cooling.QUENCHES)
         self.batch = batch_size(device, edges, edges + vertices // 8 + 1, slowdown=self._anneals * sweeps / 8)
         self.batch = max(self.batch, STATES)
 

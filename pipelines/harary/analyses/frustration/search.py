@@ -108,8 +108,8 @@ class Search:
         problem = self._problem
         gap = self.upper * (1 + TOLERANCE) - problem.has_whole_costs - self._packing.totals
         spare = problem.cost - self.cycles.loads(problem.edges)
-        settled = (spare > problem.per_edge(gap)) & ~problem.frustrated(self.camp)
-        frozen = settled | problem.per_edge(~self.open)
+        satisfied = (spare > problem.per_edge(gap)) & ~problem.frustrated(self.camp)
+        frozen = satisfied | problem.per_edge(~self.open)
         camp, doubt = solve_remainders(problem, self.camp, frozen, self._random, self._deadline)
         self._offer(camp)
         self._prove(problem.frustration(camp) - doubt)

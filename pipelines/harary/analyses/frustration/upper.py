@@ -22,8 +22,8 @@ from .reductions import Contraction, simplify
 # The first and the longest restart have about this many sweeps times edges, within the bounds on sweeps.
 FIRST_EDGE_SWEEPS, MIN_FIRST_SWEEPS, MAX_FIRST_SWEEPS = 2**26, 8, 32
 MAX_EDGE_SWEEPS, MAX_SWEEPS = 2**30, 2**16
-HEATS = (0.35, 0.27)  # restarts take these in rotation, and then double in length
-POLISHING_HEAT = 0.2
+FIRST_TEMPERATURES = (0.35, 0.27)  # restarts take these in rotation, and then double in length
+POLISHING_TEMPERATURE = 0.2
 
 # Packing gets all the time after this many restarts without gain, once they add up to either length.
 PATIENCE, PATIENT_SWEEPS, PATIENT_EDGE_SWEEPS = 3, 2048, 2**26
@@ -41,10 +41,14 @@ class Restarts:
     def sweeps(self, number: int) -> int:
         edges = max(self.problem.edges, 1)
         first = int(np.clip(FIRST_EDGE_SWEEPS // edges, MIN_FIRST_SWEEPS, MAX_FIRST_SWEEPS))
-        return max(min(first << number // len(HEATS), MAX_EDGE_SWEEPS // edges, MAX_SWEEPS), first)
+        return max(
+            min(first << number // len(FIRST_TEMPERATURES), MAX_EDGE_SWEEPS // edges, MAX_SWEEPS), first
+        )
 
     def run(self, number: int, annealer: Annealer) -> Array:
-        return annealer.from_trees(self.sweeps(number), HEATS[number % len(HEATS)], self.key + number)
+        return annealer.from_trees(
+            self.sweeps(number), FIRST_TEMPERATURES[number % len(FIRST_TEMPERATURES)], self.key + number
+        )
 
     def __call__(self, number: int, device: Device, deadline: Deadline) -> np.ndarray:
         problem = self.problem.for_states(place_for(self.problem.edges, device))
@@ -105,7 +109,7 @@ class AnnealSeries:
     def polish(self, camp: Array) -> Array:
         """A short, cool anneal, which keeps the broad shape of `camp`."""
         sweeps, key = self._restarts.sweeps(0) // 2, int(self._random.integers(2**62))
-        found = self._annealer.from_state(self._simple.project(camp), sweeps, POLISHING_HEAT, key)
+        found = self._annealer.from_state(self._simple.project(camp), sweeps, POLISHING_TEMPERATURE, key)
         return self._problem.crossed(camp, self._simple.expand(found))
 
     def close(self) -> None:

@@ -15,6 +15,7 @@ from harary_kernels.groups.poles import RATIO_BITS, SCALE, Searches, sweep
 from harary_kernels.runtime.arrays import gather
 from harary_kernels.runtime.device import Array, to_host
 
+from ...algorithms import cooling
 from ...algorithms.eigenvector import start_vector
 from ...core.deadline import Deadline
 from ...core.graph import SignedGraph
@@ -28,11 +29,13 @@ QUENCHES = 8
 POWER_STEPS = 60
 THRESHOLDS = (0.4, 0.2, 0.1, 0.05, 0.02, 0.01, 0.003, 0.0)  # of the eigenvector's largest entry
 # Temperatures are shares of a search's polarity. Only a small graph can take the highest without melting.
-HEATS, LAST_HEAT = (0.03, 0.06, 0.12, 0.25, 0.6), 0.004
-HEAT_VERTICES = 2**16  # the most for a heat times the vertices: a large graph has no sweeps to recover in
-# Also as shares of it, for each member that the smaller pole lacks. Only fines draw members into a pole that
-# has no enemies.
-FINES = (0, 0.02, 0, 0.5, 1, 2, 4)
+FIRST_TEMPERATURES, COLD = (0.03, 0.06, 0.12, 0.25, 0.6), 0.004
+HOT_VERTICES = (
+    2**16
+)  # the most for a temperature times the vertices: a large graph has no sweeps to recover in
+# Also as shares of it, for each member that the smaller pole lacks. Only penalties draw members into a pole
+# that has no enemies.
+PENALTIES = (0, 0.02, 0, 0.5, 1, 2, 4)
 WHOLE_FROM = 0.6  # the share of the sweeps after which the smaller pole's members count whole
 
 
@@ -59,16 +62,22 @@ def find_poles(
     )
 
     sweeps = int(np.clip(VERTEX_SWEEPS // graph.node_count, LEAST_SWEEPS, MOST_SWEEPS))
-    ceiling = min(4 / math.log2(graph.node_count + 2), max(HEAT_VERTICES / graph.node_count, HEATS[0]))
-    heats = np.geomspace(np.minimum(np.resize(HEATS, count), ceiling), LAST_HEAT, sweeps)
+    ceiling = min(
+        4 / math.log2(graph.node_count + 2), max(HOT_VERTICES / graph.node_count, FIRST_TEMPERATURES[0])
+    )
+    schedule = cooling.geometric(
+        np.minimum(np.resize(FIRST_TEMPERATURES, count), ceiling), COLD, sweeps, QUENCHES
+    )
     with progress("Searching for poles", sweeps, "sweeps") as advance:
         for step in range(sweeps + QUENCHES):
             is_cut = deadline.expired
-            is_last, members = step >= sweeps or is_cut, totals[:, 1:].sum(axis=1)
+            members = totals[:, 1:].sum(axis=1)
             polarity = SCALE * np.maximum(totals[:, 0] / np.maximum(members, 1), 1)
-            fines = _fines(polarity, np.resize(FINES, count), sweeps + QUENCHES if is_cut else step, sweeps)
-            temperatures = polarity * (0 if is_last else heats[step])
-            sweep(csr, searches, int(random.integers(2**63)), temperatures, fines)
+            penalties = _penalties(
+                polarity, np.resize(PENALTIES, count), sweeps + QUENCHES if is_cut else step, sweeps
+            )
+            temperatures = polarity * (0 if is_cut else schedule[step])
+            sweep(csr, searches, int(random.integers(2**63)), temperatures, penalties)
             totals = to_host(searches.totals).copy()
             for at, (total, plus, minus) in enumerate(totals.tolist()):
                 polar = Fraction(total, max(plus + minus, 1))
@@ -80,7 +89,7 @@ def find_poles(
     return best, False
 
 
-def _fines(polarity: np.ndarray, own: np.ndarray, step: int, sweeps: int) -> np.ndarray:
+def _penalties(polarity: np.ndarray, own: np.ndarray, step: int, sweeps: int) -> np.ndarray:
     """In the closing sweeps they double, until every search meets the share."""
     closing = 2.0 ** (step - sweeps) if step >= sweeps else 0
     return np.maximum(polarity * np.maximum(own, closing), step >= WHOLE_FROM * sweeps)

@@ -7,7 +7,7 @@ import pytest
 
 from analyses.balance.samplers.helpers import MAJORITIES, SAMPLERS, run, signed_rows
 from graphs import random_rows
-from harary.analyses.balance import pieces
+from harary.analyses.balance import groups
 from harary.analyses.balance.spec import RANDOM_SAMPLERS
 from harary.core.errors import UsageError
 
@@ -57,7 +57,7 @@ def test_each_component_is_balanced_as_if_alone(device, sampler, majority):
 @pytest.mark.parametrize("sampler", ["bfs", "uniform", "exhaustive"])
 @pytest.mark.parametrize("most_edges", [0, 9])
 def test_large_components_beside_small_ones(device, monkeypatch, sampler, most_edges):
-    monkeypatch.setattr(pieces, "MAX_BULK_EDGES", most_edges)
+    monkeypatch.setattr(groups, "MAX_BULK_EDGES", most_edges)
     rows = signed_rows(nx.disjoint_union_all(PARTS))
     check_against_each_alone(rows, device, sampler=sampler, majority="larger-side", trees=5)
 

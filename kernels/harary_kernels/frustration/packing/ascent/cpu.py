@@ -18,7 +18,7 @@ def _sweep(cycles: Cycles, springs: Springs) -> None:
     for cycle in range(len(cycles.amounts)):
         # Unsigned indices spare Numba's test for negative ones.
         steps = range(np.uint64(cycles.starts[cycle]), np.uint64(cycles.starts[cycle + 1]))
-        profit, of_all, of_priced, room = 1.0, 0.0, 1e-300, np.inf
+        profit, of_all, of_priced, residual = 1.0, 0.0, 1e-300, np.inf
         for step in steps:
             edge = np.uint32(cycles.edges[step])
             of_all += stiffness[edge]
@@ -26,9 +26,11 @@ def _sweep(cycles: Cycles, springs: Springs) -> None:
                 profit -= pressure[edge]
                 of_priced += stiffness[edge]
             else:
-                room = min(room, -pressure[edge] / stiffness[edge])
+                residual = min(residual, -pressure[edge] / stiffness[edge])
         profit *= OVERSHOOT
-        change = max(profit / of_all if profit > 0 else -cycles.amounts[cycle], min(profit / of_priced, room))
+        change = max(
+            profit / of_all if profit > 0 else -cycles.amounts[cycle], min(profit / of_priced, residual)
+        )
         if change != 0:
             cycles.amounts[cycle] += change
             for step in steps:

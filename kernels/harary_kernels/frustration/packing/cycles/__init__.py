@@ -91,6 +91,6 @@ class Cycles(NamedTuple):
         cycles.fill(capacity - cycles.loads(len(capacity)))
         return cycles
 
-    def fill(self, room: Array) -> None:
-        """Move to each cycle in turn all the `room` that is left along it."""
-        self.device.twin(__name__).fill(self, room)
+    def fill(self, residual: Array) -> None:
+        """Move to each cycle in turn all the `residual` that is left along it."""
+        self.device.twin(__name__).fill(self, residual)

@@ -54,12 +54,12 @@ def shrink(cycles: Cycles, loads: np.ndarray, capacity: np.ndarray) -> None:
 
 
 @serial
-def fill(cycles: Cycles, room: np.ndarray) -> None:
+def fill(cycles: Cycles, residual: np.ndarray) -> None:
     for cycle in range(len(cycles.amounts)):
         least = np.inf
         for step in range(cycles.starts[cycle], cycles.starts[cycle + 1]):
-            least = min(least, room[cycles.edges[step]])
+            least = min(least, residual[cycles.edges[step]])
         if least > 0:
             cycles.amounts[cycle] += least
             for step in range(cycles.starts[cycle], cycles.starts[cycle + 1]):
-                room[cycles.edges[step]] -= least
+                residual[cycles.edges[step]] -= least

@@ -65,16 +65,16 @@ extern "C" __global__ void shrink(i64 count, Cycles cycles, const double* loads,
   if (lane_index() == 0) cycles.amounts[cycle] *= share;
 }
 
-extern "C" __global__ void fill(Turns turns, double* amounts, double* shared_room) {
-  volatile double* room = shared_room;
+extern "C" __global__ void fill(Turns turns, double* amounts, double* shared_residual) {
+  volatile double* residual = shared_residual;
   in_turn(turns, [&](i64 cycle, i64 first, i64 end) {
     double least = UNBOUNDED;
     for (i64 step = first + lane_index(); step < end; step += WARP)
-      least = min(least, (double)room[turns.edges[step]]);
+      least = min(least, (double)residual[turns.edges[step]]);
     least = warp_least(least);
     if (least <= 0) return;
     if (lane_index() == 0) amounts[cycle] += least;
     for (i64 step = first + lane_index(); step < end; step += WARP)
-      room[turns.edges[step]] = room[turns.edges[step]] - least;
+      residual[turns.edges[step]] = residual[turns.edges[step]] - least;
   });
 }

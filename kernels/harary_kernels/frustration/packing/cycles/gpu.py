@@ -45,5 +45,5 @@ def shrink(cycles: Cycles, loads: Array, capacity: Array) -> None:
     _KERNELS.launch("shrink", len(cycles.amounts) * WARP, len(cycles.amounts), cycles, loads, capacity)
 
 
-def fill(cycles: Cycles, room: Array) -> None:
-    Turns(cycles).visit(_KERNELS, "fill", cycles.amounts, room)
+def fill(cycles: Cycles, residual: Array) -> None:
+    Turns(cycles).visit(_KERNELS, "fill", cycles.amounts, residual)

@@ -1,4 +1,4 @@
-"""A first packing, found greedily: each seed edge is closed into a cycle by a short path that still has room.
+"""A first packing, found greedily: each seed edge is closed into a cycle by a short path of residual edges.
 
 Paths come from a breadth-first search from both ends, over some usable edges. If those are the edges that a
 state satisfies and the seeds are those that it frustrates, every such cycle is negative, and its amount adds
@@ -22,7 +22,7 @@ STRIDE = 128  # arcs that a wave scans before the other may take over
 
 
 class Residual(NamedTuple):
-    """`Arcs` of usable edges with room. Those of `v` run from `spans[v, 0]` to before `spans[v, 1]`."""
+    """`Arcs` of usable edges with a residual. Those of `v` run from `spans[v, 0]` to before `spans[v, 1]`."""
 
     spans: Array  # int64 (vertices, 2)
     heads: Array
@@ -33,27 +33,27 @@ class Residual(NamedTuple):
 
 class Routed(NamedTuple):
     cycles: Cycles
-    again: np.ndarray  # the seeds that had a path, and still have room
+    again: np.ndarray  # the seeds that had a path, and still have capacity left
     far: np.ndarray  # those whose search gave up
     work: int
 
 
 class Router:
-    """Packs cycles through about this many `seeds` into `room`, which it lowers. No seed may be `usable`."""
+    """Packs cycles through about this many `seeds`, and lowers `residual`. No seed may be `usable`."""
 
-    def __init__(self, csr: Csr, usable: Array, room: Array, seeds: int) -> None:
-        self._device, self._room, self._size = csr.device, room, -(-seeds // BATCHES)
-        offsets, *arcs = usable_arcs(csr, usable & (room > 0))
+    def __init__(self, csr: Csr, usable: Array, residual: Array, seeds: int) -> None:
+        self._device, self._residual, self._size = csr.device, residual, -(-seeds // BATCHES)
+        offsets, *arcs = usable_arcs(csr, usable & (residual > 0))
         self._graph = Residual(csr.device.xp.stack([offsets[:-1], offsets[1:]], axis=1), *arcs)
 
     def route(self, seeds: np.ndarray, reach: int) -> Iterator[Routed]:
         """One cycle for each seed, a batch at a time. A search gives up after about `reach` arcs."""
-        device, room, twin = self._device, self._room, self._device.twin(__name__)
+        device, residual, twin = self._device, self._residual, self._device.twin(__name__)
         size = batch_size(min(self._size, len(seeds)), reach)
         search = twin.path_finder(self._graph, size, reach)
         for own, sizes, work, cycles in in_batches(search, device, seeds, reach, (size, MAX_LENGTH)):
-            cycles.fill(room)
+            cycles.fill(residual)
             cycles = cycles.where(cycles.amounts > 0)
-            twin.remove(self._graph, select(gather(room, cycles.edges) == 0).take(cycles.edges))
-            has_room = to_host(gather(room, device.put(own))) > 0
-            yield Routed(cycles, own[(sizes > 0) & has_room], own[sizes == GAVE_UP], work)
+            twin.remove(self._graph, select(gather(residual, cycles.edges) == 0).take(cycles.edges))
+            has_residual = to_host(gather(residual, device.put(own))) > 0
+            yield Routed(cycles, own[(sizes > 0) & has_residual], own[sizes == GAVE_UP], work)

@@ -1,4 +1,4 @@
-"""An ordered partition of one piece's vertices, which splits cell by cell and can be undone.
+"""A colouring of one component's vertices as ordered cells, which split one by one and can be joined again.
 
 A cell is a range of `order`. Splitting by a cell sorts the vertices of each other cell by the total weight of
 their arcs into it. The largest fragment keeps the cell's number and only the others become splitters, so a
@@ -24,8 +24,8 @@ def records(count: int, *fields: str) -> np.ndarray:
     return np.zeros(count, [(name, np.int64) for name in fields])
 
 
-class Piece(NamedTuple):
-    """One graph of a `Pieces`, with its vertices counted from 0."""
+class Component(NamedTuple):
+    """One graph of a `Components`, with its vertices counted from 0."""
 
     colour: np.ndarray
     offsets: np.ndarray
@@ -33,7 +33,7 @@ class Piece(NamedTuple):
     weights: np.ndarray
 
 
-class Partition(NamedTuple):
+class Colouring(NamedTuple):
     order: np.ndarray  # the vertices, cell after cell
     vertices: np.ndarray  # cell, position in `order`, and a sort key that is 0 between splits
     cells: np.ndarray  # start, length, the parent that it left, and its vertices that hold a key
@@ -44,54 +44,54 @@ class Partition(NamedTuple):
     keys: np.ndarray  # scratch, parallel to `order`
 
 
-def empty_partition(size: int) -> Partition:
-    """Room for any piece of up to `size` vertices."""
+def empty_colouring(size: int) -> Colouring:
+    """Arrays for any component of up to `size` vertices."""
     order, keyed_vertices, keyed_cells, keys = np.zeros((4, size + 1), np.int64)
     vertices = records(size, "cell", "position", "key")
     cells = records(size, "start", "length", "parent", "keyed")
     splitters = np.zeros(2 * size, np.int64)  # a cell is queued when it is made, and when it is down to one
     totals = records(1, "cells", "splitters", "work")[0]
-    return Partition(order, vertices, cells, splitters, totals, keyed_vertices, keyed_cells, keys)
+    return Colouring(order, vertices, cells, splitters, totals, keyed_vertices, keyed_cells, keys)
 
 
 @inlined
-def arcs_of(piece: Piece, vertex: int) -> range:
+def arcs_of(component: Component, vertex: int) -> range:
     """Unsigned indices spare Numba's test for negative ones."""
-    return range(np.uint64(piece.offsets[vertex]), np.uint64(piece.offsets[vertex + 1]))
+    return range(np.uint64(component.offsets[vertex]), np.uint64(component.offsets[vertex + 1]))
 
 
 @in_place
-def start_from_colours(partition: Partition, piece: Piece) -> None:
+def start_from_colours(colouring: Colouring, component: Component) -> None:
     """Make a cell of each colour, and queue them all."""
-    size = len(piece.colour)
+    size = len(component.colour)
     for vertex in range(size):
-        partition.order[vertex] = vertex
-        partition.vertices[vertex]["cell"] = 0
-        partition.vertices[vertex]["position"] = vertex
-        partition.vertices[vertex]["key"] = np.int64(piece.colour[vertex]) | 1
-    whole, totals = partition.cells[0], partition.totals
+        colouring.order[vertex] = vertex
+        colouring.vertices[vertex]["cell"] = 0
+        colouring.vertices[vertex]["position"] = vertex
+        colouring.vertices[vertex]["key"] = np.int64(component.colour[vertex]) | 1
+    whole, totals = colouring.cells[0], colouring.totals
     whole["start"], whole["length"], whole["keyed"] = 0, size, size
-    partition.splitters[0] = 0
+    colouring.splitters[0] = 0
     totals["cells"], totals["splitters"] = 1, 1
     totals["work"] += size
-    _split_cell(partition, partition.splitters[0])
+    _split_cell(colouring, colouring.splitters[0])
 
 
 @in_place
-def individualise(partition: Partition, vertex: int) -> None:
+def individualise(colouring: Colouring, vertex: int) -> None:
     """Take `vertex` out of its cell, into a cell of its own."""
-    partition.vertices[vertex]["key"] = 1
-    _move_to_back(partition, vertex)
-    _split_cell(partition, partition.vertices[vertex]["cell"])
+    colouring.vertices[vertex]["key"] = 1
+    _move_to_back(colouring, vertex)
+    _split_cell(colouring, colouring.vertices[vertex]["cell"])
 
 
 @in_place
-def split_by(partition: Partition, piece: Piece, splitter: int) -> np.int64:
+def split_by(colouring: Colouring, component: Component, splitter: int) -> np.int64:
     """Split every cell by its arcs into the `splitter`-th queued cell. Returns a hash of what was seen."""
-    vertices, cells = partition.vertices, partition.cells
+    vertices, cells = colouring.vertices, colouring.cells
     digest, keyed_cells = np.uint64(0), 0
-    for index in range(_key_neighbours(partition, piece, partition.splitters[splitter])):
-        vertex = partition.keyed_vertices[index]
+    for index in range(_key_neighbours(colouring, component, colouring.splitters[splitter])):
+        vertex = colouring.keyed_vertices[index]
         keyed = vertices[np.uint64(vertex)]
         cell = keyed["cell"]
         digest += mix64(np.uint64((cell << 34) + keyed["key"]))
@@ -99,62 +99,62 @@ def split_by(partition: Partition, piece: Piece, splitter: int) -> np.int64:
             keyed["key"] = 0
             continue
         if cells[np.uint64(cell)]["keyed"] == 0:
-            partition.keyed_cells[keyed_cells] = partition.keys[keyed_cells] = cell
+            colouring.keyed_cells[keyed_cells] = colouring.keys[keyed_cells] = cell
             keyed_cells += 1
-        _move_to_back(partition, vertex)
-    _sort_by_key(partition.keys[:keyed_cells], partition.keyed_cells[:keyed_cells])
+        _move_to_back(colouring, vertex)
+    _sort_by_key(colouring.keys[:keyed_cells], colouring.keyed_cells[:keyed_cells])
     for index in range(keyed_cells):
-        _split_cell(partition, partition.keyed_cells[index])
+        _split_cell(colouring, colouring.keyed_cells[index])
     return np.int64(digest)
 
 
 @in_place
-def undo(partition: Partition, cells: int, splitters: int) -> None:
-    """Go back to when the partition had that many `cells` and `splitters`."""
-    for cell in range(partition.totals["cells"] - 1, cells - 1, -1):
-        fragment = partition.cells[cell]
-        parent = partition.cells[fragment["parent"]]
+def undo(colouring: Colouring, cells: int, splitters: int) -> None:
+    """Go back to when the colouring had that many `cells` and `splitters`."""
+    for cell in range(colouring.totals["cells"] - 1, cells - 1, -1):
+        fragment = colouring.cells[cell]
+        parent = colouring.cells[fragment["parent"]]
         for position in range(fragment["start"], fragment["start"] + fragment["length"]):
-            partition.vertices[partition.order[position]]["cell"] = fragment["parent"]
+            colouring.vertices[colouring.order[position]]["cell"] = fragment["parent"]
         parent["start"] = min(parent["start"], fragment["start"])
         parent["length"] += fragment["length"]
-    partition.totals["cells"], partition.totals["splitters"] = cells, splitters
+    colouring.totals["cells"], colouring.totals["splitters"] = cells, splitters
 
 
 @inlined
-def _key_neighbours(partition: Partition, piece: Piece, cell: int) -> int:
+def _key_neighbours(colouring: Colouring, component: Component, cell: int) -> int:
     """Give each neighbour of `cell` its total weight as key. Returns how many are in `keyed_vertices`."""
-    start, keyed = partition.cells[cell]["start"], 0
-    for position in range(start, start + partition.cells[cell]["length"]):
-        vertex = partition.order[position]
-        partition.totals["work"] += 1 + piece.offsets[vertex + 1] - piece.offsets[vertex]
-        for arc in arcs_of(piece, vertex):
-            neighbour = partition.vertices[np.uint32(piece.heads[arc])]
-            partition.keyed_vertices[np.uint64(keyed)] = piece.heads[arc]
+    start, keyed = colouring.cells[cell]["start"], 0
+    for position in range(start, start + colouring.cells[cell]["length"]):
+        vertex = colouring.order[position]
+        colouring.totals["work"] += 1 + component.offsets[vertex + 1] - component.offsets[vertex]
+        for arc in arcs_of(component, vertex):
+            neighbour = colouring.vertices[np.uint32(component.heads[arc])]
+            colouring.keyed_vertices[np.uint64(keyed)] = component.heads[arc]
             keyed += neighbour["key"] == 0
-            neighbour["key"] += piece.weights[arc]
+            neighbour["key"] += component.weights[arc]
     return keyed
 
 
 @inlined
-def _move_to_back(partition: Partition, vertex: int) -> None:
+def _move_to_back(colouring: Colouring, vertex: int) -> None:
     """Put `vertex` with the keyed vertices, which are the last of their cell."""
-    moving = partition.vertices[vertex]
-    cell = partition.cells[moving["cell"]]
+    moving = colouring.vertices[vertex]
+    cell = colouring.cells[moving["cell"]]
     cell["keyed"] += 1
     here, there = moving["position"], cell["start"] + cell["length"] - cell["keyed"]
-    other = partition.order[there]
-    partition.order[here], partition.vertices[other]["position"] = other, here
-    partition.order[there], moving["position"] = vertex, there
+    other = colouring.order[there]
+    colouring.order[here], colouring.vertices[other]["position"] = other, here
+    colouring.order[there], moving["position"] = vertex, there
 
 
 @inlined
-def _split_cell(partition: Partition, cell: int) -> None:
+def _split_cell(colouring: Colouring, cell: int) -> None:
     """Cut `cell` into its vertices without a key and a fragment for each key, and clear the keys."""
-    whole, keys = partition.cells[cell], partition.keys
+    whole, keys = colouring.cells[cell], colouring.keys
     first, end = whole["start"], whole["start"] + whole["length"]
     keyed_from = end - whole["keyed"]
-    _sort_keyed(partition, keyed_from, end)
+    _sort_keyed(colouring, keyed_from, end)
     whole["keyed"], whole["length"] = 0, keyed_from - first
 
     # `whole` is the largest fragment so far. The smaller of it and the next fragment becomes a new cell.
@@ -170,38 +170,38 @@ def _split_cell(partition: Partition, cell: int) -> None:
                     length,
                 )
             if length:
-                _add_cell(partition, cell, start, length)
+                _add_cell(colouring, cell, start, length)
             start = stop
     if whole["length"] == 1:
-        _queue(partition, cell)
+        _queue(colouring, cell)
 
 
 @inlined
-def _sort_keyed(partition: Partition, start: int, end: int) -> None:
+def _sort_keyed(colouring: Colouring, start: int, end: int) -> None:
     """Sort a range of `order` by the keys of its vertices, which move to `keys`."""
     for position in range(start, end):
-        vertex = partition.vertices[partition.order[position]]
-        partition.keys[position], vertex["key"] = vertex["key"], 0
-    _sort_by_key(partition.keys[start:end], partition.order[start:end])
+        vertex = colouring.vertices[colouring.order[position]]
+        colouring.keys[position], vertex["key"] = vertex["key"], 0
+    _sort_by_key(colouring.keys[start:end], colouring.order[start:end])
     for position in range(start, end):
-        partition.vertices[partition.order[position]]["position"] = position
+        colouring.vertices[colouring.order[position]]["position"] = position
 
 
 @inlined
-def _add_cell(partition: Partition, parent: int, start: int, length: int) -> None:
-    cell = partition.totals["cells"]
-    partition.totals["cells"] += 1
-    fragment = partition.cells[cell]
+def _add_cell(colouring: Colouring, parent: int, start: int, length: int) -> None:
+    cell = colouring.totals["cells"]
+    colouring.totals["cells"] += 1
+    fragment = colouring.cells[cell]
     fragment["start"], fragment["length"], fragment["parent"] = start, length, parent
     for position in range(start, start + length):
-        partition.vertices[partition.order[position]]["cell"] = cell
-    _queue(partition, cell)
+        colouring.vertices[colouring.order[position]]["cell"] = cell
+    _queue(colouring, cell)
 
 
 @inlined
-def _queue(partition: Partition, cell: int) -> None:
-    partition.splitters[partition.totals["splitters"]] = cell
-    partition.totals["splitters"] += 1
+def _queue(colouring: Colouring, cell: int) -> None:
+    colouring.splitters[colouring.totals["splitters"]] = cell
+    colouring.totals["splitters"] += 1
 
 
 @inlined

@@ -5,8 +5,8 @@
 #include "../../graph/connectivity/union_find.cuh"
 #include "../../runtime/common.cuh"
 
-// components.gpu.Settling
-struct Settling {
+// components.gpu.DisjointSets
+struct DisjointSets {
   int entries;
   int words;
   int slot_bits;
@@ -18,20 +18,22 @@ struct Settling {
   u64* largest;
 };
 
-__device__ inline int own_slot(const Settling& work) { return thread_index() & ((1 << work.slot_bits) - 1); }
+__device__ inline int own_slot(const DisjointSets& work) {
+  return thread_index() & ((1 << work.slot_bits) - 1);
+}
 
-__device__ inline int side_of(const Settling& work, int vertex) {
+__device__ inline int side_of(const DisjointSets& work, int vertex) {
   const u32 tree = work.trees[own_slot(work)];
   return work.side[(i64)vertex * work.words + tree / WARP] >> tree % WARP & 1;
 }
 
-extern "C" __global__ void start_sets(Settling work) {
+extern "C" __global__ void start_sets(DisjointSets work) {
   if (thread_index() >= work.entries) return;
   work.parent[thread_index()] = thread_index();
   work.size[thread_index()] = 0;
 }
 
-extern "C" __global__ void unite_sides(Settling work, i64 edges, const int* source, const int* target) {
+extern "C" __global__ void unite_sides(DisjointSets work, i64 edges, const int* source, const int* target) {
   const i64 edge = thread_index() >> work.slot_bits;
   const int slot = own_slot(work);
   if (edge >= edges || slot >= work.used_slots) return;
@@ -42,7 +44,7 @@ extern "C" __global__ void unite_sides(Settling work, i64 edges, const int* sour
 
 // Lanes of one component add to its size together. The last addition sees the whole size, so the largest
 // (size, root, side) that any addition sees is the largest component's.
-extern "C" __global__ void measure_sets(Settling work) {
+extern "C" __global__ void measure_sets(DisjointSets work) {
   const bool real = thread_index() < work.entries && own_slot(work) < work.used_slots;
   const int root = real ? find_root(work.parent, thread_index()) : -1;
   const u32 together = __match_any_sync(ALL_LANES, root);
