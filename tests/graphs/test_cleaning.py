@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+import harary
 from harary.core.errors import InputError
 from harary.graphs.summary import cleaning_line, describe
 from harary_kernels.runtime.device import to_host
@@ -87,3 +88,18 @@ def test_every_row_is_accounted_for(read_text):
         "1 repeated row merged, 1 pair with both signs, 1 pair dropped, 1 unreadable row skipped"
     )
     assert ["separator", "comma"] in [line.split() for line in describe(graph).splitlines()]
+
+
+@pytest.mark.filterwarnings("ignore::harary.HararyWarning")
+def test_a_comparison_takes_the_latest_row(tmp_path):
+    texts = {"log": "1,3,0,3\n1,2,1,1\n2,1,-1,2\n2,3,1,1\n", "last": "1,2,-1,1\n2,3,1,1\n"}
+    for name, text in texts.items():
+        (tmp_path / name).write_text("source,target,sign,time\n" + text)
+    options = {"time": "time", "time_format": "s", "duplicates": "latest", "zeros": "drop"}
+    assert harary.isomorphic(tmp_path / "log", tmp_path / "last", **options).summary["answer"] == "yes"
+
+
+def test_a_sum_that_overflows_in_one_direction_is_an_error(tmp_path):
+    (tmp_path / "rows.csv").write_text("1,2,1e308\n2,1,-1e308\n" * 2 + "1,2,1\n")
+    with pytest.raises(InputError, match="overflows"):
+        harary.triangles(tmp_path / "rows.csv", duplicates="sum", directed=True)

@@ -51,6 +51,7 @@ def test_the_suggestion_gives_both_signs(read_text, values, option, setting):
         (path_of([1, 1]), {}),
         (path_of([1, 5, -1e-300]), {}),
         ("1,2\n2,3\n", {}),
+        ("MULTICUT\n0 1 0.5\n1 2 3\n", {}),
     ],
 )
 def test_what_goes_on(read_text, text, options):

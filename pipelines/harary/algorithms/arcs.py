@@ -9,7 +9,7 @@ from harary_kernels.runtime.arrays import gather, select
 from harary_kernels.runtime.device import Array, to_host
 
 from ..core.graph import Rows, SignedGraph
-from ..graphs.cleaning import clean
+from ..graphs.building import merge_arcs
 
 
 class Arcs(NamedTuple):
@@ -30,11 +30,10 @@ def arcs_of(graph: SignedGraph) -> Arcs:
     proper = select(rows.source != rows.target)
     rows = Rows._make(map(proper.take, rows))
     time = None if graph.time is None else graph.time[to_host(proper.indices())]
-    merged = clean(2 * vertices, rows._replace(target=rows.target + vertices), graph.options, time)[0]
-    source, target = merged.source, merged.target - vertices
+    source, target, _, sign = merge_arcs(graph, rows, time)
     first = first_rows(vertices, source, target)
     leading = select(first == device.xp.arange(len(first), dtype=np.int32))
     low, high = (
         gather(pick(source, target), leading.indices()) for pick in (device.xp.minimum, device.xp.maximum)
     )
-    return Arcs(source, target, merged.sign, leading.ranks(first), low, high)
+    return Arcs(source, target, sign, leading.ranks(first), low, high)

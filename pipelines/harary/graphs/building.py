@@ -14,7 +14,7 @@ from harary_kernels.runtime.device import Array, Device
 from ..core.arrays import text_array
 from ..core.columns import described, to_arrow
 from ..core.errors import InputError
-from ..core.graph import GRAPH_COLUMNS, Origin, SignedGraph, ValueRange
+from ..core.graph import GRAPH_COLUMNS, Origin, Rows, SignedGraph, ValueRange
 from ..core.options.reading import ReadOptions
 from ..io.edge_list import BadRow, EdgeList, Place
 from ..io.limits import MAX_ID_BYTES, MAX_ROWS, MAX_VERTICES
@@ -59,6 +59,20 @@ def build_graph(log: Log) -> SignedGraph:
         warnings=(*origin.warnings, *about_conflicts(cleaned["conflicting_pairs"], log.options)),
     )
     return SignedGraph(log.ids, log.part, rows, edges, origin, log.options, log.time)
+
+
+def merge_arcs(graph: SignedGraph, rows: Rows, time: np.ndarray | None) -> Rows:
+    """Some `rows` of `graph`, merged by its rule for each ordered pair. Unlike in cleaning, loops stay."""
+    vertices, origin = graph.node_count, graph.origin
+    apart = rows._replace(target=rows.target + vertices)
+    try:
+        arcs, _ = clean(2 * vertices, apart, graph.options, time, origin.detected.get("format"))
+    except OverflowError:
+        raise InputError(origin.name, "a weight overflows a 64-bit float after the sum") from None
+    except RepeatedPairError as error:
+        ends = " and ".join(repr(graph.ids[int(end[error.args[0]])].as_py()) for end in rows[:2])
+        raise InputError(origin.name, f"two rows join {ends}, which --duplicates error forbids") from None
+    return Rows(arcs.source, arcs.target - vertices, arcs.weight, arcs.sign)
 
 
 @contextmanager

@@ -21,7 +21,8 @@ def require_signs(origin: Origin, options: ReadOptions) -> None:
     values = origin.values
     if values is None or options.threshold is not None or options.sign_map:
         return
-    if values.lowest < values.highest and not _has_negative(values, options):
+    has_costs = origin.detected.get("format") == "multicut"  # whose signs the format defines
+    if not has_costs and values.lowest < values.highest and not _has_negative(values, options):
         raise InputError(
             origin.name,
             f"no value is negative: they run from {values.lowest:g} to {values.highest:g}, so every edge "
@@ -31,8 +32,9 @@ def require_signs(origin: Origin, options: ReadOptions) -> None:
 
 def about_signs(values: ValueRange | None, options: ReadOptions) -> Iterator[str]:
     if values is not None and not _has_negative(values, options):
-        advice = f" Give {values.suggestion} to split them." if values.lowest < values.highest else ""
-        yield f"No value is negative: they run from {values.lowest:g} to {values.highest:g}.{advice}"
+        varies = values.lowest < values.highest
+        advice = f"Give {values.suggestion} to split them." if varies else "So all rows have one sign."
+        yield f"No value is negative: they run from {values.lowest:g} to {values.highest:g}. {advice}"
 
 
 def range_of(value: Array) -> ValueRange:

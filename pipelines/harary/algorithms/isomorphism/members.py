@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from harary_kernels.runtime.device import to_host
+
 from ...core.arrays import numbers_of
 from ...core.errors import InputError, UsageError
 from ...core.graph import Rows, SignedGraph
 from ...core.options.comparing import IsomorphicOptions
-from ...graphs.cleaning import RepeatedPairError, clean
+from ...graphs.building import merge_arcs
 from .batch import Member
 
 LABEL = "label"
@@ -40,32 +42,19 @@ def _part(graph: SignedGraph) -> np.ndarray:
 
 def _rows(graph: SignedGraph, directed: bool) -> Rows:
     """All rows that have a sign, loops and conflicts included, unless `duplicates` says to merge them."""
-    xp, rows = graph.device.xp, graph.rows
+    xp, rows, time = graph.device.xp, graph.rows, graph.time
     if not rows.sign.all():
+        time = None if time is None else time[to_host(rows.sign) != 0]
         rows = Rows(*(column[rows.sign != 0] for column in rows))
     has_directions = directed and graph.origin.detected.get("directed", True)
     if graph.options.duplicates is not None and len(rows.sign):
-        rows = _merged(rows, graph, has_directions)
+        if not has_directions:
+            rows = rows._replace(source=xp.minimum(*rows[:2]), target=xp.maximum(*rows[:2]))
+        rows = merge_arcs(graph, rows, time)
     if directed and not has_directions:
         back = rows._replace(source=rows.target, target=rows.source)
         rows = Rows(*(xp.concatenate(both) for both in zip(rows, back, strict=True)))
     return rows
-
-
-def _merged(rows: Rows, graph: SignedGraph, directed: bool) -> Rows:
-    """One row for each pair. Unlike in cleaning, loops stay, and with `directed` a pair is ordered."""
-    xp, vertices = graph.device.xp, graph.node_count
-    source, target = rows[:2] if directed else (xp.minimum(*rows[:2]), xp.maximum(*rows[:2]))
-    try:
-        edges, _ = clean(2 * vertices, rows._replace(source=source, target=target + vertices), graph.options)
-    except OverflowError:
-        raise InputError(graph.origin.name, "a weight overflows a 64-bit float after the sum") from None
-    except RepeatedPairError as error:
-        ends = " and ".join(repr(graph.ids[int(end[error.args[0]])].as_py()) for end in rows[:2])
-        raise InputError(
-            graph.origin.name, f"two rows join {ends}, which --duplicates error forbids"
-        ) from None
-    return Rows(edges.source, edges.target - vertices, edges.weight, edges.sign)
 
 
 def _label_numbers(graphs: Sequence[SignedGraph], paths: Sequence[Path]) -> list[np.ndarray]:
