@@ -75,7 +75,7 @@ def test_a_column_becomes_numbers_only_if_that_loses_nothing(read):
         ("id,name\n1,a\n,b\n", "line 3: the id .* is empty"),
         ("id,name\n1,Doe, Jane\n", "line 2: this row has 3 fields"),
         ('id,name\n1,a\n2,"b\n3,c\n', "line 3: a quote"),
-        (b"id,name\n1,Zo\xc3\xab\n2,Zo\xeb\n", "line 3: the line is not UTF-8"),
+        (b"id,name\n1,Zo\xc3\xab\n2,Zo\xeb\n", "line 3: the line is not text"),
         ("1,Ann\n2,Bo\n", "first row must name the columns"),
         ("id,x,x\n1,2,3\n", "two columns are named 'x'"),
         ("id name\n1 Ann\n", "only one column"),

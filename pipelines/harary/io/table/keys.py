@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.arrays import TEXT, arrow, flags_of, text_array, whole
+from ...core.cells import as_text
 from ...core.errors import InputError
 from ...core.graph import positions_as_read
 from ...core.options.reading import ReadOptions
@@ -16,7 +17,7 @@ from ..limits import MAX_BAD_ROWS
 from ..open import InputFile
 from .hive import folder_keys
 from .ids import ids_from_text
-from .times import read_times
+from .times import read_times, why_no_time
 
 
 def with_folder_keys(
@@ -69,10 +70,8 @@ def take_times(name: str, listed: EdgeList, options: ReadOptions) -> np.ndarray 
     if not unreadable.any():
         return times
     for row in map(int, np.flatnonzero(unreadable)):
-        place, text = listed.place_of(row, name), "" if not column[row].is_valid else str(column[row])
-        cause = (
-            f"{text[:60]!r} is not a time like the others; see --time-format" if text else "the time is empty"
-        )
+        place, text = listed.place_of(row, name), as_text(whole(column.slice(row, 1)))[0].as_py() or ""
+        cause = why_no_time(text)
         if options.bad_rows == "error" or len(listed.bad_rows) >= MAX_BAD_ROWS:
             raise place.error(cause)
         listed.bad_rows.append(BadRow(place, cause, text))

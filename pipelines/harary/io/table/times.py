@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 import numpy as np
@@ -21,17 +21,19 @@ MICRO = 10**6
 # Without a format, numbers count from 1970 in the unit that puts the largest between 1973 and 2128.
 PLAUSIBLE_SECONDS = (10**8, 5 * 10**9)
 POSSIBLE_SECONDS = (-62_135_596_800, 253_402_300_799)  # the years 1 to 9999
+LONGEST_DATE = 60  # characters
 
 _NUMBER = r"^[-+]?[0-9]+([.,][0-9]*)?([eE][-+]?[0-9]+)?$"
 _CLOCK = (
     r"(?i)^(?P<before>.*?)(?:(?:^|T|[\s,]+)(?P<hour>[0-9]{1,2}):(?P<minute>[0-9]{2})"
-    r"(?::(?P<second>[0-9]{2}(?:[.,][0-9]+)?))?\s*(?P<half>[AP]M)?\s*(?:Z|UTC|GMT)?"
-    r"(?:(?P<east>[-+])(?P<hours>[0-9]{2}):?(?P<minutes>[0-9]{2})?)?(?P<after>[\s,].*)?)?$"
+    r"(?::(?P<second>[0-9]{2}(?:[.,][0-9]+)?))?\s*(?P<half>[AP]\.?M\.?)?\s*(?:Z|UTC|GMT)?"
+    r"(?:(?P<east>[-+])(?P<hours>[0-9]{1,2}):?(?P<minutes>[0-9]{2})?)?(?P<after>[\s,].*)?)?$"
 )
-# Each way of writing dates, after `_tidied`. A column keeps to one, apart from the spellings that all allow.
-_ORDERS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d")
-_CLEAR = ("%Y %m %d", "%Y %m", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%b %Y", "%d %b %y")
-_WEEKDAY = re.compile(r"(?i)\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*")
+_BASIC_CLOCK = r"^([0-9]{8}T[0-9]{2})([0-9]{2})([0-9]{2})"  # ISO 8601 without separators
+_ORDERS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d")  # a column keeps to one
+_SHORT_NUMBERS_FIRST = re.compile(r"([0-9]{1,2})\W+([0-9]{1,2})\W+([0-9]+)\.?")
+_ZONE_NAME = re.compile(r"[0-9M] +(?!UTC|GMT)([A-Z]{2,4}T)\b")
+_UNSET = datetime(1, 1, 1)
 
 
 class Times(NamedTuple):
@@ -43,8 +45,8 @@ def read_times(column: pa.ChunkedArray, form: str | None, locate: Locate) -> Tim
     """`form` is an epoch's unit or a pattern of `strptime`. Raises if the column could mean two things."""
     kind = column.type
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        stamps = whole(column.cast(pa.timestamp("us", getattr(kind, "tz", None)), safe=False))
-        return Times(numbers_of(stamps.cast(pa.int64())), flags_of(stamps.is_null()))
+        stamps = whole(column.cast(pa.timestamp("s")) if pa.types.is_date(kind) else column)
+        return _from_epoch(stamps.cast(pa.int64()), stamps.type.unit, locate)
     if form not in (None, *EPOCH_UNITS):
         return _by_distinct(as_text(whole(column)), lambda texts, _: _by_pattern(texts, str(form)), locate)
     if pa.types.is_integer(kind) or pa.types.is_floating(kind):
@@ -65,12 +67,22 @@ def read_times(column: pa.ChunkedArray, form: str | None, locate: Locate) -> Tim
     return _by_distinct(texts, _from_calendar, locate)
 
 
+def why_no_time(text: str) -> str:
+    if zone := _ZONE_NAME.search(text):
+        return (
+            f"{excerpt(text)} names its zone {zone[1]}, as several zones may; write an offset such as +01:00"
+        )
+    return (
+        f"{excerpt(text)} is not a time like the others; see --time-format" if text else "the time is empty"
+    )
+
+
 def _from_epoch(column: pa.Array, unit: str | None, locate: Locate) -> Times:
     given = numbers_of(column)
     unreadable = flags_of(column.is_null()) | ~np.isfinite(given)
     numbers = np.where(unreadable, 0, given).astype(np.float64 if given.dtype.kind == "f" else np.int64)
     per_second = EPOCH_UNITS[unit or _unit_of(numbers, unreadable, locate)]
-    unreadable |= (numbers / per_second < POSSIBLE_SECONDS[0]) | (numbers / per_second > POSSIBLE_SECONDS[1])
+    unreadable |= (numbers < per_second * POSSIBLE_SECONDS[0]) | (numbers > per_second * POSSIBLE_SECONDS[1])
     numbers[unreadable] = 0
     if per_second > MICRO:
         return Times((numbers // (per_second // MICRO)).astype(np.int64), unreadable)
@@ -96,8 +108,12 @@ def _unit_of(numbers: np.ndarray, unreadable: np.ndarray, locate: Locate) -> str
         raise locate(row).error(f"{cause}, or --time-format {unit or 's'}")
     if unit is None:
         cause = f"the time {shown} is no recent count since 1970 in any unit"
+        if 10**4 <= sizes[row] < 10**5:
+            cause += ". If it is a spreadsheet's day number, save the column as dates; otherwise"
+        else:
+            cause += ";"
         raise locate(row).error(
-            f"{cause}; give --time-format {', '.join(EPOCH_UNITS)}, or a pattern such as %Y"
+            f"{cause} give --time-format {', '.join(EPOCH_UNITS)}, or a pattern such as %Y"
         )
     for other, scale in EPOCH_UNITS.items():
         if scale < EPOCH_UNITS[unit] and (odd := (least * scale <= sizes) & (sizes < most * scale)).any():
@@ -117,7 +133,8 @@ def _by_distinct(texts: pa.Array, read: Callable[[pa.Array, Locate], Times], loc
 
 def _from_calendar(texts: pa.Array, locate: Locate) -> Times:
     """The clocks are read in bulk, and the few distinct dates one at a time."""
-    parts = pc.extract_regex(pc.utf8_trim_whitespace(pc.replace_substring(texts, "\n", " ")), _CLOCK)
+    texts = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, "[\n\u00a0\u2009\u202f]", " "))
+    parts = pc.extract_regex(pc.replace_substring_regex(texts, _BASIC_CLOCK, r"\1:\2:\3"), _CLOCK)
 
     def number(name: str) -> np.ndarray:
         digits = pc.utf8_lpad(pc.replace_substring(parts.field(name), ",", "."), 1, "0")
@@ -139,13 +156,12 @@ def _from_calendar(texts: pa.Array, locate: Locate) -> Times:
 
 def _from_dates(texts: pa.Array, locate: Locate) -> Times:
     given = [text.strip() for text in texts.to_pylist()]
-    dates = list(map(_tidied, given))
-    clear = [
-        next((found for each in _CLEAR if (found := _parsed(date, each)) is not None), None) for date in dates
-    ]
+    numbered = list(map(_SHORT_NUMBERS_FIRST.fullmatch, given))
+    clear = [None if numbers else _clear_date(text) for text, numbers in zip(given, numbered, strict=True)]
     readings = {
         order: [
-            _parsed(date, order) if found is None else found for date, found in zip(dates, clear, strict=True)
+            _parsed(" ".join(numbers.groups()), order) if numbers else found
+            for numbers, found in zip(numbered, clear, strict=True)
         ]
         for order in _ORDERS
     }
@@ -159,24 +175,54 @@ def _from_dates(texts: pa.Array, locate: Locate) -> Times:
     return _as_times(readings[best])
 
 
-def _tidied(date: str) -> str:
-    """`date` without a weekday, with one space between its parts, and with the month's name cut short."""
-    words = re.findall(
-        r"[0-9]+|[^\W\d_]+", re.sub(r"(?i)(?<=[0-9])(st|nd|rd|th)\b", "", _WEEKDAY.sub("", date))
-    )
-    return " ".join(word if word.isdigit() else word[:3] for word in words)
+def _clear_date(text: str) -> int | None:
+    """A date that starts with its year or names its month. Without a day it is the month's first."""
+    from dateutil import parser
+
+    with suppress(ValueError):
+        return _microseconds(date.fromisoformat(text))
+    numbers = re.findall("[0-9]+", text)
+    has_century = any(len(each) == 4 for each in numbers)
+    if len(text) > LONGEST_DATE or ":" in text or len(numbers) < 2 - has_century or text.isdigit():
+        return None
+    try:
+        found = parser.parse(text, default=_UNSET, ignoretz=True)
+    except (ValueError, ArithmeticError):
+        return None
+    # dateutil swaps a month above 12 for the day, and takes a spare number for an hour.
+    is_swapped = len(numbers) == 3 and int(numbers[1]) != found.month
+    if is_swapped or found.year == _UNSET.year or found.time() != _UNSET.time():
+        return None
+    return _microseconds(found if has_century else _not_in_future(found))
 
 
 def _by_pattern(texts: pa.Array, pattern: str) -> Times:
-    return _as_times([_parsed(text.strip(), pattern) for text in texts.to_pylist()])
+    given = [" ".join(text.split()) for text in texts.to_pylist()]
+    if "%f" not in pattern and "." not in pattern:  # a column of numbers that once held a gap
+        given = [re.sub(r"^([0-9]+)\.0+$", r"\1", text) for text in given]
+    if re.search("%[UVW]", pattern) and not re.search("%[aAuwdj]", pattern):  # strptime would ignore the week
+        given = [f"{text} {'0' if '%U' in pattern else '1'}" for text in given]
+        pattern = f"{pattern.replace('%Y', '%G') if '%V' in pattern else pattern} %w"
+    return _as_times([_parsed(text, pattern) for text in given])
 
 
 def _parsed(text: str, pattern: str) -> int | None:
     try:
         found = datetime.strptime(text, pattern)
+        return _microseconds(_not_in_future(found) if "%y" in pattern else found)
     except (ValueError, re.error):
         return None
-    since = found.replace(tzinfo=found.tzinfo or UTC) - datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def _not_in_future(found: datetime) -> datetime:
+    """A time whose year had two digits, in the hundred years that end with the next one."""
+    last = date.today().year + 1
+    return found.replace(year=last - (last - found.year) % 100)
+
+
+def _microseconds(found: date) -> int:
+    moment = found if isinstance(found, datetime) else datetime(found.year, found.month, found.day)
+    since = moment.replace(tzinfo=moment.tzinfo or UTC) - datetime(1970, 1, 1, tzinfo=UTC)
     return since // timedelta(microseconds=1)
 
 

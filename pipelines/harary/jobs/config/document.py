@@ -10,10 +10,14 @@ from typing import Any, NamedTuple
 import yaml
 
 from ...core.errors import InputError, OptionError, UsageError
+from ...io.formats.text.encoding import narrow_encoding, wide_encoding
 
 MAX_BYTES = 4 * 2**20
 MAX_VALUES = 500_000
 MAX_MERGES = 20_000
+
+# Text from a web page or a word processor has other blanks than the space, which YAML takes for letters.
+_BLANKS = re.compile("[ \u00a0\u2000-\u200a\u202f\u3000]+")
 
 
 class Place(NamedTuple):
@@ -75,10 +79,21 @@ def read_document(file: Path) -> Section:
         raise InputError(file, error.strerror or str(error)) from None
     if len(data) > MAX_BYTES:
         raise InputError(file, f"a config can be at most {MAX_BYTES // 2**20} MiB")
-    document = parse_yaml(data, str(file), file.parent)
+    try:
+        text = data.decode(wide_encoding(data) or narrow_encoding(data)).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise InputError(file, f"is not {error.encoding} text throughout; save it as UTF-8") from None
+    document = parse_yaml(_BLANKS.sub(_as_spaces, text), str(file), file.parent)
     if not isinstance(document, Section):
         raise InputError(file, "a config must hold keys and values, such as input, output and analyses")
     return document
+
+
+def _as_spaces(blanks: re.Match[str]) -> str:
+    """Spaces for the `blanks` beside YAML's punctuation or a line's end. Those within a name are kept."""
+    text, (start, end) = blanks.string, blanks.span()
+    before, after = text[start - 1 : start], text[end : end + 1]
+    return " " * len(blanks[0]) if before in "\r\n:-,[{" or after in "\r\n:#,[]{}" else blanks[0]
 
 
 def from_python(value: Any, where: str = "config") -> Any:
@@ -106,7 +121,7 @@ def _from_environment(text: str, where: str) -> str:
     return re.sub(r"\$\{env:([^{}]*)\}", value_of, text)
 
 
-def parse_yaml(text: str | bytes, name: str, folder: Path) -> Any:
+def parse_yaml(text: str, name: str, folder: Path) -> Any:
     """Sections, lists and strings. Options convert the strings, so `007` and `no` stay as written."""
     try:
         root = yaml.compose(text, yaml.SafeLoader)
@@ -115,7 +130,7 @@ def parse_yaml(text: str | bytes, name: str, folder: Path) -> Any:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise InputError(name, f"this is not valid YAML: {error.problem}", line) from None
     except yaml.YAMLError as error:
-        raise InputError(name, f"this is not text in UTF-8 or UTF-16: {str(error).splitlines()[0]}") from None
+        raise InputError(name, f"this is not text: {str(error).splitlines()[0]}") from None
     except RecursionError:
         raise InputError(name, "the YAML nests too deeply, or an anchor holds itself") from None
 

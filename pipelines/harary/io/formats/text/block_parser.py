@@ -19,8 +19,9 @@ from ...limits import MAX_COLUMNS, MAX_ID_BYTES
 from ...table.collecting import RowBatch
 from ...table.ids import ids_from_text
 from ...table.values import ValueReader
-from .blocks import BYTE_ORDER_MARK, Block, is_utf8
+from .blocks import BYTE_ORDER_MARK, Block
 from .dialect import Dialect
+from .encoding import is_utf8
 from .records import Syntax
 
 SPACE, LINE_FEED = b" \n"

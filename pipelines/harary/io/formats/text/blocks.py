@@ -2,7 +2,6 @@
 
 import codecs
 import copy
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -14,9 +13,13 @@ from ....core.errors import InputError
 from ....core.options.reading import ReadOptions
 from ...limits import MAX_LINE_BYTES
 from ...open import InputFile
+from .encoding import WESTERN, narrow_encoding, wide_encoding
 
 SMALL_BLOCK = 64 << 10
 BYTE_ORDER_MARK = "\ufeff"
+
+# What cannot be decoded goes on as a byte that is not UTF-8, so that its line is reported like any bad row.
+codecs.register_error("harary.mark", lambda error: ("\udcff", getattr(error, "end", 0)))
 
 
 class Block(NamedTuple):
@@ -45,12 +48,11 @@ class Block(NamedTuple):
 
 
 class TextFile:
-    """A file as text. Without an option or a wide encoding, its first line that is not ASCII decides."""
+    """A file as text. Unless it is named or wide, the first block that is not ASCII shows the encoding."""
 
     def __init__(self, file: InputFile, options: ReadOptions) -> None:
         self.file, self.name = file, file.name
-        width = json.detect_encoding(file.head)
-        self.encoding: str | None = options.encoding or (None if width.startswith("utf-8") else width)
+        self.encoding = options.encoding or wide_encoding(file.head)
         self._is_guessed = self.encoding is None
         self._skipped_lines = options.skip_lines or 0
 
@@ -99,43 +101,25 @@ class TextFile:
         if self._is_guessed or self.encoding == "utf-8":
             yield from self.file.chunks(size)
             return
-        decoder, line = codecs.getincrementaldecoder(str(self.encoding))(), 1
         try:
-            for chunk in self.file.chunks(size):
-                yield (data := decoder.decode(chunk).encode(errors="surrogatepass"))
-                line += data.count(b"\n")
-            yield decoder.decode(b"", final=True).encode(errors="surrogatepass")
-        except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                line += error.object[: error.start].decode(str(self.encoding), "replace").count("\n")
-            raise InputError(self.name, f"is not {self.encoding} text; see --encoding", line) from None
+            for text in codecs.iterdecode(self.file.chunks(size), str(self.encoding), "harary.mark"):
+                yield text.encode(errors="surrogateescape")
+        except UnicodeError:
+            raise InputError(self.name, f"is not {self.encoding} text; see --encoding") from None
 
     def _in_utf8(self, block: Block) -> Block:
-        if self.encoding is None:
-            from bs4 import UnicodeDammit
-
-            first = next(line for line in block.data.split(b"\n") if not line.isascii())
-            self.encoding = UnicodeDammit(first, ["utf-8", "cp1252", "latin-1"]).original_encoding
+        self.encoding = self.encoding or narrow_encoding(block.data)
         if self.encoding == "utf-8":
             return block
-        if not _is_only_cp1252(block.data):
-            lines = zip(block.lines, block.data.split(b"\n"), strict=False)
-            line = next(number for number, data in lines if not _is_only_cp1252(data))
+        if self.encoding == WESTERN and _has_utf8(block.data):
+            line = block.lines.start + list(map(_has_utf8, block.data.split(b"\n"))).index(True)
             raise InputError(self.name, "is neither all UTF-8 nor all Windows-1252; give --encoding", line)
-        return Block(block.data.decode("cp1252").encode(), block.lines)
+        text = block.data.decode(self.encoding, "harary.mark")
+        return Block(text.encode(errors="surrogateescape"), block.lines)
 
 
-def is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
-
-
-def _is_only_cp1252(data: bytes) -> bool:
-    """Whether `data` is Windows-1252, and has no letter that would be garbled because it is UTF-8."""
-    return "\ufffd" not in data.decode("cp1252", "replace") and data.decode(errors="ignore").isascii()
+def _has_utf8(data: bytes) -> bool:
+    return not data.decode(errors="ignore").isascii()
 
 
 def _block(data: bytes, first_line: int) -> Block:

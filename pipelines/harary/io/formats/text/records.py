@@ -172,7 +172,9 @@ def text_problem(text: str) -> str | None:
     found = None if text.isascii() and "\0" not in text else _NOT_TEXT.search(text)
     if found is None:
         return None
-    return "the line holds a zero byte" if found[0] == "\0" else "the line is not UTF-8 text; see --encoding"
+    if found[0] == "\0":
+        return "the line holds a zero byte"
+    return "the line is not text in the file's encoding; see --encoding"
 
 
 def text_lines(text: TextFile) -> Iterator[tuple[int, str]]:
