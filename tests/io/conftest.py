@@ -47,7 +47,7 @@ def read_text(read, tmp_path_factory):
 def small_blocks(monkeypatch):
     """Makes a file of a few hundred rows span many blocks, batches and more than the sample."""
     for name, size in {
-        "streams.FIRST_CHUNK_BYTES": 64,
+        "open.streams.FIRST_CHUNK_BYTES": 64,
         "formats.text.reader.ARROW_BLOCK": 900,
         "formats.text.reader.CUDF_BLOCK": 900,
         "formats.text.reader.SMALLEST_PIECE": 200,
