@@ -1,5 +1,7 @@
 """Delimited text as people save it: the right rows, or an error that names the line or the flag."""
 
+import itertools
+
 import pytest
 
 from harary.core.errors import InputError, UsageError
@@ -16,6 +18,16 @@ READABLE = [
     ("1 2 1 # friends\n2 3 -1\n", {}, NUMBERED),
     ("1,2,1,\r\r\n2,3,-1,,\r\r\n\x1a", {}, NUMBERED),
     ("1:2:1\n2:3:-1\n", {"separator": ":"}, NUMBERED),
+    ("0,1,2\na,b,1\nb,c,-1\n", {}, NAMED),
+    ("0,1\na,b\n", {}, [("a", "b", 1)]),
+    ("who,whom,2024\na,b,friend\nb,c,foe\n", {}, NAMED),
+    ("1::2::1::978300001\n# note\n2::3::-1::978300002\n", {}, NUMBERED),
+    ("from::to::sign\na::b::1\nb::c::-1\n", {}, NAMED),
+    ("a::b::c,d::e::f,-1\n", {}, [("a::b::c", "d::e::f", -1)]),
+    ("from,to,Vote\na,b,Yes\nb,c,NO\n", {}, NAMED),
+    ("from,to,vote\na,b,no\nb,c,yes\n", {"sign_map": "no=+,yes=-"}, NAMED),
+    ("a\tb\tup-regulates activity\nb\tc\tdown-regulates quantity\n", {}, NAMED),
+    ("ORC1,ORC2,-1\n", {}, [("ORC1", "ORC2", -1)]),
     ("sep=;\ns;t;w\n1;2;1\n2;3;-1\n", {}, NUMBERED),
     ("Trust survey of 2024\n1 2 1\n2 3 -1\n", {}, NUMBERED),
     ("Survey,,\nExported,2024-01-05,\n,,\nfrom,to,sign\n1,2,1\n2,3,-1\n", {}, NUMBERED),
@@ -100,7 +112,16 @@ REFUSED = [
     ("#a,#b,1\n", "no edges.*--comments none"),
     ("Team 1\t5\nTeam 2\t6\n", "--separator"),
     ("a,b;c\nd,e;f\n", "--separator"),
-    ("0,1,2\na,b,1\n", "--header"),
+    ("0,1,2\n7,8,0.5\n8,9,-0.25\n", "line 1.*--header"),
+    ("0,1,2,3\n7,8,2,2001\n8,9,-3,2002\n", "line 1.*--header"),
+    ("0 1 2 3 0\n1 2 3 0 2\n", "2 long rows.*transpose"),
+    (
+        "house,member,bill,code\n" + "upper,501,1,1\nupper,502,1,6\nupper,502,2,6\n",
+        "'house' is the same.*--columns",
+    ),
+    ("7 1 1 501 1\n7 1 1 502 6\n7 1 2 501 6\n", "column 1 is the same.*--columns"),
+    ("source,target,hostile\na,b,yes\nb,c,no\n", "--sign-map"),
+    ("2\n3 2\n1 2 5\n2 3 -4\n3 1\n1 3 7\n", "OR-Library file of several instances"),
     ("0,5,6,1\n1,6,7,-1\n", "--columns"),
     ("from,to,rating,score\n1,2,1,1\n", "--columns"),
     ("from_name,from_city,to_name,sign\na,x,b,1\n", "--columns"),
@@ -154,6 +175,33 @@ def test_a_plain_file_has_no_warning_and_is_described(read_text):
         ("signed", True),
     }
     assert origin.detected["columns"] == {"source": "from", "target": "to", "sign": "sign"}
+
+
+NAMES_IN = {
+    "cp1252": ["é", "Zoë", "Gößmann", "São Paulo", "Çelik", "O\u2019Brien"],
+    "cp1251": ["Иван", "Пётр", "Москва", "Южный завод"],
+    "gbk": ["张三", "李四", "诸葛亮", "中国银行"],
+    "shift-jis": ["東京", "山田", "ソニー", "さくら"],
+}
+
+
+@pytest.mark.parametrize("encoding", NAMES_IN)
+@pytest.mark.parametrize("above", [0, 9000])
+def test_a_few_names_among_numbers_show_the_code_page(read_text, encoding, above):
+    for pair in itertools.combinations(NAMES_IN[encoding], 2):
+        text = "source,target,sign\n" + "100,200,1\n" * above + "{},{},-1\n".format(*pair)
+        assert set(pair) <= set(read_text(text.encode(encoding)).ids.to_pylist())
+
+
+def test_a_line_outside_the_encoding_is_a_bad_row(read_text):
+    content = "東京,b,1\n".encode("shift-jis") + b"\x81,c,1\nb,c,-1\n"
+    graph = read_text(content, encoding="shift-jis", bad_rows="skip")
+    assert (graph.edge_count, graph.origin.bad_rows["line"].to_pylist()) == (2, [2])
+
+
+def test_a_long_file_with_two_colons(read_text, small_blocks):
+    rows = [(index, index + 1, (-1) ** index) for index in range(400)]
+    assert rows_of(read_text("".join("{}::{}::{}\n".format(*row) for row in rows))) == rows
 
 
 def test_two_columns_have_no_signs(read_text):

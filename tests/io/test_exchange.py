@@ -1,6 +1,7 @@
 """Objects of other libraries, in and out."""
 
 import importlib
+import uuid
 
 import networkx as nx
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 
+import harary
 from harary.core.errors import InputError, UsageError
 from harary.core.options.reading import ReadOptions
 from harary.graphs.reading import read as read_input
@@ -36,6 +38,10 @@ TABLES = {
     "batch": lambda: pa.record_batch(COLUMNS),
     "dict": lambda: COLUMNS,
     "list": lambda: EDGES,
+    "series": lambda: pd.DataFrame(COLUMNS).set_index(["Source", "Target"])["sign"],
+    "keyed": lambda: pd.Series({edge[:2]: edge[2] for edge in EDGES}),
+    "columns": lambda: tuple(pd.DataFrame(COLUMNS)[name] for name in ("Source", "Target", "sign")),
+    "data": lambda: [(u, v, {"year": 2001, "weight": weight}) for u, v, weight in EDGES],
 }
 
 
@@ -44,6 +50,30 @@ def test_tables(read, kind):
     graph = read(TABLES[kind]())
     assert (edges_of(graph), graph.origin.checksum) == (EDGES, None)
     assert Source(TABLES[kind]()).estimate_rows() in (0, 2)
+
+
+def test_ids_and_signs_of_rarer_types(read):
+    ids = [uuid.UUID(int=7), uuid.UUID(int=8)]
+    column = pa.array([each.bytes for each in ids], pa.uuid())
+    assert edges_of(read({"u": column[:1], "v": column[1:]})) == [(*map(str, ids), 1)]
+    wide = polars().DataFrame({"u": [2**70], "v": [1]}, dict.fromkeys("uv", polars().Int128))
+    assert edges_of(read(wide)) == [(str(2**70), "1", 1)]
+    graph = read({"u": [1, 2], "v": [2, 3], "hostile": [True, False]}, sign_map="true=-,false=+")
+    assert (edges_of(graph), graph.origin.warnings) == ([(1, 2, -1), (2, 3, 1)], ())
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.MultiGraph])
+def test_the_ties_of_an_undirected_graph_are_mutual(device, kind):
+    network = kind(nx.gnp_random_graph(12, 0.4, seed=1))
+    for u, v, data in network.edges(data=True):
+        data["sign"] = (-1) ** (u * v)
+    found, both_ways = (
+        harary.triangles(each, directed=True, device=device.name).triads.to_pylist()
+        for each in (network, network.to_directed())
+    )
+    assert found == both_ways
+    closed = sum(row["count"] for row in found if row["type"].startswith("300"))
+    assert closed == sum(nx.triangles(nx.Graph(network)).values()) // 3 > 0
 
 
 def test_ids_never_pass_through_floats(read):
@@ -68,6 +98,8 @@ def test_ids_never_pass_through_floats(read):
         (sparse.csr_array([[0, np.nan], [0, 0]]), r"entry \(0, 1\)"),
         (nx.Graph([(1, "1")]), "same name"),
         (nx.Graph([(1, 2, {"sign": 1}), (2, 3)]), "row 2: the sign is null"),
+        (pd.Series([1, -1]), "levels of its index"),
+        ((np.ones((3, 2)), np.ones(4)), "shape"),
         (3, "cannot read"),
     ],
 )

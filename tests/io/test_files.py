@@ -50,8 +50,8 @@ def test_a_glob_and_a_folder_are_one_graph_in_natural_order(read, tmp_path):
 
 
 def test_files_of_different_kinds_are_not_joined(read_text):
-    with pytest.raises(InputError, match=r"nodes.csv: differs from .*edges.csv"):
-        read_text(zipped({"edges.csv": TEXT, "nodes.csv": b"id,label\n1,a\n2,b\n"}))
+    with pytest.raises(InputError, match=r"people.csv: differs from .*edges.csv"):
+        read_text(zipped({"edges.csv": TEXT, "people.csv": b"id,label\n1,a\n2,b\n"}))
 
 
 def test_parts_without_a_header_follow_no_other_order(read_text):
@@ -111,7 +111,7 @@ def test_a_plain_file_imports_no_slow_library(tmp_path):
     program = (
         "import sys; from harary.graphs.reading import CPU, ReadOptions, read;"
         "read(sys.argv[1], ReadOptions(), CPU);"
-        "print({'pandas', 'scipy.sparse', 'cudf'} & set(sys.modules))"
+        "print({'pandas', 'scipy.sparse', 'cudf', 'chardet', 'dateutil'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", program, tmp_path / "edges"], capture_output=True, text=True)
     assert done.stdout.strip() == "set()", done.stderr

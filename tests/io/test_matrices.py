@@ -195,3 +195,10 @@ def test_wide_tables_in_memory_and_in_parquet(read, tmp_path):
 def test_refused(read_text, text, words):
     with pytest.raises(InputError, match=words):
         read_text(text)
+
+
+@pytest.mark.parametrize("words", [("yea", "nay"), ("1", "-1")])
+@pytest.mark.parametrize("bills", ["101,102,103", "1,2,3"])
+def test_numbered_bills_above_votes_are_a_header(read_text, words, bills):
+    text = f"member,{bills}\n" + "Ash,{0},{1},{0}\nElm,{1},{1},{0}\n".format(*words)
+    assert sizes_of(read_text(text, bipartite=True)) == (5, 6, 3)

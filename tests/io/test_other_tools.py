@@ -7,9 +7,11 @@ import warnings
 import networkx as nx
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pyarrow import feather, orc
 from scipy import io as scipy_io
 from scipy import sparse
 
@@ -85,6 +87,38 @@ def test_files_of_numpy_scipy_and_matlab(read, read_text, tmp_path, kind):
         read_text(data[:-30])
 
 
+@pytest.mark.parametrize("save", [np.savez, lambda file, **arrays: scipy_io.savemat(file, arrays)])
+@pytest.mark.parametrize("turn", [np.asarray, np.transpose])
+@pytest.mark.parametrize("count", [2, 3, 7])
+def test_ends_and_their_costs_as_two_arrays(read, tmp_path, save, turn, count):
+    rows = [(at, at + 1, at - 1.5) for at in range(count)]
+    ends = np.array([row[:2] for row in rows])
+    with (tmp_path / "saved").open("wb") as file:
+        save(file, uv=turn(ends) if count > 2 else ends, c=[row[2] for row in rows])
+    assert rows_of(read(tmp_path / "saved")) == rows
+
+
+@pytest.mark.parametrize("kind", ["orc", "feather"])
+def test_orc_and_feather(read, read_text, tmp_path, monkeypatch, kind):
+    frame, path = (
+        pd.DataFrame({"to": ["b", "c"], "from": ["a", "b"], "weight": [0.5, -1]}),
+        tmp_path / "table",
+    )
+    getattr(frame, f"to_{kind}")(path)
+    assert (rows_of(read(path)), read(path).origin.detected["format"]) == (
+        [("a", "b", 0.5), ("b", "c", -1)],
+        kind,
+    )
+    assert read_text(gzip.compress(path.read_bytes())).edge_count == 2
+    with pytest.raises(InputError, match=f"(?i)not a whole {kind} file"):
+        read_text(path.read_bytes()[:-9])
+    monkeypatch.setattr("harary.io.limits.RATIO_APPLIES_FROM_BYTES", 1 << 20)
+    table = pa.table({"u": ["x" * 5000] * 9000, "v": ["y"] * 9000})
+    (orc.write_table if kind == "orc" else feather.write_feather)(table, path, compression="zstd")
+    with pytest.raises(InputError, match="expands more than the limit"):
+        read(path)
+
+
 def test_arrays_as_edge_lists_and_several_matrices(read, tmp_path):
     rows, path = [(1, 2, 1), (2, 3, -1)], tmp_path / "saved.npz"
     np.save(tmp_path / "rows.npy", rows)
@@ -113,6 +147,8 @@ def test_arrays_as_edge_lists_and_several_matrices(read, tmp_path):
         "dl n=4 format=uh\nlabels:\na b c d\ndata:\n0 1 -2 0\n0 0 0\n0 0\n0\n",
         "dl n=4\nlabels:\na,b,c,d\nformat=edgelist1\ndata:\n1 2\n3 1 -2\n",
         "DL n=4 format=edgelist1\nlabels embedded:\ndata:\na b 1\nc a -2\nd\n",
+        "DL n=4 format=edgelist1\nlabels embedded:\ndata:\na b 1\nc A -2\nd\n",
+        "dl n=4\nlabels embedded\ndata:\nA B C D\na 0 1 -2 0\nb 1 0 0 0\nc -2 0 0 0\nd 0 0 0 0",
         "dl n=4 nm=2 format=el1\nlabels:\na b c d\nmatrix labels:\nlikes dislikes\n"
         "data:\n1 2 1\n!\n3 1 2\n!\n",
     ],
@@ -123,6 +159,10 @@ def test_ucinet(read_text, text):
         list("abcd"),
         {(frozenset("ab"), 1), (frozenset("ac"), -2)},
     )
+
+
+def test_ucinet_keeps_the_case_apart_where_the_count_needs_it(read_text):
+    assert rows_of(read_text("dl n=2 format=el1\nlabels embedded\ndata:\na A -1\n")) == [("a", "A", -1)]
 
 
 def test_ucinet_with_two_modes(read_text):

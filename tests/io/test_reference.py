@@ -2,11 +2,15 @@
 
 import csv
 import json
+import runpy
+import warnings
 from pathlib import Path
+from types import FunctionType
 
 import numpy as np
 import pytest
 
+import harary
 from harary.core.errors import HararyWarning, InputError
 from harary.graphs.graphbplus import read_graphbplus
 from harary.io import Source
@@ -14,28 +18,58 @@ from views import edges_of, sizes_of
 
 CASES = [
     json.loads(line)
-    for name in ("input_cases.jsonl", "reported_cases.jsonl")
-    for line in Path(__file__).with_name(name).read_text().splitlines()
+    for name in ("input_cases.jsonl", "reported_cases.jsonl", "reported_logs.jsonl")
+    for line in Path(__file__).with_name(name).read_text("utf-8").splitlines()
 ]
+OBJECTS = {
+    name: make
+    for name, make in runpy.run_path(str(Path(__file__).with_name("reported_objects.py"))).items()
+    if isinstance(make, FunctionType) and not name.startswith(("delta", "iceberg"))
+}
+# The counts of the cases hold under these options.
+AS_COUNTED = {"duplicates": "first", "zeros": "positive"}
 # Of the cases that allow an error, those that get one.
-AMBIGUOUS = {"signal.tsv"}
+AMBIGUOUS = {"signal.tsv", "frame.csv", "edge_index.txt", "signalling.tsv", "serial.csv", "zone.csv"}
 
 
 def keywords(flags):
     given = [flag.split() for flag in flags.split("--")[1:]]
-    return {name.replace("-", "_"): value[0] if value else True for name, *value in given}
+    return AS_COUNTED | {name.replace("-", "_"): value[0] if value else True for name, *value in given}
+
+
+def days_of(path, **options):
+    with warnings.catch_warnings(action="ignore", category=HararyWarning):
+        overview = harary.match(path, time="when", window="1d", device="cpu", **options).overview
+    return [start.date().isoformat() for start in overview["window_start"].to_pylist()]
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["why"] for case in CASES])
 def test_case(read, tmp_path, case):
-    path = tmp_path / case["file"]
+    path, options = tmp_path / case["file"], keywords(case.get("options", ""))
     path.write_bytes(case["text"].encode(case.get("encoding", "utf-8")))
     if "error" in case or case["file"] in AMBIGUOUS:
-        with pytest.raises(InputError, match=case.get("error") or case["or_error"]):
-            read(path)
+        with pytest.raises(InputError) as caught:
+            (days_of if "days" in case else read)(path, **options)
+        assert (case.get("error") or case["or_error"]) in str(caught.value).replace(str(path), "").lower()
+    elif "days" in case:
+        assert days_of(path, **options) == case["days"]
     else:
-        graph = read(path, **keywords(case.get("options", "")))
+        graph = read(path, **options)
         assert sizes_of(graph) == (case["nodes"], case["edges"], case["negative_edges"])
+        assert "has_id" not in case or case["has_id"] in graph.ids.to_pylist()
+
+
+@pytest.mark.parametrize("name", OBJECTS)
+def test_object(read, tmp_path, monkeypatch, name):
+    if name.startswith("delta"):
+        pytest.importorskip("deltalake")
+    monkeypatch.chdir(tmp_path)
+    source, options, sizes, *word = OBJECTS[name]()
+    if sizes is None:
+        with pytest.raises(InputError, match=f"(?i){word[0]}"):
+            read(source, **options)
+    else:
+        assert sizes_of(read(source, **AS_COUNTED | options)) == sizes
 
 
 def test_published_graphs(read, shared):

@@ -1,11 +1,15 @@
 """Times as people write them, `--duplicates latest`, and the row map."""
 
+import subprocess
+import sys
 from datetime import UTC, date, datetime
 
+import pandas as pd
 import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import parquet
 
 import harary
 
@@ -32,6 +36,10 @@ def times_of(times, **options):
         "%a %b %d %H:%M:%S +0000 %Y",
         "%H:%M:%S, %d %B %Y",
         "%B %d, %Y %H:%M:%S",
+        "%Y%m%dT%H%M%SZ",
+        "%G-W%V-%uT%H:%M:%S",
+        "%d-%b-%y %H:%M:%S",
+        "%b %d, %Y, %I:%M:%S\N{NARROW NO-BREAK SPACE}%p",
     ],
 )
 def test_spellings(pattern):
@@ -57,12 +65,64 @@ def test_zones_dates_and_types():
 
 
 @pytest.mark.parametrize(
+    "pattern, text, day",
+    [
+        ("%Y-%W", "2024-11", date(2024, 3, 11)),
+        ("%Y-%U", "2024-11", date(2024, 3, 17)),
+        ("%G-W%V", "2021-W01", date(2021, 1, 4)),
+        ("%Y/%V", "2020/01", date(2019, 12, 30)),
+        (None, "2020-W01", date(2019, 12, 30)),
+        (None, "March 2011", date(2011, 3, 1)),
+        (None, "2011-03", date(2011, 3, 1)),
+        (None, "Sat, 5th of March 2011", date(2011, 3, 5)),
+        (None, "25-Mar-67", date(1967, 3, 25)),
+        (None, "25.03.67", date(1967, 3, 25)),
+        ("%m/%d/%y", "03/25/67", date(1967, 3, 25)),
+        ("%Y", "1950.0", date(1950, 1, 1)),
+    ],
+)
+def test_weeks_months_and_short_years(pattern, text, day):
+    assert times_of([text], time_format=pattern)[0].date() == day
+
+
+def test_far_times_of_spark_do_not_wrap(tmp_path):
+    far = [datetime(1500, 1, 2), datetime(2500, 3, 4)]
+    table = pa.table({"source": [0, 0], "target": [1, 2], "when": far})
+    parquet.write_table(table, tmp_path / "log", use_deprecated_int96_timestamps=True, store_schema=False)
+    graph = harary.read(tmp_path / "log", time="when", duplicates="latest")
+    assert graph.time.astype("datetime64[us]").tolist() == far
+
+
+@pytest.mark.parametrize("frequency", ["D", "W", "M", "Q", "Y"])
+def test_a_period_of_pandas_is_its_start(tmp_path, frequency):
+    periods = pd.period_range("2011-03-05", periods=2, freq=frequency)
+    frame = pd.DataFrame({"source": [0, 0], "target": [1, 2], "when": periods})
+    frame.to_parquet(tmp_path / "log")
+    for source in (frame, tmp_path / "log"):
+        graph = harary.read(source, time="when", duplicates="latest")
+        assert graph.time.astype("datetime64[us]").tolist() == list(periods.start_time)
+
+
+def test_periods_in_a_file_before_pandas_is_imported(tmp_path):
+    pd.DataFrame({"u": [0], "v": [1], "when": [pd.Period("1970-02")]}).to_parquet(tmp_path / "log")
+    program = "import harary; print(harary.read('log', time='when', duplicates='latest').time[0])"
+    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.strip() == str(31 * 86400 * 10**6), done.stderr
+
+
+@pytest.mark.parametrize(
     "times, words",
     [
         (["03/04/2011", "05/05/2011"], "row 1: the date '03/04/2011' may be %d/%m/%Y or %m/%d/%Y"),
         (["13/04/2011", "04/13/2011"], "may be %d/%m/%Y or %m/%d/%Y"),
         ([2011, 2012], "row 2: the time 2012 may be a date or a count since 1970; give --time-format %Y,"),
         ([20110305], "give --time-format %Y%m%d,"),
+        ([45292, 45293], "spreadsheet's day number"),
+        (["2024-01-10 00:30 CET"], "names its zone CET"),
+        (["2011-03-05", "2011-13-05"], "row 2: .* is not a time"),
+        (["2011-03-05", "March 5"], "row 2: .* is not a time"),
+        (["2011-03-05", "5 March 2011 7"], "row 2: .* is not a time"),
+        (pa.array([10**15], pa.timestamp("s")), "row 1: .* is not a time"),
         ([1, 2, 3], "no recent count"),
         ([1_300_000_000, 1_300_000_000_000], "row 1: the time 1300000000 seems to be in s"),
         (["2011-03-05", "2011-02-30"], "row 2: '2011-02-30' is not a time"),

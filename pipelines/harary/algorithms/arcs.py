@@ -37,3 +37,14 @@ def arcs_of(graph: SignedGraph) -> Arcs:
         gather(pick(source, target), leading.indices()) for pick in (device.xp.minimum, device.xp.maximum)
     )
     return Arcs(source, target, sign, leading.ranks(first), low, high)
+
+
+def ties_of(graph: SignedGraph) -> Arcs:
+    """`arcs_of`, unless the input says that it has no directions: then each edge is a tie both ways."""
+    if graph.origin.detected.get("directed", True):
+        return arcs_of(graph)
+    xp, edges = graph.device.xp, graph.edges
+    source, target, sign = map(graph.device.put, (edges.source, edges.target, edges.sign))
+    dyad = xp.arange(len(sign), dtype=np.int32)
+    both = (xp.concatenate(each) for each in ((source, target), (target, source), (sign, sign), (dyad, dyad)))
+    return Arcs._make((*both, xp.minimum(source, target), xp.maximum(source, target)))

@@ -61,6 +61,9 @@ class Columns(NamedTuple):
         roles = zip(ROLES, self.used, strict=False)
         return {role: names[index] if names else index + 1 for role, index in roles}
 
+    def sign_name(self, names: Sequence[str] | None) -> str:
+        return names[self.sign] if names and self.sign is not None else ""
+
     def extra_names(self, names: Sequence[str] | None) -> list[str]:
         return [(names[index] if names else "") or f"column_{index + 1}" for index in self.extra]
 
@@ -71,6 +74,16 @@ class Columns(NamedTuple):
         return [
             f"The values come from the column {sign}, and {weight} is not used; --columns chooses otherwise."
         ]
+
+
+class Schema(NamedTuple):
+    """The columns of a table, and those in use."""
+
+    names: list[str] | None
+    columns: Columns
+
+    def described(self) -> dict[str, Any]:
+        return {"columns": self.columns.described(self.names)}
 
 
 class BadRow(NamedTuple):

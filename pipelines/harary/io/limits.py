@@ -16,6 +16,7 @@ MAX_DECLARED_ISOLATED_VERTICES = 10_000_000
 # Edge lists shrink 3 to 30 times, and mostly empty matrices some hundred times.
 MAX_DECOMPRESSION_RATIO = 500
 RATIO_APPLIES_FROM_BYTES = 64 << 20
+SHORTEST_TEXT_ROW = 6  # bytes, as in "1,2,1\n": what a row of a binary table counts for
 MAX_NESTED_COMPRESSION = 3
 MAX_TAR_HEADER_BYTES = 256 << 10  # a long name, or extended attributes
 

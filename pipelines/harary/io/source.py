@@ -14,13 +14,15 @@ from ..core.graph import SignedGraph
 from ..core.options.reading import ReadOptions
 from ..core.paths import is_location, name_of
 from .edge_list import EdgeList
-from .formats import check_file, parquet, read_file
+from .formats import Detection, check_file, detect, parquet, parse
+from .formats.text.blocks import TextFile
 from .formats.text.reader import arrow_threads
 from .limits import MAX_DECLARED_ISOLATED_VERTICES, MAX_ROWS
 from .objects.importing import count_rows, kind_of, read_object
 from .open import InputFile, StoredFile, find_files, natural_order, unpacked
-from .table.joining import join_files
-from .table.keys import checked, from_inside, with_folder_keys
+from .table.folders import from_inside, with_folder_keys
+from .table.joining import edge_tables, is_about_vertices, join_files
+from .table.keys import checked
 
 # Arrow parses about this many rows, on each of its threads, while libcudf starts and does so.
 ROWS_PER_THREAD_FOR_CUDF = 1_000_000
@@ -29,6 +31,7 @@ LEAST_BYTES_PER_ROW = 29
 LIKELY_BYTES_PER_ROW = 46
 ESTIMATE_ERROR = 3  # times. A text file's first rows may be much shorter than the rest
 SAMPLED = 8  # files of an input, or inputs of a comparison, that stand for all
+ROWS_TO_GO_BY = 3  # in a file whose detection is to serve the next
 SAMPLED_BYTES = 1 << 20
 ALWAYS_SMALL_BYTES = 16 << 20  # an input this short is read sooner than its size is judged
 
@@ -42,6 +45,7 @@ class Source:
         self.given, self._name, self._hasher = given, name, ThreadPoolExecutor(1)
         self._rows: int | None = None
         self._isolated = 0
+        self._detection: Detection | None = None  # of an earlier file
         paths = find_files(given) if is_location(given) else []
         self.files = [StoredFile(path, self._hasher) for path in paths]
 
@@ -119,7 +123,16 @@ class Source:
         """All rows, given the options that `with_reader` has chosen."""
         if not self.files:
             return checked(self.name, read_object(self.given, options), options)
-        return join_files(self.each(lambda file: self._read_file(file, options)))
+
+        def read_part(file: InputFile) -> EdgeList | InputError:
+            try:
+                return self._read_file(file, options)
+            except InputError as error:
+                if is_about_vertices(file.name):  # the names of the other files will tell
+                    return error
+                raise
+
+        return join_files(edge_tables(self.each(read_part)))
 
     def read_each(
         self, options: ReadOptions, build: Callable[[str, EdgeList, ReadOptions], Item]
@@ -130,7 +143,7 @@ class Source:
         return [item for _, item in built]
 
     def _read_file(self, file: InputFile, options: ReadOptions, several: bool = False) -> EdgeList:
-        listed = with_folder_keys(file, options, lambda own: read_file(file, own, several))
+        listed = with_folder_keys(file, options, lambda own: self._parse(TextFile(file, own), own, several))
         declared = max(
             len(each) for each in (listed.vertices, listed.target_vertices, ()) if each is not None
         )
@@ -140,6 +153,14 @@ class Source:
         ):
             cause = f"declares more isolated vertices than the limit of {MAX_DECLARED_ISOLATED_VERTICES:,}"
             raise InputError(file.name, f"with the files before it, {cause}")
+        return listed
+
+    def _parse(self, text: TextFile, options: ReadOptions, several: bool) -> EdgeList:
+        """The parts of one graph share a detection. Files that are graphs of their own do not."""
+        detection = detect(text, options, self._detection)
+        listed = parse(text, detection, several)
+        if not several and len(listed) >= ROWS_TO_GO_BY:
+            self._detection = detection
         return listed
 
     def with_reader(self, options: ReadOptions, by: Sequence[str], device: Device) -> ReadOptions:

@@ -20,7 +20,7 @@ from harary_kernels.runtime.device import Array, to_host
 from harary_kernels.runtime.histograms import count_each
 from harary_kernels.triangles import DYADS, count_by_dyads, orient
 
-from ...algorithms.arcs import arcs_of
+from ...algorithms.arcs import ties_of
 from ...core.arrays import arrow, text_array
 from ...core.graph import SignedGraph
 
@@ -84,7 +84,7 @@ def _named(*dyads: int) -> str:
 
 
 def _census(graph: SignedGraph) -> Counter[str]:
-    arcs, xp, vertices = arcs_of(graph), graph.device.xp, graph.node_count
+    arcs, xp, vertices = ties_of(graph), graph.device.xp, graph.node_count
     states = xp.zeros(len(arcs.low), np.int32)
     xp.add.at(
         states,

@@ -11,7 +11,7 @@ from scipy import sparse
 from harary_kernels.runtime.device import to_host
 from harary_kernels.runtime.histograms import count_negative
 
-from ...algorithms.arcs import arcs_of
+from ...algorithms.arcs import ties_of
 from ...algorithms.verification.checks import column, expect
 from ...core.analysis import Findings
 from ...core.graph import SignedGraph
@@ -98,7 +98,7 @@ def _check_triads(graph: SignedGraph, findings: Findings) -> None:
             table["type"].to_arrow().to_pylist(), map(int, table["count"].to_arrow().to_pylist()), strict=True
         )
     )
-    source, target, sign, _, low, high = map(to_host, arcs_of(graph))
+    source, target, sign, _, low, high = map(to_host, ties_of(graph))
     expect(
         "the number of triads", sum(counts.values()) == math.comb(vertices, 3) and min(counts.values()) >= 0
     )

@@ -9,6 +9,7 @@ import numpy as np
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList, excerpt
+from ..objects.frames import ends_as_columns
 from ..objects.importing import read_object
 from ..open import BYTES_AT_ONCE
 from .text.blocks import TextFile
@@ -32,7 +33,7 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
     except Exception as error:  # a changed byte can make these readers raise nearly any type
         kind = "MATLAB" if is_matlab else "NumPy"
         raise InputError(text.name, f"is not a whole {kind} file of numbers or text: {error}") from None
-    key, chosen = _choose(text.name, arrays, options.relation)
+    key, chosen = _choose(text.name, arrays, options)
     plain = {"format": options.format if options.format in ("edges", "matrix") else None, "relation": None}
     listed = read_object(chosen, options.model_copy(update=plain), text.name)
     listed.detected |= {"format": "matlab" if is_matlab else "numpy"} | ({"relation": key} if key else {})
@@ -66,14 +67,18 @@ def _load_matlab(text: TextFile, stream: io.BytesIO) -> dict[str, Any]:
     return {name: value for name, value in arrays.items() if hasattr(value, "shape")}
 
 
-def _choose(name: str, arrays: dict[str, Any], wanted: str | None) -> tuple[str, Any]:
+def _choose(name: str, arrays: dict[str, Any], options: ReadOptions) -> tuple[str, Any]:
     """The array that is asked for; or the only matrix, or the only square one; or columns of one length."""
-    tables = [key for key, array in arrays.items() if array.ndim == 2]
+    wanted = options.relation
+    dense = {key: array for key, array in arrays.items() if isinstance(array, np.ndarray) and array.ndim}
+    columns = {
+        key: array.ravel() for key, array in dense.items() if array.size == len(array) and len(dense) > 1
+    }
+    tables = [key for key, array in arrays.items() if array.ndim == 2 and key not in columns]
     squares = [key for key in tables if arrays[key].shape[0] == arrays[key].shape[1]]
     fitting = [key for key in tables if key == wanted] if wanted else squares or tables
     if len(fitting) == 1:
-        return fitting[0], arrays[fitting[0]]
-    columns = {key: array for key, array in arrays.items() if array.ndim == 1}
+        return fitting[0], _with_values(arrays[fitting[0]], columns, options)
     if not tables and not wanted and len(columns) > 1:
         return "", columns
     if not tables:
@@ -81,3 +86,10 @@ def _choose(name: str, arrays: dict[str, Any], wanted: str | None) -> tuple[str,
     raise InputError(
         name, f"holds the arrays {', '.join(map(excerpt, tables[:12]))}; choose one with --relation"
     )
+
+
+def _with_values(table: Any, columns: dict[str, Any], options: ReadOptions) -> Any:
+    """`table` or, if it is the ends of edges, those and the `columns` that have a value for each."""
+    own = {key: column for key, column in columns.items() if len(column) == max(table.shape)}
+    ends = ends_as_columns(table, max(table.shape)) if own and options.format != "matrix" else None
+    return ends | own if ends else table

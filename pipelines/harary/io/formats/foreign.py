@@ -23,8 +23,8 @@ _BY_FIRST_BYTES = {
     rb"\xd0\xcf\x11\xe0": ("an Excel workbook (XLS) or another office document", "save the sheet as CSV"),
     rb"MATLAB 7\.3": ("a MATLAB 7.3 file", "in MATLAB, save it again with save(name, '-v7')"),
     rb"\x89HDF": ("an HDF5 file", _WRITE_CSV),
-    rb"ARROW1|FEA1": (
-        "a Feather file",
+    rb"FEA1\0": (
+        "a Feather file of version 1",
         "in Python, give harary.read the table from pyarrow.feather.read_table",
     ),
     rb"SQLite format 3": ("an SQLite database", _WRITE_CSV),
@@ -42,6 +42,10 @@ _BY_FIRST_WORDS = {
     r'(?i)(?:\s++|(?://|#).*+|/\*(?s:.*?)\*/)*+(?:strict\s++)?(?:di)?graph\s*+(?:"[^"]*+"|\w*+)\s*+\{': (
         "Graphviz's DOT",
         f"convert it with Graphviz's gv2gml; or {_networkx('nx_pydot.read_dot')}",
+    ),
+    r"\s*+(?!1\b)[0-9]++ *+[\r\n]++ *+[0-9]++ ++[0-9]++ *+[\r\n]++(?:(?: *+-?[0-9]++){3} *+[\r\n]++){2}": (
+        "an OR-Library file of several instances",
+        "save each instance, from its line of two counts on, as a file of its own",
     ),
     r"(?:#.*+\s*+)*+LEDA\.GRAPH": ("a LEDA graph", _networkx("read_leda")),
     r"(?i)\s*+nodedef>": ("GUESS's GDF", "export it from Gephi as GraphML"),

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ..edge_list import ROLES, Columns, EdgeList, excerpt
+from ..edge_list import ROLES, Columns, EdgeList, Schema, excerpt
 from ..table.collecting import Collector
 from ..table.column_names import is_sign_name
 from ..table.columns import choose_columns
@@ -25,16 +25,16 @@ def recognises(text: TextFile, options: ReadOptions) -> bool:
     return bool(re.match(r'\{\s*("|$)|\[\s*(\{|\[|$)|\[\s*("[^"]*+"|-?[0-9]++)\s*,.*\]$', text.first_line))
 
 
-def detect(text: TextFile, options: ReadOptions) -> dict[str, Any]:
-    names, columns = _choose_columns(text, options)
-    return {"columns": columns.described(names)}
+def reuse(text: TextFile, options: ReadOptions, schema: Schema) -> Schema | None:
+    first = next(_rows(text), (0, "", ""))[2] if recognises(text, options) else ""
+    return schema if isinstance(first, dict) and list(first) == schema.names else None
 
 
-def read(text: TextFile, options: ReadOptions) -> EdgeList:
-    names, columns = _choose_columns(text, options)
+def read(text: TextFile, options: ReadOptions, schema: Schema) -> EdgeList:
+    names, columns = schema
     keys = [names[index] if names else index for index in columns.used]
     extra = [names[index] if names else index for index in columns.extra]
-    collector = Collector(text.name, options, signed=columns.sign is not None)
+    collector = Collector(text.name, options, columns.sign is not None, sign_name=columns.sign_name(names))
     for number, line, row in _rows(text):
         if isinstance(row, str):
             collector.reject(number, row, line)
@@ -74,11 +74,11 @@ def _rows(text: TextFile) -> Iterator[tuple[int, str, Row | str]]:
             yield number, line, dict(enumerate(row)) if isinstance(row, list) else row
 
 
-def _choose_columns(text: TextFile, options: ReadOptions) -> tuple[list[str] | None, Columns]:
+def detect(text: TextFile, options: ReadOptions) -> Schema:
     first = list(islice(_rows(text), SAMPLE_LINES))
     rows = [row for _, _, row in first if isinstance(row, dict)]
     if not first:
-        return None, Columns(0, 1, 2)
+        return Schema(None, Columns(0, 1, 2))
     if (
         sum(_as_text(value) is not None for row in rows for value in row.values()) < 2
         or first[0][1].strip() in "[{"
@@ -91,7 +91,7 @@ def _choose_columns(text: TextFile, options: ReadOptions) -> tuple[list[str] | N
     ]
     sample = [[_as_text(row.get(key)) or "" for row in rows] for key in keys]
     names = keys if is_named else None
-    return names, choose_columns(text.name, names, sample, options)
+    return Schema(names, choose_columns(text.name, names, sample, options))
 
 
 def _as_text(value: Any) -> str | None:

@@ -3,32 +3,23 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ...core.arrays import text_array
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ..edge_list import Columns, EdgeList
-from ..limits import MAX_ROWS, most_bytes_from
+from ..edge_list import EdgeList, Schema
+from ..limits import MAX_ROWS, SHORTEST_TEXT_ROW, most_bytes_from
 from ..objects.matrices import read_table_matrix
 from ..open import InputFile
 from ..table.column_names import SOURCES, TARGETS, is_sign_name
 from ..table.columns import choose_columns
-from ..table.hive import folder_keys
+from ..table.folders import folder_keys
 from ..table.ids import ids_from_text
-from ..table.typed import SAMPLE_ROWS, read_columns, sample_of
+from ..table.typed import SAMPLE_ROWS, read_columns, sample_of, text_bytes, typed_column
 from .text.blocks import TextFile
-
-SHORTEST_TEXT_ROW = 6  # bytes, as in "1,2,1\n": what a row counts for against the decompression limit
-
-
-class _Table(NamedTuple):
-    header: list[str]
-    partition: dict[str, pa.Array]  # one value each
-    columns: Columns
 
 
 def recognises(text: TextFile, options: ReadOptions) -> bool:
@@ -62,34 +53,41 @@ def count_rows(file: InputFile) -> int:
         return int(parquet.metadata.num_rows)
 
 
-def detect(text: TextFile, options: ReadOptions) -> dict[str, Any]:
-    with _opened(text.file) as parquet:
-        table = _survey(text.file, parquet, options)
-    return {"columns": table.columns.described(table.header)}
-
-
-def read(text: TextFile, options: ReadOptions) -> EdgeList:
+def detect(text: TextFile, options: ReadOptions) -> Schema | None:
     if options.format == "matrix":
+        return None
+    with _opened(text.file) as parquet:
+        return _survey(text.file, parquet, options)
+
+
+def reuse(text: TextFile, options: ReadOptions, schema: Schema) -> Schema | None:
+    """`read` compares the names, once it has the file open."""
+    return schema if is_parquet(text.file) else None
+
+
+def read(text: TextFile, options: ReadOptions, schema: Schema | None) -> EdgeList:
+    if schema is None:
         return read_table_matrix(text.name, whole_table(text.file), options)
     with _opened(text.file) as parquet:
-        table = _survey(text.file, parquet, options)
-        wanted = table.columns.fetched
-        names = [table.header[index] for index in wanted if table.header[index] not in table.partition]
+        own, folders = _columns_of(text.file, parquet, options)
+        header = [*own, *folders]
+        columns = (schema if schema.names == header else _survey(text.file, parquet, options)).columns
+        names = [header[index] for index in columns.fetched if index < len(own)]
         are_numbers = all(pa.types.is_primitive(parquet.schema_arrow.field(name).type) for name in names)
-        if options.reader == "cudf" and are_numbers and not text.file.compression and not table.partition:
+        if options.reader == "cudf" and are_numbers and not text.file.compression and not folders:
             from ..gpu.parquet import read_parquet
 
-            listed = read_parquet(text.file, table.header, table.columns, options)
+            listed = read_parquet(text.file, header, columns, options)
             if listed is not None:
                 return listed
         stored = _read_within_limit(text.file, parquet, names)
 
     @cache
     def column_at(index: int) -> pa.ChunkedArray:
-        name = table.header[index]
-        return pa.repeat(table.partition[name][0], len(stored)) if name in table.partition else stored[name]
+        name = header[index]
+        return pa.repeat(folders[name][0], len(stored)) if name in folders else typed_column(stored, name)
 
-    return read_columns(text.name, table.header, column_at, table.columns, options)
+    return read_columns(text.name, header, column_at, columns, options)
 
 
 @contextmanager
@@ -97,24 +95,37 @@ def _opened(file: InputFile) -> Iterator[Any]:
     from pyarrow import parquet
 
     try:
-        yield parquet.ParquetFile(file.anywhere(), page_checksum_verification=True)
+        # In nanoseconds, Spark's INT96 times would wrap around before 1677 and after 2262.
+        yield parquet.ParquetFile(
+            file.anywhere(), page_checksum_verification=True, coerce_int96_timestamp_unit="us"
+        )
     except (OSError, UnicodeError, OverflowError, pa.ArrowException) as error:
         raise InputError(file.name, f"is not a whole Parquet file: {str(error).strip()}") from None
 
 
-def _survey(file: InputFile, parquet: Any, options: ReadOptions) -> _Table:
-    rows, header = parquet.metadata.num_rows, parquet.schema_arrow.names
+def _columns_of(file: InputFile, parquet: Any, options: ReadOptions) -> tuple[list[str], dict[str, pa.Array]]:
+    """The file's own columns, and the one value of each that a folder adds as an end or the sign."""
+    rows, own = parquet.metadata.num_rows, parquet.schema_arrow.names
     if rows > MAX_ROWS:
         raise InputError(file.name, f"has {rows:,} rows, and the limit is {MAX_ROWS:,}")
     file.check_expansion(rows * SHORTEST_TEXT_ROW, file.stored.size)
-    if len(set(header)) < len(header):
+    if len(set(own)) < len(own):
         raise InputError(file.name, "has two columns with one name")
+    wanted = SOURCES | TARGETS | {name.strip().casefold() for name in (options.columns or "").split(",")}
+    return own, {
+        key: ids_from_text(text_array([value or ""]))
+        for key, value in folder_keys(file).items()
+        if key not in own and (key.casefold() in wanted or is_sign_name(key))
+    }
+
+
+def _survey(file: InputFile, parquet: Any, options: ReadOptions) -> Schema:
+    own, folders = _columns_of(file, parquet, options)
     flat = [field.name for field in parquet.schema_arrow if not pa.types.is_nested(field.type)]
-    head = _read_within_limit(file, parquet, flat, SAMPLE_ROWS)
-    sample = [sample_of(head[name]) if name in flat else ["list"] * min(rows, SAMPLE_ROWS) for name in header]
-    partition = {key: value for key, value in _partition(file, options).items() if key not in header}
-    header, sample = [*header, *partition], [*sample, *map(sample_of, partition.values())]
-    return _Table(header, partition, choose_columns(file.name, header, sample, options))
+    head, rows = _read_within_limit(file, parquet, flat, SAMPLE_ROWS), parquet.metadata.num_rows
+    sample = [sample_of(head[name]) if name in flat else ["list"] * min(rows, SAMPLE_ROWS) for name in own]
+    header, sample = [*own, *folders], [*sample, *map(sample_of, folders.values())]
+    return Schema(header, choose_columns(file.name, header, sample, options))
 
 
 def _read_within_limit(
@@ -139,25 +150,9 @@ def _read_within_limit(
         longest = sum(each.total_uncompressed_size for each in chunks if "BYTE_ARRAY" in each.physical_type)
         step = min(max(most_bytes_from(file.stored.size) // max(longest, 1), 1), wanted)
         for batch in parquet.iter_batches(max(step, 1), [index], names, use_threads=rows is None):
-            size, wanted = size + sum(map(_text_bytes, batch.columns)), wanted - len(batch)
+            size, wanted = size + sum(map(text_bytes, batch.columns)), wanted - len(batch)
             file.check_expansion(size, file.stored.size)
             batches.append(batch)
             if wanted <= 0:
                 return pa.Table.from_batches(batches)
     return pa.Table.from_batches(batches) if batches else schema.empty_table()
-
-
-def _text_bytes(column: pa.Array) -> int:
-    if not pa.types.is_dictionary(column.type) or pa.types.is_primitive(column.type.value_type):
-        return 0 if pa.types.is_primitive(column.type) else int(column.nbytes)
-    return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
-
-
-def _partition(file: InputFile, options: ReadOptions) -> dict[str, pa.Array]:
-    """The `KEY=VALUE` folders above `file` whose keys may be an end or the sign."""
-    wanted = SOURCES | TARGETS | {name.strip().casefold() for name in (options.columns or "").split(",")}
-    return {
-        key: ids_from_text(text_array([value or ""]))
-        for key, value in folder_keys(file).items()
-        if key.casefold() in wanted or is_sign_name(key)
-    }

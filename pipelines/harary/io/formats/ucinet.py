@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from ...core.arrays import integer_range, text_array
+import pyarrow.compute as pc
+
+from ...core.arrays import TEXT, integer_range, text_array
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList, excerpt
@@ -65,6 +67,7 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
     )
     is_whole = header.form not in ("upperhalf", "lowerhalf")
     listed = collector.finish(encoding=text.encoding or "utf-8", directed=is_whole, **relations.finish())
+    _merge_spellings(listed, header)
     listed.bipartite = header.form.endswith("2") or (rows.size, set(rows.labels)) != (
         columns.size,
         set(columns.labels),
@@ -86,6 +89,21 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
     )
     listed.value = listed.value if has_values or relations.gave_signs else None
     return listed
+
+
+def _merge_spellings(listed: EdgeList, header: _Header) -> None:
+    """Labels match in any case and keep their first spelling, unless the declared count needs them apart."""
+    first: dict[str, str] = {}
+    for mode, end in ((header.rows, "source"), (header.columns, "target")):
+        given, first = list(dict.fromkeys(mode.labels)), {} if header.form.endswith("2") else first
+        if len({label.casefold() for label in given}) < len(given) == mode.size:
+            return
+        spelt = [first.setdefault(label.casefold(), label) for label in given]
+        if spelt != given and len(listed):
+            positions = pc.index_in(getattr(listed, end).cast(TEXT), text_array(given))
+            setattr(listed, end, text_array(spelt).take(positions))
+        if end == "target" or header.rows is not header.columns:
+            mode.labels[:] = spelt
 
 
 def _read_header(text: TextFile) -> tuple[_Header, Lines]:

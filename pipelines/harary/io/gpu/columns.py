@@ -75,6 +75,8 @@ def _ids(column: plc.Column) -> DeviceIds | None:
 def _values(column: plc.Column, reader: ValueReader) -> Values | None:
     if not _is_one_of(column, "int", "uint", "float", "bool"):
         return read_values(column, reader) if _is_one_of(column, "string") else None
+    if _is_one_of(column, "bool") and reader.of_flags != (0, 1):
+        return None
     numbers = as_cupy(column, np.float64)
     is_finite = not _is_one_of(column, "float") or count_true(cp.isfinite(numbers)) == len(numbers)
     return Values(numbers, {}) if is_finite else None

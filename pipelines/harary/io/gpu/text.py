@@ -92,7 +92,7 @@ def _read_columns(text: DeviceText, dialect: Dialect) -> list[plc.Column] | None
     """
     syntax, used, rows = dialect.syntax, dialect.columns.used, text.count("\n")
     last = first_row_width(text.codes[:SMALL_BLOCK].get().tobytes(), syntax) - 1
-    if text.count(syntax.separator) != rows * last or not max(used) <= last < (dialect.width or MAX_COLUMNS):
+    if text.count(syntax.delimiter) != rows * last or not max(used) <= last < (dialect.width or MAX_COLUMNS):
         return None
     filled = range(last + 1) if syntax.separator == BLANKS else [last]  # two blanks enclose no field
     quoting = plc.io.types.QuoteStyle.MINIMAL if text.count(syntax.quote) else plc.io.types.QuoteStyle.NONE
@@ -100,7 +100,7 @@ def _read_columns(text: DeviceText, dialect: Dialect) -> list[plc.Column] | None
         plc.io.types.CompressionType.NONE
     )
     options = builder.na_filter(False).quoting(quoting).quotechar(syntax.quote or '"').build()
-    options.set_delimiter(syntax.separator)
+    options.set_delimiter(syntax.delimiter)
     options.set_header(-1)
     options.set_names([str(index) for index in range(last + 1)])
     options.set_use_cols_indexes(wanted := sorted({*used, *filled}))

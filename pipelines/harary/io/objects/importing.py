@@ -11,7 +11,7 @@ from harary_kernels.runtime.device import GPU, device_of
 from ...core.errors import InputError, UsageError
 from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList
-from .frames import read_array, read_arrow, read_list, read_pandas, read_polars
+from .frames import read_array, read_arrow, read_list, read_pandas, read_polars, read_series
 from .matrices import read_sparse
 from .networks import read_igraph, read_networkx
 
@@ -21,6 +21,7 @@ def kind_of(source: Any) -> str:
     for module, types, kind in (
         ("cugraph", ["Graph"], "cuGraph graph"),
         ("pandas", ["DataFrame"], "pandas frame"),
+        ("pandas", ["Series"], "pandas series"),
         ("cudf", ["DataFrame"], "cuDF frame"),
         ("polars", ["DataFrame", "LazyFrame"], "Polars frame"),
         ("scipy.sparse", ["sparray", "spmatrix"], "SciPy matrix"),
@@ -53,6 +54,8 @@ def count_rows(source: Any) -> int:
         case "SciPy matrix":
             return int(source.nnz)
     sized = next(iter(source.values()), ()) if isinstance(source, dict) else source
+    if isinstance(source, tuple) and source and getattr(source[-1], "shape", ()):  # columns
+        sized = source[-1]
     return len(sized) if hasattr(sized, "__len__") and getattr(sized, "shape", None) != () else 0
 
 
@@ -82,6 +85,7 @@ def _read_cugraph(name: str, graph: Any, options: ReadOptions) -> EdgeList:
 
 _READERS: dict[str, Callable[[str, Any, ReadOptions], EdgeList]] = {
     "pandas frame": read_pandas,
+    "pandas series": read_series,
     "Polars frame": read_polars,
     "Arrow table": read_arrow,
     "cuDF frame": _read_cudf,

@@ -16,16 +16,30 @@ from .python_values import arrow_column, vertex_ids
 
 def read_networkx(name: str, graph: Any, options: ReadOptions) -> EdgeList:
     position, edges = {node: index for index, node in enumerate(graph)}, list(graph.edges(data=True))
-    keys = dict.fromkeys(key for *_, data in edges for key in data if isinstance(key, str))
     return _read_network(
         name,
         vertex_ids(name, list(graph)),
         [(position[u], position[v]) for u, v, _ in edges],
-        {key: [data.get(key) for *_, data in edges] for key in keys},
+        _attributes_of(edges),
         ("bipartite", [part for _, part in graph.nodes(data="bipartite")]),
         graph.is_directed(),
         options,
     )
+
+
+def read_edge_data(name: str, edges: Any, options: ReadOptions) -> EdgeList:
+    """Rows that end with a dict of attributes, as NetworkX's `edges(data=True)` gives them."""
+    position = {
+        node: index for index, node in enumerate(dict.fromkeys(end for edge in edges for end in edge[:2]))
+    }
+    ids = vertex_ids(name, list(position))
+    source, target = (ids.take(arrow(np.array([position[edge[end]] for edge in edges]))) for end in (0, 1))
+    return _read_edges(name, source, target, _attributes_of(edges), options)
+
+
+def _attributes_of(edges: Any) -> dict[str, list[Any]]:
+    keys = dict.fromkeys(key for *_, data in edges for key in data if isinstance(key, str))
+    return {key: [data.get(key) for *_, data in edges] for key in keys}
 
 
 def read_igraph(name: str, graph: Any, options: ReadOptions) -> EdgeList:

@@ -42,8 +42,10 @@ class _Row(NamedTuple):
 
 
 class Collector:
-    def __init__(self, name: str, options: ReadOptions, signed: bool = True, unit: str = "line") -> None:
-        self.values = ValueReader(options)
+    def __init__(
+        self, name: str, options: ReadOptions, signed: bool = True, unit: str = "line", sign_name: str = ""
+    ) -> None:
+        self.values = ValueReader(options, sign_name)
         self.counts: Counter[str] = Counter()
         self._name, self._options, self._signed, self._unit = name, options, signed, unit
         self._waiting: list[_Row] = []

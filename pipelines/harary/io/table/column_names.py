@@ -20,7 +20,7 @@ SIGN_NAMES = [
     for group in (
         "sign signs polarity valence",
         "weight weights",
-        "value rating ratings score vote sentiment trust stars correlation cost w",
+        "value rating ratings score vote sentiment trust stars correlation cost costs w",
     )
 ]
 

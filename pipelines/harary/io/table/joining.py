@@ -1,5 +1,6 @@
 """Joins the batches of a file, and the files of a glob, a folder or an archive."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
@@ -15,6 +16,8 @@ from ...core.cells import as_text
 from ...core.errors import InputError
 from ..edge_list import EdgeList, Ids, Place
 from .ids import in_one_type
+
+_BESIDE_EDGES = re.compile(r"(nodes|vertices|gprops)(?=\.[^/]*$)")
 
 
 def concatenate_ids(parts: Sequence[Ids]) -> Ids:
@@ -36,6 +39,25 @@ def concatenate_values(parts: Sequence[Array]) -> Array:
     for part in parts:
         joined[start : (start := start + len(part))] = device.put(part)
     return joined
+
+
+def is_about_vertices(name: str) -> bool:
+    """Whether a file is named like a table that stands beside the edges, as in Netzschleuder's archives."""
+    return bool(_BESIDE_EDGES.search(name))
+
+
+def edge_tables(files: Sequence[tuple[str, EdgeList | InputError]]) -> list[tuple[str, EdgeList]]:
+    """`files` less each `nodes.csv` beside an `edges.csv`, which need not be readable as edges."""
+    names, kept, warnings = {name for name, _ in files}, [], []
+    for name, listed in files:
+        if is_about_vertices(name) and {_BESIDE_EDGES.sub(each, name) for each in ("edges", "links")} & names:
+            warnings.append(f"{name} is passed over. To join a table of vertices, give it as --attributes.")
+        elif isinstance(listed, InputError):
+            raise listed
+        else:
+            kept.append((name, listed))
+    kept[0][1].warnings += warnings
+    return kept
 
 
 def join_files(files: Sequence[tuple[str, EdgeList]]) -> EdgeList:
@@ -112,4 +134,6 @@ def _check_alike(files: Sequence[tuple[str, EdgeList]]) -> None:
 
 def _column_names(listed: EdgeList) -> list[str] | None:
     used = listed.detected.get("columns", {}).values()
-    return [name.casefold() for name in used if isinstance(name, str)] or None
+    return (
+        [name.casefold() for name in used] if used and all(isinstance(name, str) for name in used) else None
+    )

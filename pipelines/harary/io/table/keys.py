@@ -1,51 +1,20 @@
-"""The columns that rows carry beside their ends and sign: a time, and the keys that split them."""
+"""The extra columns of rows: a time, and the keys that split them."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.arrays import TEXT, arrow, flags_of, text_array, whole
+from ...core.arrays import TEXT, arrow, flags_of, whole
 from ...core.cells import as_text
 from ...core.errors import InputError
 from ...core.graph import positions_as_read
 from ...core.options.reading import ReadOptions
 from ..edge_list import BadRow, EdgeList
 from ..limits import MAX_BAD_ROWS
-from ..open import InputFile
-from .hive import folder_keys
 from .ids import ids_from_text
 from .times import read_times, why_no_time
-
-
-def with_folder_keys(
-    file: InputFile, options: ReadOptions, read: Callable[[ReadOptions], EdgeList]
-) -> EdgeList:
-    """The rows of `file`. A column that it is to carry comes from a Hive folder above it, if there is one."""
-    if not options.extra_columns:
-        return read(options)
-    folders = {key.casefold(): value for key, value in folder_keys(file).items()}
-    inside = from_inside(file, options)
-    listed = checked(file.name, read(inside), inside)
-    own = dict(zip(inside.extra_columns, zip(listed.extra, listed.extra_names, strict=True), strict=True))
-    for name in set(options.extra_columns) - own.keys():
-        value = folders[name.casefold()]
-        cell = pa.nulls(1, TEXT) if value is None else text_array([value])
-        own[name] = pa.chunked_array([pa.repeat(cell[0], len(listed))]), name
-    listed.extra, listed.extra_names = map(
-        list, zip(*map(own.__getitem__, options.extra_columns), strict=True)
-    )
-    return listed
-
-
-def from_inside(file: InputFile, options: ReadOptions) -> ReadOptions:
-    """`options` for the reader of `file`, which carries the columns that no Hive folder gives."""
-    folders = {key.casefold() for key in folder_keys(file)}
-    return options.with_extra_columns(
-        name for name in options.extra_columns if name.casefold() not in folders
-    )
 
 
 def checked(name: str, listed: EdgeList, options: ReadOptions) -> EdgeList:

@@ -16,6 +16,7 @@ from .column_names import (
     is_coordinate,
     is_likely_sign,
     is_sign_name,
+    is_time,
     named_ends,
     named_signs,
     numbered_ends,
@@ -26,6 +27,7 @@ from .values import ValueReader, is_number, is_sign_word
 
 SIGNS = {-1, 0, 1}
 FEW_ROWS = 2
+LIKE_A_TIME = 10**8
 WIDEST_CHECKED = 50
 MATRIX_HINT = (
     "For a matrix give --format matrix, and --bipartite if its rows and columns are separate kinds of "
@@ -91,6 +93,7 @@ class _Table:
             and is_wide_matrix(np.nan_to_num(cells))
         ):
             yield f"looks like a matrix: its columns hold numbers of one kind. {MATRIX_HINT}"
+        yield from self._doubts_about_shape(columns, cells, is_named)
         like_signs = [
             index
             for index, own in enumerate(self.values)
@@ -120,6 +123,24 @@ class _Table:
                     f"{shown} holds fractions such as {excerpt(fractions[0])}, and would give the vertices. "
                     f"{MATRIX_HINT}; if these are ids, give --text-ids"
                 )
+
+    def _doubts_about_shape(self, columns: Columns, cells: np.ndarray, is_named: bool) -> Iterator[str]:
+        """Edges that stand in the columns, and ends that are the same in every row."""
+        rows, width = cells.shape
+        are_ids = rows in (2, 3) and bool(((cells[:2] >= 0) & (cells[:2] % 1 == 0)).all())
+        if are_ids and not self.header and width > 2 * rows and cells[:2].max() < LIKE_A_TIME:
+            yield (
+                f"its {rows} long rows may be the sources and the targets. If so, transpose it so that each "
+                "edge is a row; if each row is an edge, give --format edges"
+            )
+        constant = [end for end in columns.used[:2] if rows > FEW_ROWS and len(set(self.texts[end])) == 1]
+        unused = [each for each in range(width) if each not in columns.used and not is_time(self._name(each))]
+        is_doubtful = len(constant) == 2 or (constant and self.header and not is_named)
+        if is_doubtful and len(unused) > (not self.header):
+            yield (
+                f"{self._shown(constant[0])} is the same in the first {rows} rows, and would give the "
+                "vertices; choose with --columns SOURCE,TARGET,SIGN"
+            )
 
     def doubts_about_sign(self, columns: Columns) -> Iterator[str]:
         """A sign that is never negative, beside an unused column that is signed or is named for a side."""

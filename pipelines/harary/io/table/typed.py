@@ -1,6 +1,7 @@
 """Reads typed columns, from Parquet or a frame, into an `EdgeList`."""
 
 import json
+import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -12,13 +13,14 @@ from harary_kernels.runtime.device import Array
 from harary_kernels.runtime.histograms import count_true
 
 from ...core.arrays import TEXT, arrow, chunks_of, flags_of, numbers_of, text_array, whole
-from ...core.errors import InputError
+from ...core.errors import InputError, UsageError
 from ...core.options.reading import ReadOptions
 from ..edge_list import Columns, EdgeList, excerpt
 from .collecting import Collector, RowBatch, without_rows
 from .values import ValueReader, Values
 
 SAMPLE_ROWS = 200
+PERIOD = "pandas.period"
 EXACT_IN_FLOAT = {2: 2**11, 4: 2**24, 8: 2**53}  # by the float's width in bytes
 
 Problem = tuple[np.ndarray, Callable[[int], str]]
@@ -33,6 +35,23 @@ def sample_of(column: pa.Array | pa.ChunkedArray) -> list[str]:
         return [str(column.type)] * min(len(column), SAMPLE_ROWS)
 
 
+def typed_column(table: pa.Table, key: str | int) -> pa.ChunkedArray:
+    """A column of `table`. Read from a file, pandas' periods are bare numbers until pandas restores them."""
+    if (table.field(key).metadata or {}).get(b"ARROW:extension:name") != PERIOD.encode():
+        return table[key]
+    try:
+        return pa.chunked_array([pa.array(table.select([key]).to_pandas().reset_index().iloc[:, -1])])
+    except ImportError:
+        raise UsageError("a column of pandas' periods needs pandas to be read: pip install pandas") from None
+
+
+def text_bytes(column: pa.Array) -> int:
+    """What `column` takes beyond numbers, once its dictionary is written out."""
+    if not pa.types.is_dictionary(column.type) or pa.types.is_primitive(column.type.value_type):
+        return 0 if pa.types.is_primitive(column.type) else int(column.nbytes)
+    return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
+
+
 def read_columns(
     name: str,
     header: Sequence[str],
@@ -43,7 +62,7 @@ def read_columns(
     """The edges in the `columns` of a table. `column_at` fetches one by its position."""
     extra, names = [_plain(column_at(index)) for index in columns.extra], columns.extra_names(header)
     columns = _prefer_weight(columns, column_at, options)
-    collector = Collector(name, options, signed=columns.sign is not None, unit="row")
+    collector = Collector(name, options, columns.sign is not None, "row", columns.sign_name(header))
     used = [_plain(column_at(index)) for index in columns.used]
     source, source_problems = _ids(name, "source", used[0])
     target, target_problems = _ids(name, "target", used[1])
@@ -75,7 +94,13 @@ def _prefer_weight(
 
 
 def _plain(column: pa.Array | pa.ChunkedArray) -> pa.Array:
-    """`column` in one piece, without a dictionary, and with text in one type."""
+    """`column` in one chunk, without a dictionary, and with text in one type. A period is its start."""
+    if getattr(column.type, "extension_name", None) == PERIOD:
+        return pa.array(column.to_pandas().dt.start_time)
+    if getattr(column.type, "extension_name", None) == "arrow.uuid":
+        encoded = whole(column).storage.dictionary_encode()
+        texts = text_array([str(uuid.UUID(bytes=each)) for each in encoded.dictionary.to_pylist()])
+        return texts.take(encoded.indices)
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
     if pa.types.is_dictionary(column.type):
         column = pa.chunked_array([_plain(each.dictionary).take(each.indices) for each in chunks_of(column)])
@@ -107,7 +132,9 @@ def _ids(name: str, role: str, column: pa.Array) -> tuple[pa.Array, list[Problem
 
 
 def _values(name: str, column: pa.Array, reader: ValueReader) -> tuple[Values, list[Problem]]:
-    if _is_numeric(column.type) or pa.types.is_boolean(column.type):
+    if pa.types.is_boolean(column.type):
+        values = Values(np.array(reader.of_flags)[numbers_of(column.cast(pa.uint8())) & 1], {})
+    elif _is_numeric(column.type):
         values = Values(numbers_of(column.cast(pa.float64(), safe=False)), {})
     else:
         texts = _as_text(name, "sign", column, "numbers or text")

@@ -17,7 +17,7 @@ from ...core.arrays import flags_of, numbers_of
 from ...core.options.reading import ReadOptions, parse_sign_map
 from ..edge_list import Place, excerpt
 
-# Words that name a side. Yes, no, true and false do not: the column may ask "hostile?".
+# Words that name a side. By themselves yes, no, true and false do not: the column may ask "hostile?".
 _POSITIVE = """+ -> --> positive pos plus trust trusts friend friends friendship friendly ally allies alliance
 like likes agree agrees agreement support supports for pro yea aye favor favour approve approves upvote
 cooperation activation activates activate activated activating activator stimulation stimulates stimulate
@@ -34,7 +34,10 @@ WORDS = {
     **dict.fromkeys(_NEGATIVE.split(), -1.0),
     **dict.fromkeys(["neutral", "abstain", "abstention"], 0.0),
 }
+ANSWERS = {"yes": 1.0, "no": -1.0}
+ASKS_FOR_A_SIDE = {"vote", "votes", "sign", "polarity", "valence"}  # columns in which `ANSWERS` are signs
 
+_EFFECT = re.compile(r"(up|down)-?regulates(?= )")  # and then what, or how
 _DASHES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014\ufe63\uff0d", "-"))
 _NUMBER = re.compile(r"[+-]?(?P<digits>[0-9]++\.?[0-9]*+|\.[0-9]++)(e[+-]?[0-9]++)?")
 _GROUPED = {
@@ -65,13 +68,21 @@ class Values(NamedTuple):
 
 
 class ValueReader:
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, options: ReadOptions, column_name: str = "") -> None:
         self._decimal = options.decimal
-        self._words: dict[str, float] = WORDS | _mapped_words(options)
+        answers = ANSWERS if column_name.casefold() in ASKS_FOR_A_SIDE else {}
+        self._words: dict[str, float] = WORDS | answers | _mapped_words(options)
+
+    @property
+    def of_flags(self) -> tuple[float, float]:
+        """The values of false and true in a Boolean column."""
+        return self._words.get("false", 0.0), self._words.get("true", 1.0)
 
     def read_one(self, text: str) -> float:
         """The value that `text` spells, or NaN."""
         text = text.strip().translate(_DASHES).casefold()
+        if text not in self._words and (effect := _EFFECT.match(text)):
+            text = effect[0]
         return self._words[text] if text in self._words else self._number(text)
 
     def is_value(self, text: str) -> bool:

@@ -39,6 +39,10 @@ def screen(block: Block, dialect: Dialect) -> bytes | None:
     has_quotes = bool(syntax.quote) and syntax.quote.encode() in data
     if syntax.separator == BLANKS and not has_quotes:
         data = _single_spaced(data)
+    if syntax.delimiter != syntax.separator:
+        if syntax.delimiter.encode() in data:
+            return None
+        data = data.replace(syntax.separator.encode(), syntax.delimiter.encode())
     needs_grammar = has_quotes or any(mark.encode() in data for mark in syntax.comments)
     if needs_grammar and not _matches(data, _grammar(syntax)):
         return None
@@ -50,7 +54,7 @@ def first_row_width(data: bytes, syntax: Syntax) -> int:
     line = data[: data.find(b"\n")]
     if syntax.quote:
         line = re.sub(f"{syntax.quote}.*?{syntax.quote}".encode(), b"", line)
-    return line.count(syntax.separator.encode()) + 1
+    return line.count(syntax.delimiter.encode()) + 1
 
 
 def parse_with_arrow(block: Block, dialect: Dialect, values: ValueReader) -> RowBatch | None:
@@ -108,15 +112,15 @@ def _grammar(syntax: Syntax) -> str:
         return "[^" + "".join(rf"\x{ord(character):02x}" for character in f"{characters}\n") + "]"
 
     quote, blanks = syntax.quote, syntax.separator == BLANKS
-    inner = other_than(syntax.separator + quote + "\t" * blanks)
-    start = other_than(syntax.separator + quote + " \t" + syntax.comments)
+    inner = other_than(syntax.delimiter + quote + "\t" * blanks)
+    start = other_than(syntax.delimiter + quote + " \t" + syntax.comments)
     first = f"{start}{inner}*"
     later = first if blanks else f"{inner}*"
     if quote:
         edge, middle = (f"(?:{other_than(quote + each)}|{quote}{quote})" for each in (" \t", ""))
         quoted = f"{quote}(?:{edge}(?:{middle}*{edge})?)?{quote}"
         first, later = f"(?:{first}|{quoted})", f"(?:{later}|{quoted})"
-    return rf"\A(?:{first}(?:\x{ord(syntax.separator):02x}{later})*\n)*\z"
+    return rf"\A(?:{first}(?:\x{ord(syntax.delimiter):02x}{later})*\n)*\z"
 
 
 def _matches(data: bytes, pattern: str) -> bool:
@@ -131,7 +135,7 @@ def _read_columns(data: bytes, syntax: Syntax, width: int, wanted: list[int]) ->
         table = csv.read_csv(
             pa.py_buffer(data),
             csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
-            csv.ParseOptions(delimiter=syntax.separator, quote_char=syntax.quote or False),
+            csv.ParseOptions(delimiter=syntax.delimiter, quote_char=syntax.quote or False),
             csv.ConvertOptions(
                 check_utf8=False,
                 column_types=dict.fromkeys(names, TEXT),

@@ -1,7 +1,8 @@
 """`Dialect`: the description of a delimited file that detection yields and both readers follow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from ....core.errors import InputError
@@ -10,10 +11,14 @@ from ...edge_list import Columns
 from ...limits import MAX_COLUMNS
 from ...table.columns import choose_columns
 from ...table.ids import is_integer
+from ...table.values import ValueReader, is_number
 from .blocks import TextFile
+from .count_line import may_count_the_others
 from .heading import find_heading
 from .records import Record, Syntax
 from .sample import take_sample, usual_width
+
+MAX_LINES_ABOVE = 100  # the first row, in a dialect that serves other files
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class Dialect:
     doubts_comments: bool = False  # a line that starts like a comment may be a row
     warnings: list[str] = field(default_factory=list)
     counts: Sequence[Record] = ()  # see `count_line`
+    lines_above: tuple[str, ...] = ()  # the first row
+    row_shape: tuple[bool, ...] | None = None  # of the first row; None if it shows too little to go by
 
     @property
     def last_heading_line(self) -> int:
@@ -61,6 +68,13 @@ def detect_dialect(text: TextFile, options: ReadOptions) -> Dialect:
     values = [[row.fields[index] for row in body if index < len(row.fields)] for index in range(width)]
     columns = choose_columns(text.name, heading.names, values, options)
     has_text_ids = not all(map(is_integer, values[columns.source] + values[columns.target]))
+    is_plain = (
+        bool(body)
+        and body[0].line <= MAX_LINES_ABOVE
+        and not any(each in heading.titles for each in heading.counts)
+    )
+    start = islice(text.lines(), MAX_LINES_ABOVE)
+    is_telling = bool(heading.header) or columns.sign is not None or not has_text_ids
     return Dialect(
         sample.syntax,
         columns,
@@ -71,4 +85,28 @@ def detect_dialect(text: TextFile, options: ReadOptions) -> Dialect:
         doubts_comments=options.comments is None and (sample.syntax.separator != BLANKS or has_text_ids),
         warnings=[*filter(None, [heading.warning]), *columns.warnings(heading.names)],
         counts=heading.counts,
+        lines_above=tuple(line for number, line in start if number < body[0].line) if is_plain else (),
+        row_shape=_shape(body[0].fields, columns, options) if is_plain and is_telling else None,
     )
+
+
+def reuse_dialect(text: TextFile, options: ReadOptions, schema: Dialect) -> Dialect | None:
+    """The dialect of another file, if `text` has the same lines above a first row of the same shape."""
+    above = len(schema.lines_above)
+    lines = list(islice(text.lines(), above + 3)) if schema.row_shape else []
+    rows = [Record(number, line, schema.syntax.fields_of(line)) for number, line in lines[above:]]
+    if not rows or tuple(line for _, line in lines[:above]) != schema.lines_above:
+        return None
+    if (
+        schema.syntax.is_comment(rows[0].text)
+        or _shape(rows[0].fields, schema.columns, options) != schema.row_shape
+    ):
+        return None
+    is_free = schema.header is None and options.skip_lines is None and options.header is None
+    return replace(schema, counts=rows[:1] if is_free and may_count_the_others(rows[0], rows[1:]) else ())
+
+
+def _shape(fields: list[str], columns: Columns, options: ReadOptions) -> tuple[bool, ...]:
+    """Which of a row's fields are numbers, and whether its sign is one."""
+    signs = [ValueReader(options).is_value(fields[each]) for each in columns.used[2:] if each < len(fields)]
+    return (*map(is_number, fields), *signs)

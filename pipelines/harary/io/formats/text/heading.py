@@ -118,7 +118,7 @@ def _judge_first_row(
 ) -> tuple[bool, bool]:
     """Whether `first` is a header, and whether the evidence for that answer is strong."""
     fields = first.fields
-    if _names_ends(fields, values, options) or _heads_an_index(first, body):
+    if _names_ends(fields, values, options) or _heads_an_index(first, body) or _numbers_words(first, body):
         return True, True
     if any(map(is_number, fields[:3])):
         return False, True
@@ -160,13 +160,30 @@ def _heads_an_index(first: Record, body: list[Record]) -> bool:
     )
 
 
+def _numbers_words(first: Record, body: list[Record]) -> bool:
+    """Whether `first` numbers columns of words: pandas' `0,1,2` above names, or a year above `friend`."""
+    if _counts_columns(first) and body and not any(is_number(row.fields[0]) for row in body):
+        return True
+    third = [each for row in body for each in row.fields[2:3]]
+    is_year = len(first.fields) > 2 and _YEAR.fullmatch(first.fields[2])
+    return bool(is_year) and len(third) > 1 and all(map(is_sign_word, third))
+
+
+def _counts_columns(first: Record) -> bool:
+    return len(first.fields) > 1 and first.fields[0] == "0" and counts_rows(first.fields)
+
+
 def _check_not_numbered_columns(name: str, first: Record, body: list[Record], values: ValueReader) -> None:
-    """Stop at `0,1,2` above rows that it does not resemble: pandas writes it for columns without names."""
-    if first.fields != ["0", "1", "2"] or not body:
+    """Stop at pandas' `0,1,2` above numbered vertices, unless it is like the rows below it."""
+    if len(first.fields) < 3 or len(body) < 2 or not _counts_columns(first) or _numbers_words(first, body):
         return
-    only_signs = all(len(row.fields) == 3 and abs(values.read_one(row.fields[2])) <= 1 for row in body)
-    if (only_signs and len(body) > FEW_ROWS) or not any(is_integer(row.fields[0]) for row in body):
-        raise InputError(name, "0, 1, 2 may be an edge or a header; give --header or --no-header", first.line)
+    third = [each for row in body for each in row.fields[2:3]]
+    are_signs = all(abs(values.read_one(each)) <= 1 for each in third)
+    is_unlike = are_signs or not any(map(is_integer, third)) or len(first.fields) > 3
+    is_apart = {"0", "1"}.isdisjoint(each for row in body for each in row.fields[:2])
+    if is_unlike and (len(body) > FEW_ROWS or is_apart):
+        cause = f"{excerpt(first.text)} may be an edge or a header; give --header or --no-header"
+        raise InputError(name, cause, first.line)
 
 
 def _with_row_names(header: Record, body: list[Record]) -> list[str]:

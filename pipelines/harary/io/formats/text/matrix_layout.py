@@ -185,9 +185,20 @@ def _is_header(first: list[str], body: list[list[str]], values: ValueReader) -> 
         return True
     if len(first) >= WIDER_THAN_EDGE_LISTS and counts_rows(first):
         return True
+    if _numbers_signs(first, body, values):
+        return True
     leading = [row[0] for row in body]
     names = first[1:] if not first[0] else first if _lacks_corner(first, body) else []
     return _starts_with(names, leading) and len(set(leading)) == len(leading)
+
+
+def _numbers_signs(first: list[str], body: list[list[str]], values: ValueReader) -> bool:
+    """Whether `first` is a word and then distinct numbers, such as bills, above nothing but signs."""
+    numbers, cells = first[1:], {cell for row in body for cell in row[1:]}
+    if is_number(first[0]) or len(body) < 2 or not 1 < len(numbers) == len(set(numbers)):
+        return False
+    are_signs = all(is_no_edge(cell, False) or abs(values.read_one(cell)) <= 1 for cell in cells)
+    return are_signs and all(map(str.isdecimal, numbers)) and not {*numbers} <= {"0", "1"}
 
 
 def _lacks_corner(header: list[str], body: list[list[str]]) -> bool:

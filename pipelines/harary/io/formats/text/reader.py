@@ -15,7 +15,7 @@ from ....core.options.reading import ReadOptions
 from ...edge_list import EdgeList
 from ...table.collecting import Collector, RowBatch
 from .block_parser import Parser, parse_with_arrow
-from .blocks import Block, TextFile
+from .blocks import SMALL_BLOCK, Block, TextFile
 from .count_line import with_counts
 from .dialect import Dialect
 from .records import Record, RecordSplitter
@@ -51,7 +51,12 @@ def arrow_threads() -> int:
 class _Reader:
     def __init__(self, text: TextFile, dialect: Dialect, options: ReadOptions) -> None:
         self._text, self._dialect = text, dialect
-        self._collector = Collector(text.name, options, signed=dialect.columns.sign is not None)
+        self._collector = Collector(
+            text.name,
+            options,
+            dialect.columns.sign is not None,
+            sign_name=dialect.columns.sign_name(dialect.names),
+        )
         self._splitter = RecordSplitter(dialect.syntax)
 
     def read_blocks(self, parse: Parser, blocks: Iterable[Block], threads: int) -> None:
@@ -119,6 +124,9 @@ def _in_order(
     waiting: deque[tuple[Block, Future[RowBatch | None]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for block in blocks:
+            if not waiting and len(block.data) <= SMALL_BLOCK:  # sooner parsed than a thread is started
+                yield block, parse(block)
+                continue
             waiting.append((block, pool.submit(parse, block)))
             while waiting and (len(waiting) > 2 * threads or waiting[0][1].done()):
                 oldest, result = waiting.popleft()

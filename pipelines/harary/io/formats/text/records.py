@@ -12,6 +12,7 @@ from ...limits import MAX_LINE_BYTES, MAX_LINES_IN_ROW
 from .blocks import SMALL_BLOCK, TextFile
 
 PADDING = " \t\N{NO-BREAK SPACE}"
+COLONS = "::"  # between the fields of MovieLens and its like, which have no quotes
 UNCLOSED = "a quote is opened and never closed; if quotes are ordinary characters here, give --quote none"
 MISPLACED = "text follows a closing quote; if quotes are ordinary characters here, give --quote none"
 
@@ -42,6 +43,11 @@ class Syntax:
     def padding(self) -> str:
         """The blanks that are dropped around an unquoted field."""
         return PADDING if self.separator == BLANKS else PADDING.replace(self.separator, "")
+
+    @property
+    def delimiter(self) -> str:
+        """The separator as the one character that a CSV library is given."""
+        return "\x1f" if self.separator == COLONS else self.separator
 
     @property
     def separator_name(self) -> str:

@@ -14,7 +14,7 @@ from ...table.column_names import named_ends
 from ...table.ids import is_integer
 from ...table.values import ValueReader
 from .blocks import TextFile
-from .records import PADDING, Record, RecordSplitter, Syntax
+from .records import COLONS, PADDING, Record, RecordSplitter, Syntax
 
 SAMPLE_LINES = 200
 SAMPLE_BYTES = 256 << 10
@@ -28,6 +28,7 @@ QUOTES = {"double": '"', "single": "'", "none": ""}
 VISIBLE_SEPARATORS = [character for character in SEPARATORS.values() if character != BLANKS]
 
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
+_COLONS = re.compile(r"(?:[^\s,;|:\"]++::){2}[^\s,;|:]++(?:::|\s*+$)")
 EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*')
 
 
@@ -72,6 +73,8 @@ def take_sample(text: TextFile, options: ReadOptions) -> Sample:
     values = ValueReader(options)
     if separator := options.separator or (hint[1] if hint and hint[1].isascii() else None):
         fit = _fit(Syntax(separator, syntax.quote, comments), lines, values)
+    elif 2 * sum(bool(_COLONS.match(line)) for _, line in lines) > len(lines):
+        fit = _fit(Syntax(COLONS, "", comments), lines, values)
     else:
         fits = [_fit(Syntax(each, syntax.quote, comments), lines, values) for each in VISIBLE_SEPARATORS]
         fit = _best_fit(text.name, fits, _fit(syntax, lines, values))
