@@ -2,6 +2,7 @@
 
 python benchmarks/reading.py social-1m.csv social-10m.csv
 python benchmarks/reading.py ratings-22m.csv --device gpu --readers cudf arrow
+python benchmarks/reading.py --small-files 1000
 """
 
 import argparse
@@ -12,9 +13,14 @@ import sys
 import tempfile
 import time
 import warnings
+from itertools import product
 from pathlib import Path
 
+import numpy as np
+
 from measure import print_header, print_row, run_process
+
+SMALL_ROWS = 200
 
 
 def time_reads(path: Path, device_name: str, reader: str, repeats: int) -> dict[str, float]:
@@ -41,9 +47,20 @@ def time_reads(path: Path, device_name: str, reader: str, repeats: int) -> dict[
     return {"edges": edges[0], "first": seconds[0], "median": statistics.median(seconds)}
 
 
+def write_small_files(folder: Path, count: int) -> Path:
+    """A folder of `count` edge lists of `SMALL_ROWS` random rows each."""
+    folder.mkdir()
+    random = np.random.default_rng(0)
+    for part in range(count):
+        rows = np.c_[random.integers(0, 10_000, (SMALL_ROWS, 2)), random.choice([-1, 1], SMALL_ROWS)]
+        np.savetxt(folder / f"part-{part}.csv", rows, "%d", ",", header="source,target,sign", comments="")
+    return folder
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("files", type=Path, nargs="+")
+    parser.add_argument("files", type=Path, nargs="*")
+    parser.add_argument("--small-files", type=int, default=0, help="also read a folder of this many")
     parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
     parser.add_argument("--readers", choices=["arrow", "cudf"], nargs="+", default=["arrow"])
     parser.add_argument("--repeats", type=int, default=3)
@@ -53,8 +70,10 @@ def main() -> None:
         print(json.dumps(time_reads(given.files[0], given.device, given.readers[0], given.repeats)))
         return
     print_header("File", "Edges", "Device", "Reader", "First read", "Median", "Peak host memory")
-    for path in given.files:
-        for reader in given.readers:
+    with tempfile.TemporaryDirectory() as folder:
+        if count := given.small_files:
+            given.files.append(write_small_files(Path(folder, f"{count}-small-files"), count))
+        for path, reader in product(given.files, given.readers):
             flags = ["--device", given.device, "--readers", reader, "--repeats", given.repeats, "--child"]
             child = run_process([sys.executable, __file__, path, *flags])
             found = json.loads(child.output.splitlines()[-1])

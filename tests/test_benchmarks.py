@@ -39,6 +39,7 @@ def test_the_generated_graphs_have_their_sizes_and_shapes(tmp_path):
         "samplers --trees 8",
         "triangles --device cpu --centrality",
         "prediction",
+        "reading --small-files 3 --repeats 1",
         "groups",
         "canonical --families",
     ],

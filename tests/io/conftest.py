@@ -50,7 +50,7 @@ def small_blocks(monkeypatch):
         "open.streams.FIRST_CHUNK_BYTES": 64,
         "formats.text.reader.ARROW_BLOCK": 900,
         "formats.text.reader.CUDF_BLOCK": 900,
-        "formats.text.reader.SMALLEST_PIECE": 200,
+        "formats.text.reader.SMALLEST_BLOCK": 200,
         "formats.text.sample.SAMPLE_LINES": 20,
         "table.collecting.ROWS_IN_BATCH": 50,
     }.items():

@@ -97,6 +97,7 @@ REFUSED = [
     ("1\t2\t1\t9\n1\t\t1\t9\n", "line 2: the target is empty"),
     ("1,2,1\n2,3,1e999\n", "line 2"),
     ("1,2,1\n2,3,-1e-999\n", "line 2"),
+    ("1,2,1\n2,3,(1.25)\n", "line 2.*not a plain number"),
     ("1,2,1\n2,3,1_0\n", "line 2"),
     ('a,b,1\n"x"y,b,1\n', "line 2: text follows"),
     ('a,b,1\n"x,y,1\n"y",z,1\n', "line 2: a quote is opened"),

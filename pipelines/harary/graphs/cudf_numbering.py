@@ -22,7 +22,7 @@ _EQUAL = plc.types.NullEquality.EQUAL
 
 def rank_ids(columns: Sequence[Ids], device: Device) -> tuple[pa.Array, list[Array]]:
     """The `numbering.Ranker` that hashes and sorts text with libcudf."""
-    if not (pieces := DeviceIds.joined(columns).pieces):
+    if not (pieces := DeviceIds.joined(columns).segments):
         return numbering.rank_ids(columns, device)
     if integers := _in_one_integer_type(pieces):
         ids, positions = numbering.rank_integers(integers)

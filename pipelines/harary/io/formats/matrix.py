@@ -31,7 +31,10 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
     if not sample.rows:
         raise InputError(text.name, "has no edges")
     layout = find_layout(sample, options)
-    cells, row_names = _Cells(text.name, _settled(text.name, layout, sample), sample, options), []
+    cells, row_names = (
+        _Cells(text.name, _with_diagonal_checked(text.name, layout, sample), sample, options),
+        [],
+    )
     records = _records(text.after(layout.first_line - 1), sample)
     for record in islice(records, bool(layout.column_names), None):
         row_names.append(record.fields[0] if layout.has_row_names else "")
@@ -44,7 +47,7 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
     )
     row, column = positions_in(entries, entries.source, height), positions_in(entries, entries.target, width)
     assert entries.value is not None
-    cells.settle_dashes(row, column, entries.value)
+    cells.resolve_dashes(row, column, entries.value)
 
     rows, columns = row_names if layout.has_row_names else [], layout.column_names
     if layout.growth:
@@ -95,7 +98,7 @@ class _Cells:
                     self._dashes.append(row - 1 << 32 | column - 1)
                     self._first_dash_line = self._first_dash_line or record.line
 
-    def settle_dashes(self, row: np.ndarray, column: np.ndarray, value: np.ndarray) -> None:
+    def resolve_dashes(self, row: np.ndarray, column: np.ndarray, value: np.ndarray) -> None:
         """A dash is a negative tie beside `+` or alone, and no tie beside numbers."""
         if not self._dashes or self._has_plus or self._dash_is_mapped:
             return
@@ -111,7 +114,7 @@ class _Cells:
             value[is_dash] = 0
 
 
-def _settled(name: str, layout: Layout, sample: Sample) -> Layout:
+def _with_diagonal_checked(name: str, layout: Layout, sample: Sample) -> Layout:
     """Without names, only its cells can show that a triangle has its diagonal."""
     rows = [row.fields for row in sample.rows if row.line >= layout.first_line]
     if not layout.growth or layout.column_names:

@@ -19,30 +19,32 @@ from ..table.values import ValueReader, Values
 from .ids import DeviceIds
 from .text import lengths_of, read_values
 
-Piece = Mapping[int, plc.Column]
+Segment = Mapping[int, plc.Column]
 """Consecutive rows: the columns in use, by their positions."""
 
 
-def read_pieces(
-    name: str, header: Sequence[str], pieces: list[Piece], columns: Columns, options: ReadOptions
+def read_segments(
+    name: str, header: Sequence[str], segments: list[Segment], columns: Columns, options: ReadOptions
 ) -> EdgeList | None:
-    """The edges of all `pieces`, which it uses up, or None if Arrow has to look at them."""
-    if not pieces or any(each.null_count() or not each.size() for piece in pieces for each in piece.values()):
+    """The edges of all `segments`, which it uses up, or None if Arrow has to look at them."""
+    if not segments or any(
+        each.null_count() or not each.size() for segment in segments for each in segment.values()
+    ):
         return None
     sign, weight = columns.sign, columns.unused_weight
     if (
         sign is not None
         and weight is not None
         and not options.sign_map
-        and all(_agree(piece[sign], piece[weight]) for piece in pieces)
+        and all(_agree(segment[sign], segment[weight]) for segment in segments)
     ):
         columns = Columns(columns.source, columns.target, weight)
-    types = {_type_name(pieces[0][end]) for end in columns.used[:2]}
+    types = {_type_name(segments[0][end]) for end in columns.used[:2]}
     collector, rows = Collector(name, options, signed=sign is not None, unit="row"), 0
-    while pieces:
-        piece = pieces.pop(0)
-        source, target = _ids(piece[columns.source]), _ids(piece[columns.target])
-        values = None if columns.sign is None else _values(piece[columns.sign], collector.values)
+    while segments:
+        segment = segments.pop(0)
+        source, target = _ids(segment[columns.source]), _ids(segment[columns.target])
+        values = None if columns.sign is None else _values(segment[columns.sign], collector.values)
         if source is None or target is None or (sign is not None and values is None):
             return None
         collector.add_batch(

@@ -28,13 +28,13 @@ class DeviceBytes:
 
 
 def copy_to_gpu(file: InputFile, start: int, codes: Array, advance: Advance) -> tuple[int, bytes]:
-    """Fill the uint8 `codes` from `start` on. Returns how many bytes there were, and the last piece."""
-    filled, piece = 0, b""
+    """Fill the uint8 `codes` from `start` on. Returns how many bytes there were, and the last segment."""
+    filled, segment = 0, b""
     while filled < len(codes) and (
-        piece := file.read_at(start + filled, min(COPIED_AT_ONCE, len(codes) - filled))
+        segment := file.read_at(start + filled, min(COPIED_AT_ONCE, len(codes) - filled))
     ):
-        codes[filled : filled + len(piece)].set(np.frombuffer(piece, np.uint8))
-        filled += len(piece)
+        codes[filled : filled + len(segment)].set(np.frombuffer(segment, np.uint8))
+        filled += len(segment)
         advance(start + filled)
     GPU.synchronize()  # a copy may still be under way, and libcudf reads on streams that do not wait for it
-    return filled, piece
+    return filled, segment

@@ -7,7 +7,7 @@ from ..edge_list import EdgeList
 from ..objects.frames import read_pandas
 from ..table.columns import choose_columns
 from ..table.typed import SAMPLE_ROWS, read_columns, sample_of
-from .columns import read_pieces
+from .columns import read_segments
 
 
 def read_frame(name: str, frame: cudf.DataFrame, options: ReadOptions) -> EdgeList:
@@ -19,8 +19,8 @@ def read_frame(name: str, frame: cudf.DataFrame, options: ReadOptions) -> EdgeLi
     is_numbered = list(frame.columns) == list(range(len(header)))
     columns = choose_columns(name, None if is_numbered else header, sample, options)
     if not columns.extra:
-        piece = {index: _plain(series[index]).to_pylibcudf()[0] for index in columns.fetched}
-        if (listed := read_pieces(name, header, [piece], columns, options)) is not None:
+        segment = {index: _plain(series[index]).to_pylibcudf()[0] for index in columns.fetched}
+        if (listed := read_segments(name, header, [segment], columns, options)) is not None:
             return listed
     return read_columns(name, header, lambda index: series[index].to_arrow(), columns, options)
 

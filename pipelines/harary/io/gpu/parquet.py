@@ -11,10 +11,10 @@ from ...core.messages import progress
 from ...core.options.reading import ReadOptions
 from ..edge_list import Columns, EdgeList
 from ..open import InputFile
-from .columns import Piece, read_pieces
+from .columns import Segment, read_segments
 from .copying import DeviceBytes, copy_to_gpu
 
-PIECE_BYTES = 1 << 30
+SEGMENT_BYTES = 1 << 30
 MEMORY_SHARE = 0.3  # that the file may take. It is copied whole, so that its checksum is of the same bytes
 
 
@@ -25,23 +25,23 @@ def read_parquet(
     if file.stored.size > MEMORY_SHARE * GPU.free_bytes():
         return None
     try:
-        pieces = _decode(file, {header[index]: index for index in columns.fetched})
+        segments = _decode(file, {header[index]: index for index in columns.fetched})
     except (RuntimeError, ValueError, TypeError, KeyError):
         return None
-    return read_pieces(file.name, header, pieces, columns, options)
+    return read_segments(file.name, header, segments, columns, options)
 
 
-def _decode(file: InputFile, wanted: dict[str, int]) -> list[Piece]:
-    stored, pieces = DeviceBytes(cp.empty(file.stored.size, cp.uint8)), []
+def _decode(file: InputFile, wanted: dict[str, int]) -> list[Segment]:
+    stored, segments = DeviceBytes(cp.empty(file.stored.size, cp.uint8)), []
     with progress(f"Reading {file.name}", stored.size, "bytes") as advance:
         copy_to_gpu(file, 0, stored.codes, advance)
     builder = plc.io.parquet.ParquetReaderOptions.builder(plc.io.SourceInfo([stored]))
     settings = builder.use_pandas_metadata(False).column_names(list(wanted)).build()
     reader = plc.io.parquet.ChunkedParquetReader(
-        settings, chunk_read_limit=PIECE_BYTES, pass_read_limit=2 * PIECE_BYTES
+        settings, chunk_read_limit=SEGMENT_BYTES, pass_read_limit=2 * SEGMENT_BYTES
     )
     while reader.has_next():
         chunk = reader.read_chunk()
         named = dict(zip(chunk.column_names(include_children=False), chunk.columns, strict=True))
-        pieces.append({index: named[name] for name, index in wanted.items()})
-    return list(pieces)
+        segments.append({index: named[name] for name, index in wanted.items()})
+    return list(segments)

@@ -55,22 +55,22 @@ def _is_plain(text: DeviceText, dialect: Dialect) -> bool:
 
 def _may_repeat_header(batch: RowBatch, dialect: Dialect) -> bool:
     """Where there are signs, a repeated header has already failed as one."""
-    (piece,) = batch.source.pieces
-    if dialect.header is None or dialect.columns.sign is not None or not isinstance(piece, plc.Column):
+    (segment,) = batch.source.segments
+    if dialect.header is None or dialect.columns.sign is not None or not isinstance(segment, plc.Column):
         return False
     name = plc.Column.from_arrow(text_array([dialect.names[dialect.columns.source] if dialect.names else ""]))
-    return bool(plc.search.contains(piece, name).to_arrow()[0].as_py())
+    return bool(plc.search.contains(segment, name).to_arrow()[0].as_py())
 
 
 def _spans(file: InputFile, start: int, advance: Advance) -> Iterator[DeviceText]:
     """`file` from `start` on, in long runs of whole lines, unless a line is longer than one copy."""
     while (size := min(SPAN_BYTES, file.stored.size - start)) > 0:
         codes = cp.empty(size + 1, cp.uint8)
-        filled, piece = copy_to_gpu(file, start, codes[:size], advance)
-        if size < SPAN_BYTES and not piece.endswith(b"\n"):
+        filled, segment = copy_to_gpu(file, start, codes[:size], advance)
+        if size < SPAN_BYTES and not segment.endswith(b"\n"):
             codes[filled : filled + 1].set(np.frombuffer(b"\n", np.uint8))
             filled += 1
-        elif b"\n" in piece:
-            filled -= len(piece) - piece.rfind(b"\n") - 1
+        elif b"\n" in segment:
+            filled -= len(segment) - segment.rfind(b"\n") - 1
         start += filled
         yield DeviceText.of(codes[:filled])

@@ -16,7 +16,7 @@ from ..edge_list import BadRow, EdgeList, Ids, Place
 from ..limits import MAX_BAD_ROWS, MAX_ID_BYTES, MAX_ROWS
 from .ids import ids_from_text
 from .joining import concatenate_ids, concatenate_values
-from .values import Mark, ValueReader, Values, settle_decimal
+from .values import Mark, ValueReader, Values, decimal_mark
 
 ROWS_IN_BATCH = 1 << 16
 SHOWN_OF_BAD_ROW = 1000
@@ -91,7 +91,7 @@ class Collector:
         batches = self._batches
         locate = _Locator(self._place(0), self._batch_starts, [batch.lines for batch in batches])
         semicolons = detected.get("separator") == "semicolon"
-        if decimal := self._options.decimal or settle_decimal(self._marks, locate, semicolons):
+        if decimal := self._options.decimal or decimal_mark(self._marks, locate, semicolons):
             detected["decimal"] = decimal
         numbers = [batch.values.numbers for batch in batches if batch.values]
         return EdgeList(

@@ -116,6 +116,8 @@ class ValueReader:
             return f"the value {excerpt(text)} does not fit the decimal mark; see --decimal point|comma"
         if _NUMBER.fullmatch(text.casefold()) or re.fullmatch(r"(?i)[+-]?(nan|inf|infinity)", text):
             return f"the value {excerpt(text)} is not a number that a 64-bit float can hold"
+        if re.fullmatch(r"[\W\d]*+", text) and any(map(str.isdigit, text)):
+            return f"the value {excerpt(text)} is not a plain number; save it as in -1234.5"
         return (
             f"{excerpt(text)} is not a sign or a number. If it is a label, give its meaning with --sign-map; "
             "if the signs are elsewhere, name --columns"
@@ -144,7 +146,7 @@ def is_sign_word(text: str) -> bool:
     return text[:1].isalpha() and text.casefold() in WORDS
 
 
-def settle_decimal(marks: Mapping[str, Mark], locate: Callable[[int], Place], semicolons: bool) -> str | None:
+def decimal_mark(marks: Mapping[str, Mark], locate: Callable[[int], Place], semicolons: bool) -> str | None:
     """The decimal mark of a whole input, if it has one. With `semicolons` the comma is the usual mark."""
     used = [kind for kind in ("point", "comma") if kind in marks]
     if len(used) == 2:

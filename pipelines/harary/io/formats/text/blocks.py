@@ -38,13 +38,13 @@ class Block(NamedTuple):
         first = self.data[: len(self.data) - len(rest)]
         return Block(first, self.lines[:line_count]), Block(rest, self.lines[line_count:])
 
-    def pieces(self, size: int) -> Iterator["Block"]:
+    def split(self, size: int) -> Iterator["Block"]:
         """This block as blocks of about `size` bytes."""
         start, line = 0, self.lines.start
         while start < len(self.data):
             end = self.data.index(b"\n", min(start + size, len(self.data)) - 1) + 1
-            yield (piece := _block(self.data[start:end], line))
-            start, line = end, piece.lines.stop
+            yield (block := _block(self.data[start:end], line))
+            start, line = end, block.lines.stop
 
 
 class TextFile:

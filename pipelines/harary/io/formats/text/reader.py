@@ -26,8 +26,8 @@ CUDF_BLOCK = 128 << 20
 MAX_THREADS = 8  # more would only wait for the one that reads the file
 
 # An irregular block is cut up again and again, so that a rare odd line costs little.
-PIECES = 16
-SMALLEST_PIECE = 4 << 10
+SPLIT_INTO = 16
+SMALLEST_BLOCK = 4 << 10
 
 
 def read_delimited(text: TextFile, dialect: Dialect, options: ReadOptions) -> EdgeList:
@@ -97,9 +97,9 @@ class _Reader:
             self._collector.add_batch(batch)
         elif not block.data.strip(b" \t\n") and not self._splitter.inside_quotes:
             self._collector.counts["empty_rows"] += len(block.lines)
-        elif len(pieces := list(block.pieces(max(len(block.data) // PIECES, SMALLEST_PIECE)))) > 1:
-            for piece in pieces:
-                self._add(piece, parse_with_arrow(piece, self._dialect, self._collector.values))
+        elif len(smaller := list(block.split(max(len(block.data) // SPLIT_INTO, SMALLEST_BLOCK)))) > 1:
+            for each in smaller:
+                self._add(each, parse_with_arrow(each, self._dialect, self._collector.values))
         else:
             lines = zip(block.lines, block.text_lines(), strict=True)
             self._add_records(self._splitter.split(lines, final=False))
