@@ -150,14 +150,15 @@ def test_an_input_replaced_during_the_read_never_gets_the_other_checksum(
     tmp_path, monkeypatch, in_place, at_read
 ):
     file, newer = save_rows(tmp_path / "in.csv", 0, 30_000), save_rows(tmp_path / "newer.csv", 1, 31_000)
-    old, reads, passing = api.read(file), iter(range(1, 99)), streams.StoredFile._passing
+    old, reads, passing = api.read(file), iter(range(1, 99)), streams.StoredFile._fetch
 
-    def replacing(stored, data):
-        passing(stored, data)
+    def replacing(stored, offset, size):
+        data = passing(stored, offset, size)
         if next(reads) == at_read:
             file.write_bytes(newer.read_bytes()) if in_place else newer.replace(file)
+        return data
 
-    monkeypatch.setattr(streams.StoredFile, "_passing", replacing)
+    monkeypatch.setattr(streams.StoredFile, "_fetch", replacing)
     if in_place:
         with pytest.raises(api.InputError):
             api.match(file, output=tmp_path / "out")

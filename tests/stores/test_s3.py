@@ -12,13 +12,9 @@ from commands import harary
 from execution.jobs import running, tables_of, wait_until
 from harary.core.addresses import Address
 from harary.storage import folder, locks
-from stores.conftest import SECRET
+from stores.servers import SECRET
 
-
-@pytest.fixture(autouse=True)
-def short_leases(monkeypatch):
-    monkeypatch.setattr(locks, "LEASE_SECONDS", 0.5)
-    monkeypatch.setattr(locks, "RENEW_SECONDS", 0.1)
+pytestmark = pytest.mark.usefixtures("short_leases")
 
 
 def names_in(s3, address):
@@ -72,7 +68,7 @@ def test_prefixes_and_globs_name_one_graph_or_many(s3, bucket, edges):
         ("{}/*.tsv", "{}/out", "no file matches"),
         ("{}/in.csv", "{}-absent/out", "cannot write to the output folder .*no such bucket"),
         ("{}/in.csv", "{}/in.csv", "it is a file"),
-        ("{}/in.csv", "nonsense://out", "Protocol not known"),
+        ("{}/in.csv", "nonsense://out", "not the address of a known store"),
     ],
 )
 def test_what_is_not_there_is_named(bucket, source, output, words):
@@ -107,9 +103,10 @@ def test_a_job_that_dies_at_any_change_leaves_the_old_result_or_the_new(s3, buck
 
         return change
 
-    for name in ("upload", "write_bytes", "replace", "unlink"):
+    for name in ("upload", "replace", "unlink"):
         monkeypatch.setattr(Address, name, mortal(getattr(Address, name)))
     monkeypatch.setattr(locks._Lease, "_keep", lambda _: None)
+    monkeypatch.setattr(locks, "LEASE_SECONDS", 0.1)
     for step in itertools.count():
         changes["left"] = 10**9
         api.balance(edges, 3, output=out, overwrite=True)
@@ -131,12 +128,12 @@ def test_a_job_that_dies_at_any_change_leaves_the_old_result_or_the_new(s3, buck
 
 def test_a_second_job_is_refused_and_a_silent_one_cannot_publish(bucket, edges, monkeypatch):
     with (
-        folder.open_folder(Address(f"{bucket}/out")),
+        folder.open_folder(Address.parse(f"{bucket}/out")),
         pytest.raises(api.UsageError, match="another job is writing"),
     ):
         api.balance(edges, 3, output=f"{bucket}/out")
     monkeypatch.setattr(locks._Lease, "_keep", lambda _: None)
-    with folder.open_folder(Address(f"{bucket}/out")) as silent:
+    with folder.open_folder(Address.parse(f"{bucket}/out")) as silent:
         later = api.balance(edges, 3, output=f"{bucket}/out")
         with pytest.raises(api.RunError, match="another job took over"):
             silent.publish({"tables": {}})

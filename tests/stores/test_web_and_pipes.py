@@ -2,46 +2,90 @@
 
 import gzip
 import http.server
+import itertools
+import socket
 import subprocess
 import sys
 import threading
+import time
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import fsspec
 import pytest
 
 import harary as api
+import needs
 from commands import harary, summary_of, table_of
+from harary.core import clients
 from harary.core.secrets import redacted
+
+SIGNED = "sig=a%2Fsecret%7E%3A"
 
 
 @pytest.fixture
-def site(edges):
-    """It serves no ranges and tells no length, and knows only GET."""
-    pytest.importorskip("aiohttp")
-    pages = {"/in.csv.gz": gzip.compress(edges.read_bytes()), "/cut.csv": edges.read_bytes()}
+def site(edges, monkeypatch):
+    """It serves no ranges and tells no length, and knows only GET. As a proxy, it serves its own pages."""
+    needs.module("aiohttp_retry")
+    monkeypatch.setattr(clients, "FIRST_PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr(fsspec.get_filesystem_class("http"), "cachable", False)
+    text, failures = edges.read_bytes(), {"/busy.csv": iter([503, 429]), "/down.csv": itertools.repeat(503)}
+    pages = dict.fromkeys(["/cut.csv", "/slow.csv", *failures], text) | {"/in.csv.gz": gzip.compress(text)}
+    redirects = {"/moved": f"/in.csv.gz?{SIGNED}", "/expired": "/in.csv.gz?old-secret"}
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
-            path, _, query = self.path.partition("?")
-            self.send_response(404 if path not in pages else 200 if query in ("", "sig=a%2Fsecret") else 403)
+            _, _, path, query, _ = urlsplit(self.path)
+            status = 302 if path in redirects else 404 if path not in pages else 200
+            self.send_response(next(failures.get(path, iter(())), status if query in ("", SIGNED) else 403))
+            if path in redirects:
+                self.send_header("Location", redirects[path])
             if path == "/cut.csv":
                 self.send_header("Content-Length", "999999")
             self.end_headers()
-            self.wfile.write(pages.get(path, b""))
+            page = pages.get(path, b"")
+            with suppress(ConnectionError):
+                for start in range(0, len(page), step := len(text) // 10):
+                    time.sleep(0.1 * (path == "/slow.csv"))
+                    self.wfile.write(page[start : start + step])
 
         def log_message(self, *_):
             pass
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         yield f"127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@pytest.mark.parametrize("path", ["moved", "busy.csv"])
+def test_a_signed_redirect_is_followed_and_a_busy_server_is_asked_again(site, edges, path):
+    assert api.read(f"http://{site}/{path}").to_arrow() == api.read(edges).to_arrow()
+
+
+def test_a_download_may_be_slow_but_not_silent(site, edges, monkeypatch):
+    from aiohttp import ClientTimeout
+
+    monkeypatch.setattr("aiohttp.client.DEFAULT_TIMEOUT", ClientTimeout(total=0.3))  # for its five minutes
+    assert api.read(f"http://{site}/slow.csv").to_arrow() == api.read(edges).to_arrow()
+    monkeypatch.setattr(clients, "SILENT_SECONDS", 0.01)
+    with pytest.raises(api.InputError, match="cannot be read: the server did not answer in time"):
+        api.read(f"http://{site}/slow.csv")
+
+
+def test_the_proxy_of_the_environment_is_used(site, edges, monkeypatch):
+    monkeypatch.setenv("http_proxy", f"http://{site}")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        graph = api.read(f"http://127.0.0.1:{deaf.getsockname()[1]}/in.csv.gz")
+    assert graph.to_arrow() == api.read(edges).to_arrow()
 
 
 def test_a_signed_address_is_read_and_its_secrets_are_kept_nowhere(site, edges, tmp_path, monkeypatch):
     monkeypatch.setenv("PASSWORD", "secret-word")
     config = tmp_path / "job.yaml"
-    address = f"http://me:${{env:PASSWORD}}@{site}/in.csv.gz?sig=a%2Fsecret"
+    address = f"http://me:${{env:PASSWORD}}@{site}/in.csv.gz?{SIGNED}"
     config.write_text(f"input: '{address}'\noutput: out\nreport: true")
     said = harary("run", config, "--dry-run").output + harary("run", config).output
     assert table_of(tmp_path / "out", "nodes") == api.balance(edges).nodes
@@ -53,7 +97,13 @@ def test_a_signed_address_is_read_and_its_secrets_are_kept_nowhere(site, edges, 
 
 @pytest.mark.parametrize(
     "path, words",
-    [("absent.csv", "no such file"), ("in.csv.gz?sig=wrong-secret", "403"), ("cut.csv", "cannot be read")],
+    [
+        ("absent.csv", "no such file"),
+        ("in.csv.gz?sig=wrong-secret", "403"),
+        ("cut.csv", "cannot be read"),
+        ("expired", "403 Forbidden"),
+        ("down.csv", "503 Service Unavailable"),
+    ],
 )
 def test_a_failed_download_is_an_error(site, path, words):
     with pytest.raises(api.InputError, match=words) as caught:

@@ -1,80 +1,109 @@
-"""`Address`: a file or folder on an fsspec store, with those methods of `Path` that Harary uses.
+"""`Address`: a file or folder on an fsspec store. universal-pathlib parses and joins it.
 
-Unlike fsspec's own methods, these raise only `OSError`, and never take a store's silence for an absent file.
+`UPath` itself is not handed out. Its text holds credentials, its `exists` takes a store's failure for an
+absent file, and its `glob`, `rename` and `unlink` take `[`, `?` and `*` in a folder's name for a pattern.
+So the methods here call the store one file at a time, and raise only `OSError`.
 """
 
 import errno
-import io
+import re
 import shutil
 import sys
 import tempfile
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, Self
 
+from .clients import as_os_error, store_for, web_client
+from .errors import UsageError
 from .secrets import redacted
+
+_VERSION_KEYS = ("size", "etag", "generation", "mtime", "last-modified", "created")
 
 
 @dataclass(frozen=True, repr=False)
 class Address:
-    """Its text leaves out any credentials, so it is safe to show and to store."""
+    """A place on a store. Its text leaves out any credentials, so it is safe to show and to store."""
 
-    url: str
+    path: Any  # a UPath
+    root: str = ""  # the scheme and the bucket or host, as they were given
+    root_in_path: str = field(default="", compare=False)  # a UPath's text leaves out a host or an account
+
+    is_on_web = False
+
+    @staticmethod
+    def parse(url: str) -> "Address":
+        if url.lower().startswith(("http://", "https://")):
+            return WebAddress(PurePosixPath(redacted(url).partition("://")[2]), url=url)
+        from upath import UPath
+
+        root, below = re.findall(r"(?s)(.*?://[^/]*)/?(.*)", url)[0]
+        try:
+            if "::" in url:  # a chain, such as an archive on a store
+                return Address(UPath(url))
+            top, path = UPath(f"{root}/"), UPath(url)
+        except ValueError:  # whose text may quote a password
+            raise UsageError(f"{url} is not the address of a known store") from None
+        if path.storage_options.keys() & {"url_query", "url_fragment"}:  # these are part of a name
+            path = top / below
+        if re.search("[?#]", below) and not path.path.endswith(below.rstrip("/")):
+            raise UsageError(f"{url}: this store's library misreads the ? or # in it")
+        return Address(
+            path, redacted(root), str(top).removesuffix("/") if top.drive else f"{top.protocol}://"
+        )
 
     def __str__(self) -> str:
-        return redacted(self.url)
+        return redacted(str(self.path).replace(self.root_in_path, self.root, 1))
 
-    __repr__ = __str__
+    def __repr__(self) -> str:
+        return str(self)
 
-    def __truediv__(self, name: object) -> "Address":
-        return Address(f"{self.url.rstrip('/')}/{name}")
+    def __truediv__(self, name: object) -> Self:
+        return replace(self, path=self.path / str(name))
 
     @property
-    def pure(self) -> PurePosixPath:
-        """The bucket or host, and the path on it."""
-        return PurePosixPath(str(self).rpartition("://")[2])
+    def parent(self) -> Self:
+        return replace(self, path=self.path.parent)
 
     @property
     def name(self) -> str:
-        return self.pure.name
+        return str(self.path.name)
 
     @property
     def suffix(self) -> str:
-        return self.pure.suffix
+        return str(self.path.suffix)
 
     @property
     def parts(self) -> tuple[str, ...]:
-        return self.pure.parts
-
-    @property
-    def parent(self) -> "Address":
-        return Address(self.url.rstrip("/").rpartition("/")[0])
-
-    @property
-    def is_on_web(self) -> bool:
-        return self.url.lower().startswith(("http://", "https://"))
+        return self.root, *self.path.parts[1:]
 
     def absolute(self) -> Self:
         return self
 
     resolve = absolute
 
+    @property
+    def has_folders(self) -> bool:
+        """Whether the store is a file system, which renames. An object store replaces one object whole."""
+        from upath.implementations.cloud import CloudPath
+
+        return not isinstance(self.path, CloudPath)
+
     def info(self) -> dict[str, Any]:
         """fsspec's details, such as `type` and `size`, or none if nothing is here."""
-        if self.is_on_web:  # many servers answer only a plain GET
-            return {"type": "file", "size": 0}
         with suppress(FileNotFoundError), self._store() as (store, path):
             return dict(store.info(path))
         return {}
 
     def version(self) -> list[str]:
-        """What a store tells of a file that changes with its contents."""
+        """What the store tells of a file that changes with its contents."""
         with self._store() as (store, path):
             found = {key.lower(): value for key, value in store.info(path).items()}
-        return [str(found.get(key)) for key in ("size", "etag", "mtime", "last-modified", "created")]
+        return [str(found.get(key)) for key in _VERSION_KEYS]
 
     def exists(self) -> bool:
         return bool(self.info())
@@ -85,48 +114,58 @@ class Address:
     def is_dir(self) -> bool:
         return self.info().get("type") == "directory"
 
-    def files(self) -> list["Address"]:
-        """Those below it, at any depth."""
-        with suppress(FileNotFoundError), self._store() as (store, path):
-            found = store.find(path)
-            return [self / each[len(path) :].lstrip("/") for each in found if each.startswith(f"{path}/")]
-        return []
+    def files(self) -> list[Self]:
+        """The files below this folder, at any depth."""
+        return [self / name for name, is_folder in self._listing(None).items() if not is_folder]
 
-    def glob(self, pattern: str) -> list["Address"]:
-        with suppress(FileNotFoundError), self._store() as (store, path):
-            below = (each[len(path) :].strip("/") for each in store.glob(f"{path}/{pattern}"))
-            return [self / each for each in below if each]
-        return []
+    def glob(self, pattern: str) -> list[Self]:
+        from fsspec.utils import glob_translate
 
-    def open(self, mode: str = "rb") -> IO[bytes]:
-        """For reading. What is on the web is fetched whole, since a server need not serve parts."""
-        if self.is_on_web:
-            with tempfile.NamedTemporaryFile() as copy:
-                self.download(Path(copy.name))
-                return _Stream(Path(copy.name).open("rb"))  # type: ignore[return-value]
-        with self._store() as (store, path):
-            return _Stream(store.open(path, "rb"))  # type: ignore[return-value]
+        names = self._listing(None if "**" in pattern else pattern.count("/") + 1)
+        return [self / name for name in filter(re.compile(glob_translate(pattern)).match, names)]
+
+    @contextmanager
+    def open(self, mode: str = "rb") -> Iterator[IO[bytes]]:
+        with self._store() as (store, path), store.open(path, mode) as file:
+            yield file
 
     def read_bytes(self) -> bytes:
         with self._store() as (store, path):
             return bytes(store.cat_file(path))
 
     def write_bytes(self, data: bytes, only_if_new: bool = False) -> None:
-        with self._store() as (store, path):
-            store.pipe_file(path, data, mode="create" if only_if_new else "overwrite")
+        if only_if_new and self.has_folders:
+            with self.open("xb") as file:
+                file.write(data)
+            return
+        with tempfile.NamedTemporaryFile() as copy:  # adlfs's pipe_file fails on some names with brackets
+            Path(copy.name).write_bytes(data)
+            self.upload(Path(copy.name), only_if_new)
 
     def download(self, file: Path) -> None:
         with self._store() as (store, path):
             store.get_file(path, str(file))
 
-    def upload(self, file: Path) -> None:
-        with self._store() as (store, path):
-            store.put_file(str(file), path)
+    def upload(self, file: Path, only_if_new: bool = False) -> None:
+        """Copy `file` here, so that this is either whole or as it was."""
+        draft = self.parent / f".{self.name}.{uuid.uuid4().hex}.draft" if self.has_folders else self
+        with draft._store() as (store, path):
+            store.put_file(str(file), path, **{"mode": "create"} if only_if_new else {})
+        if draft is not self:
+            draft.replace(self)
 
     def replace(self, target: "Address") -> None:
-        """On an object store this copies and then deletes, so the file is always under one of its names."""
-        with self._store() as (store, path), target._store() as (_, other):
-            store.mv(path, other)
+        """Move this file. An object store copies and then deletes, so it always has one of its names."""
+        with self._store() as (store, path):
+            if self.has_folders:
+                return store.mv(path, target.path.path)
+            if "abfs" in store.protocol:  # adlfs only starts a copy, which fails if its source then goes
+                with tempfile.NamedTemporaryFile() as copy:
+                    self.download(Path(copy.name))
+                    target.upload(Path(copy.name))
+            else:
+                store.cp_file(path, target.path.path)
+        return self.unlink()
 
     def unlink(self, missing_ok: bool = True) -> None:
         with suppress(FileNotFoundError), self._store() as (store, path):
@@ -134,31 +173,87 @@ class Address:
 
     def mkdir(self, parents: bool = True, exist_ok: bool = True) -> None:
         """An object store has no folders, and a mistyped bucket is not to be made."""
-        with self._store() as (store, path):
-            if not store.async_impl:
+        if self.has_folders:
+            with self._store() as (store, path):
                 store.makedirs(path, exist_ok=True)
+
+    def remove_folder(self) -> None:
+        """Remove a folder that holds only files."""
+        for file in self.files():
+            file.unlink()
+        if self.has_folders:
+            with suppress(FileNotFoundError), self._store() as (store, path):
+                store.rmdir(path)
+
+    def _listing(self, depth: int | None) -> dict[str, bool]:
+        """Each path below this folder, and whether it is a folder. fsspec's walk would pass over failures."""
+        is_flat, found = depth is None and not self.has_folders, []
+        with suppress(FileNotFoundError), self._store() as (store, path):
+            found = store.find(path, withdirs=True, detail=True).values() if is_flat else store.ls(path, True)
+        start = self.path.path.rstrip("/") + "/"
+        names = {
+            name.removeprefix(start): each["type"] == "directory" or each["name"].endswith("/")
+            for each in found
+            if (name := each["name"].rstrip("/")).startswith(start)
+        }
+        for folder in [] if is_flat or depth == 1 else list(filter(names.get, names)):
+            inner = (self / folder)._listing(depth and depth - 1)
+            names |= {f"{folder}/{name}": is_folder for name, is_folder in inner.items()}
+        return names
+
+    @contextmanager
+    def _store(self) -> Iterator[tuple[Any, str]]:
+        with as_os_error():
+            yield store_for(self.path.protocol, self.path.storage_options), self.path.path
+
+
+@dataclass(frozen=True, repr=False)
+class WebAddress(Address):
+    """A file on the web. It is fetched whole, since many servers answer only a plain GET."""
+
+    url: str = ""
+
+    is_on_web = True
+
+    def __str__(self) -> str:
+        return redacted(self.url)
+
+    def __truediv__(self, name: object) -> Self:
+        return replace(self, path=self.path / str(name), url=f"{self.url.rstrip('/')}/{name}")
+
+    def info(self) -> dict[str, Any]:
+        return {"type": "file", "size": 0}
+
+    def _listing(self, depth: int | None) -> dict[str, bool]:
+        return {}
+
+    @contextmanager
+    def open(self, mode: str = "rb") -> Iterator[IO[bytes]]:
+        with tempfile.NamedTemporaryFile() as copy, Path(copy.name).open("rb") as file:
+            self.download(Path(copy.name))
+            yield file
 
     @contextmanager
     def _store(self) -> Iterator[tuple[Any, str]]:
         import fsspec
 
-        with _as_os_error():
-            options = {"use_listings_cache": False} | ({"encoded": "?" in self.url} if self.is_on_web else {})
-            store, path = fsspec.core.url_to_fs(self.url, **options)
-            yield store, path if self.is_on_web else path.rstrip("/")
+        with as_os_error():  # a signed query must be sent as it is
+            yield fsspec.filesystem("http", get_client=web_client, encoded="?" in self.url), self.url
 
 
 @dataclass(frozen=True, repr=False)
 class StandardInput(Address):
-    """It is kept in a temporary file, so that it can be looked at more than once."""
+    """The standard input. It is kept in a temporary file, so that it can be looked at more than once."""
 
-    url: str = "standard input"
+    path: Any = PurePosixPath("standard input")  # noqa: RUF009
 
     def info(self) -> dict[str, Any]:
         return {"type": "file", "size": Path(_spooled(sys.stdin).name).stat().st_size}
 
-    def open(self, mode: str = "rb") -> IO[bytes]:
-        return _Stream(Path(_spooled(sys.stdin).name).open("rb"))  # type: ignore[return-value]
+    @contextmanager
+    def open(self, mode: str = "rb") -> Iterator[IO[bytes]]:
+        with Path(_spooled(sys.stdin).name).open("rb") as file:
+            yield file
 
 
 @cache
@@ -169,38 +264,3 @@ def _spooled(stream: Any) -> IO[bytes]:
     shutil.copyfileobj(stream.buffer, copy)
     copy.flush()
     return copy
-
-
-class _Stream(io.RawIOBase):
-    def __init__(self, file: Any) -> None:
-        self._file, self.size = file, file.seek(0, io.SEEK_END)
-        file.seek(0)
-
-    def readable(self) -> bool:
-        return True
-
-    seekable = readable
-
-    def seek(self, offset: int, whence: int = 0) -> int:
-        return int(self._file.seek(offset, whence))
-
-    def read(self, size: int = -1, /) -> bytes:
-        with _as_os_error():
-            return bytes(self._file.read(size))
-
-    def close(self) -> None:
-        self._file.close()
-        super().close()
-
-
-@contextmanager
-def _as_os_error() -> Iterator[None]:
-    try:
-        yield
-    except FileNotFoundError as error:
-        cause = "no such bucket" if "bucket does not" in str(error) else "no such file"
-        raise FileNotFoundError(errno.ENOENT, cause) from None
-    except MemoryError:
-        raise
-    except Exception as error:  # each store's library has its own types, and a missing one an ImportError
-        raise OSError(errno.EIO, redacted(str(error)) or type(error).__name__) from None

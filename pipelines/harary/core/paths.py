@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -29,7 +30,7 @@ def location(given: Given) -> Location:
         return StandardInput()
     if name.startswith("file://"):
         return Path(name.removeprefix("file://"))
-    return Address(name) if is_address(name) else user_path(name)
+    return Address.parse(name) if is_address(name) else user_path(name)
 
 
 def user_path(path: str | os.PathLike[str]) -> Path:
@@ -51,6 +52,27 @@ def name_of(given: Given) -> str:
 
 def size_of(file: Location) -> int:
     return int(file.info().get("size") or 0) if isinstance(file, Address) else file.stat().st_size
+
+
+def version_of(file: Location) -> list[Any]:
+    """What changes with the contents of `file`."""
+    return (
+        file.version() if isinstance(file, Address) else [(found := file.stat()).st_size, found.st_mtime_ns]
+    )
+
+
+def files_below(folder: Location, skips: Callable[[str], bool] = lambda name: False) -> list[Location]:
+    """The files in `folder`, at any depth. On a disk, the folders whose name it `skips` are not opened."""
+    if isinstance(folder, Address):
+        return list(folder.files())
+    files: list[Location] = []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False) and not skips(entry.name):
+                files += files_below(folder / entry.name, skips)
+            elif entry.is_file():
+                files.append(folder / entry.name)
+    return files
 
 
 def is_within(inner: Location, outer: Location) -> bool:

@@ -19,7 +19,7 @@ from .formats.text.blocks import TextFile
 from .formats.text.reader import arrow_threads
 from .limits import MAX_DECLARED_ISOLATED_VERTICES, MAX_ROWS
 from .objects.importing import count_rows, kind_of, read_object
-from .open import InputFile, StoredFile, find_files, natural_order, unpacked
+from .open import InputFile, StoredFile, natural_order, stored_files, unpacked
 from .table.folders import from_inside, with_folder_keys
 from .table.joining import edge_tables, is_about_vertices, join_files
 from .table.keys import checked
@@ -46,8 +46,7 @@ class Source:
         self._rows: int | None = None
         self._isolated = 0
         self._detection: Detection | None = None  # of an earlier file
-        paths = find_files(given) if is_location(given) else []
-        self.files = [StoredFile(path, self._hasher) for path in paths]
+        self.files = stored_files(given, self._hasher) if is_location(given) else []
 
     def __enter__(self) -> Self:
         return self

@@ -17,6 +17,7 @@ from ..core.columns import Columns
 from ..core.errors import InputError
 from .checksums import MOVING
 from .files import remove_drafts, replacing
+from .locks import LEASE
 from .saved import SUMMARY, files_of, read_summary
 from .tables import write_tables
 
@@ -109,10 +110,13 @@ class ByPointing:
 
     def discard_drafts(self) -> None:
         """A draft that the summary names is the result."""
+        for file in self._path.glob(".*.draft"):  # of an upload that was cut short
+            if not file.name.startswith(f".{LEASE}"):
+                file.unlink()
         named = (self._path / SUMMARY).read_bytes() if (self._path / SUMMARY).exists() else b""
         for draft in self._path.glob(f"{DRAFT}*"):
-            for file in () if draft.name.encode() in named else draft.files():
-                file.unlink()
+            if draft.name.encode() not in named:
+                draft.remove_folder()
 
 
 def _as_json(contents: object) -> bytes:

@@ -15,7 +15,7 @@ from ..core.messages import note
 from ..core.paths import Location
 
 LOCK, LEASE = ".harary.lock", ".harary.lease"
-RENEW_SECONDS = 1.0
+RENEW_SECONDS = 2.0  # at least, between two writes. Google's store allows one a second
 LEASE_SECONDS = 15.0  # without a renewal, after which the holder counts as dead
 
 
@@ -53,8 +53,9 @@ class _Lease:
     def __init__(self, folder: Location) -> None:
         self._folder, self._file, self._name = folder, folder / LEASE, uuid.uuid4().hex.encode()
         self._turn, self._ended = threading.Lock(), threading.Event()
-        if not self._create():
+        if self._read() is not None or not self._create():  # a store may not honour "only if new"
             self._take_over()
+        self._due = Deadline(RENEW_SECONDS)
         self._renewer = threading.Thread(target=self._keep, daemon=True)
         self._renewer.start()
 
@@ -62,7 +63,9 @@ class _Lease:
         with self._turn:
             if not self._is_own():
                 raise RunError(f"another job took over {self._folder} while this one was silent")
-            self._file.write_bytes(self._stamp())
+            if self._due.expired:  # until then, no other job can have waited long enough to take over
+                self._file.write_bytes(self._stamp())
+                self._due = Deadline(RENEW_SECONDS)
 
     def release(self) -> None:
         self._ended.set()
@@ -98,7 +101,7 @@ class _Lease:
             raise _busy(self._folder)
 
     def _keep(self) -> None:
-        while not self._ended.wait(RENEW_SECONDS):
+        while not self._ended.wait(RENEW_SECONDS / 2):
             with suppress(OSError, RunError):  # the next change meets it
                 self.renew()
 

@@ -1,7 +1,8 @@
 """From a path, a glob, a folder or an address to the bytes of each file, beneath any compression."""
 
-from .files import below, find_files, holds_data, holds_results, matching, natural_order, unreadable
-from .streams import BYTES_AT_ONCE, InputFile, StoredFile
+from .files import below, find_files, holds_data, holds_results, matching, natural_order, stored_files
+from .streams import BYTES_AT_ONCE, InputFile, StoredFile, unreadable
+from .tables import is_table
 from .unpacking import unpacked
 
 __all__ = [
@@ -12,8 +13,10 @@ __all__ = [
     "find_files",
     "holds_data",
     "holds_results",
+    "is_table",
     "matching",
     "natural_order",
+    "stored_files",
     "unpacked",
     "unreadable",
 ]

@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+from concurrent.futures import Executor
 from functools import reduce
 from itertools import takewhile
 from pathlib import Path, PurePath
@@ -10,7 +11,9 @@ from typing import Any
 
 from ...core.addresses import Address
 from ...core.errors import InputError
-from ...core.paths import Given, Location, location, name_of
+from ...core.paths import Given, Location, files_below, location, name_of
+from .streams import StoredFile, unreadable
+from .tables import DeltaFile, Entries, Tables
 
 # KONECT puts `meta.*` and `ent.*` beside its edges.
 _NOTES = re.compile(r"(?i)(readme|licen[cs]e|citation|copying)(\W|$)|(meta|ent)\.")
@@ -19,22 +22,52 @@ _TABLES = re.compile(r"(?i)\.(csv|tsv|parquet|jsonl)\b")
 
 def find_files(source: Given) -> list[Location]:
     """The files of `source` in natural order, so that part-2 comes before part-10."""
+    return _find(source)[0]
+
+
+def stored_files(source: Given, hasher: Executor) -> list[StoredFile]:
+    """The files of `source`, ready to be read. `hasher` is an executor with one thread."""
+    files, entries = _find(source)
+    return [
+        DeltaFile(file, hasher, entry)
+        if (entry := entries and entries.get(file.resolve()))
+        else StoredFile(file, hasher)
+        for file in files
+    ]
+
+
+def _find(source: Given) -> tuple[list[Location], Entries]:
     name, path = name_of(source), location(source)
     try:
-        if not name or not path.exists():
-            matches = matching(path)[1] if glob.has_magic(name) else []
-            found = {file for match in matches for file in _files_at(match) if not is_marker(file.name)}
-            cause = "no file matches this pattern" if glob.has_magic(name) else "no such file or folder"
-        else:
-            found, cause = set(_files_at(path)), "the folder holds no files"
+        found, cause = _named_by(name, path)
+        if tables := Tables(found):  # listed again, since a commit may have come before the log was read
+            found = {file for file in _named_by(name, path)[0] if not tables.leaves_out(file)}
+            cause = "is in a Delta table, which has no rows there or has deleted them"
     except (OSError, ValueError, RuntimeError) as error:
         raise error if isinstance(error, InputError) else unreadable(name, error) from None
     if not found:
         raise InputError(name, cause)
-    return sorted(found, key=natural_order)
+    return sorted(found, key=natural_order), tables.entries
+
+
+def _named_by(name: str, path: Location) -> tuple[set[Location], str]:
+    """The files of a path or a glob, and the cause if there are none."""
+    if name and path.exists():
+        return set(_files_at(path)), "the folder holds no files"
+    if not glob.has_magic(name):
+        return set(), "no such file or folder"
+    found = {file for match in _glob(path)[1] for file in _files_at(match) if not is_marker(file.name)}
+    return found, "no file matches this pattern"
 
 
 def matching(pattern: Location, folder: Path = Path()) -> tuple[Location, list[Location]]:
+    """The fixed start of a glob below `folder`, and its matches, less what a Delta table has deleted."""
+    base, matches = _glob(pattern, folder)
+    tables = Tables(matches, base)
+    return base, [each for each in matches if not tables.leaves_out(each)]
+
+
+def _glob(pattern: Location, folder: Path = Path()) -> tuple[Location, list[Location]]:
     """The fixed start of a glob below `folder`, and its matches. As in a shell, hidden ones need a dot."""
     fixed = list(takewhile(lambda part: not glob.has_magic(part), pattern.parts))
     wild = [part if part == "**" else re.sub(r"\*+", "*", part) for part in pattern.parts[len(fixed) :]]
@@ -52,10 +85,6 @@ def matching(pattern: Location, folder: Path = Path()) -> tuple[Location, list[L
 
 def below(file: Location, folder: Location) -> PurePath:
     return PurePath(*file.parts[len(folder.parts) :])
-
-
-def unreadable(name: object, error: Exception) -> InputError:
-    return InputError(name, f"cannot be read: {getattr(error, 'strerror', None) or error}")
 
 
 def holds_data(member: PurePath) -> bool:
@@ -77,8 +106,7 @@ def _files_at(path: Location) -> list[Location]:
         raise InputError(path, "is a pipe or a device: save it as a file, or pipe it into the input -")
     if holds_results(path):
         return [path / "edges.parquet"]
-    files = path.files() if isinstance(path, Address) else filter(Path.is_file, path.rglob("*"))
-    return [file for file in files if holds_data(below(file, path))]
+    return [file for file in files_below(path, is_marker) if holds_data(below(file, path))]
 
 
 def is_marker(name: str) -> bool:

@@ -5,27 +5,20 @@ Its start is kept, so each detector can begin there again. The checksum is taken
 
 import hashlib
 import io
-import lzma
 import os
-import tarfile
 import threading
 import time
-import zipfile
-import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
-from contextlib import contextmanager, suppress
-from functools import cached_property, partial
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from typing import Any
 
-import pyarrow as pa
-
 from ...core.addresses import Address
-from ...core.errors import InputError
+from ...core.errors import HararyError, InputError
 from ...core.paths import Location, size_of
 from ..limits import MAX_DECOMPRESSION_RATIO, most_bytes_from
-from .files import unreadable
 
 HEAD_BYTES = 64 << 10
 FIRST_CHUNK_BYTES = 64 << 10
@@ -35,51 +28,49 @@ AHEAD_BYTES = 768 << 20
 TURN_SECONDS = 1e-4  # between chunks read ahead, in which a waiting reader gets the lock
 UNHASHED_CHUNKS = 128  # that may wait in memory, so that a faster parser is not held up
 
-# What the decompressors raise for damaged, encrypted or unsupported data.
-STREAM_ERRORS = (
-    OSError,
-    EOFError,
-    RuntimeError,
-    UnicodeDecodeError,
-    zlib.error,
-    lzma.LZMAError,
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    pa.ArrowException,
-)
+
+def unreadable(name: object, error: Exception) -> InputError:
+    return InputError(name, f"cannot be read: {getattr(error, 'strerror', None) or error}")
 
 
 class InputFile:
+    """The bytes of the seekable stream that `open_stream` returns at the first use."""
+
     def __init__(
         self, name: str, open_stream: Callable[[], Any], stored: "StoredFile", *compression: str
     ) -> None:
         self.name = name  # for messages: the path, and the member if there is one
         self.stored = stored  # the file on disk that holds it
         self.compression = compression  # outermost first
-        self.position = 0  # of the stream
         self.reached = 0  # the end of the furthest bytes that a reader was given
-        self._open_stream, self._lock, self._start = open_stream, threading.Lock(), bytearray()
+        self._open_stream, self._lock = open_stream, threading.Lock()
         self._stream: Any = None
+        self._kept: list[tuple[int, bytes]] = []  # the start, as offsets and chunks
+        self._kept_bytes, self._most_kept = 0, KEPT_BYTES
 
     @cached_property
     def head(self) -> bytes:
         """The first bytes."""
         return self.read_at(0, HEAD_BYTES)
 
+    def contents(self) -> "InputFile":
+        """What a reader is to see of it. That differs only for a file of a table."""
+        return self
+
     def read_at(self, offset: int, size: int) -> bytes:
         """`size` bytes, or at the end fewer."""
-        with self._lock, self.explaining():
-            kept = bytes(self._start[offset : offset + size])
-            if len(kept) == size:
-                self.reached = max(self.reached, offset + size)
-                return kept
-            self._seek(offset + len(kept))
-            fresh = self._read(size - len(kept))
-            if self.position == len(self._start):
-                self._start += fresh[: KEPT_BYTES - self.position]
-            self._passing(fresh)
-            self.reached = max(self.reached, self.position)
-            return kept + fresh
+        with self._lock:
+            end = offset + size
+            parts: list[bytes | memoryview] = [
+                memoryview(chunk)[max(offset - start, 0) : end - start]
+                for start, chunk in self._kept
+                if offset - len(chunk) < start < end
+            ]
+            if (start := max(offset, self._kept_bytes)) < end:
+                parts.append(self._fetch(start, end - start))
+            data = b"".join(parts)
+            self.reached = max(self.reached, offset + len(data))
+            return data
 
     def chunks(self, size: int) -> Iterator[bytes]:
         """All bytes: a few, and then `size` at a time."""
@@ -109,46 +100,46 @@ class InputFile:
             raise InputError(self.name, f"declares {count:,} {things}, more than the file could hold", line)
 
     @contextmanager
-    def explaining(self) -> Iterator[None]:
+    def explaining(self, is_damage: bool = True) -> Iterator[None]:
+        """Name the file in a failure. Each decompressor and each store has its own types of error."""
         try:
             yield
-        except STREAM_ERRORS as error:
-            if not self.compression and getattr(error, "errno", None):
+        except (HararyError, MemoryError):
+            raise
+        except Exception as error:
+            if not is_damage:
                 raise unreadable(self.name, error) from None
             raise InputError(self.name, f"is damaged, cut short or encrypted: {error}") from None
 
-    def _seek(self, offset: int) -> None:
-        if self._stream is None or offset < self.position:
-            self._stream, self.position = self._open_stream(), 0
-        while self.position < offset and (
-            skipped := self._stream.read(min(offset - self.position, BYTES_AT_ONCE))
-        ):
-            self.position += len(skipped)
-
-    def _read(self, size: int) -> bytes:
-        return bytes(self._stream.read(size))
-
-    def _passing(self, data: bytes) -> None:
-        self.position += len(data)
+    def _fetch(self, offset: int, size: int) -> bytes:
+        """Read from the stream, and keep what continues the start. The caller holds the lock."""
+        with self.explaining(is_damage=self is not self.stored):
+            if self._stream is None:
+                self._stream = self._open_stream()
+            self._stream.seek(offset)
+            data: bytes = self._stream.read(size)
+        if data and offset == self._kept_bytes < self._most_kept:
+            self._kept.append((offset, data[: self._most_kept - offset]))
+            self._kept_bytes += len(self._kept[-1][1])
+        return data
 
 
 class StoredFile(InputFile):
     """A file on disk or on a store, opened at its first use. `hasher` is an executor with one thread."""
 
     def __init__(self, path: Location, hasher: Executor) -> None:
-        super().__init__(str(path), partial(path.absolute().open, "rb"), self)
-        self.path, self._hasher = path, hasher
-        self._digest, self._hashed, self._abandoned = hashlib.sha256(), 0, False
-        self._opened_as: tuple[int, int] | None = None
+        super().__init__(str(path), self._open, self)
+        self.path, self._absolute, self._hasher = path, path.absolute(), hasher
+        self._digest, self._hashed, self._is_closed = hashlib.sha256(), 0, False
+        self._opened, self._opened_as = ExitStack(), list[Any]()
         self._unhashed: deque[Future[None]] = deque()
-        self._ahead: deque[tuple[int, bytes]] = deque()  # offsets and chunks that no reader has had yet
 
     @cached_property
     def size(self) -> int:
         if isinstance(self.path, Address) and self.path.is_on_web:
             self.read_at(0, 1)  # a server need not tell the size
-        with self.explaining():
-            return size_of(self.path) if self._opened_as is None else self._opened_as[0]
+        with self.explaining(is_damage=False):
+            return int(self._opened_as[0]) if self._opened_as else size_of(self._absolute)
 
     @cached_property
     def digest(self) -> Future[bytes]:
@@ -158,76 +149,59 @@ class StoredFile(InputFile):
     def read_ahead(self) -> None:
         """Read and hash a long file's start in the background, and keep it for the reader."""
         if self.size > KEPT_BYTES + BYTES_AT_ONCE:
-            reached = self.reached
-            self.read_at(0, KEPT_BYTES)
-            self.reached = reached
-            threading.Thread(target=self._fill_ahead, daemon=True).start()
-
-    def _fill_ahead(self) -> None:
-        with suppress(OSError):  # the reader meets it again
-            while True:
-                with self._lock:
-                    if self._abandoned or self._hashed >= min(self.size, AHEAD_BYTES):
-                        return
-                    self._seek(start := self._hashed)
-                    self._passing(data := self._stream.read(BYTES_AT_ONCE))
-                    if not data:
-                        return
-                    self._ahead.append((start, data))
-                time.sleep(TURN_SECONDS)
-
-    def _read(self, size: int) -> bytes:
-        at, end, parts = self.position, self.position + size, []
-        while self._ahead and at < end and 0 <= at - self._ahead[0][0] < len(self._ahead[0][1]):
-            start, data = self._ahead[0]
-            parts.append(memoryview(data)[at - start : end - start])
-            at += len(parts[-1])
-            if at == start + len(data):
-                self._ahead.popleft()
-        self._stream.seek(at)
-        return b"".join([*parts, self._stream.read(end - at)])
+            self._most_kept = min(self.size, AHEAD_BYTES)
+            threading.Thread(target=self._fill_start, daemon=True).start()
 
     def close(self) -> None:
-        with self._lock:
-            self._abandoned, self._start, self._ahead = True, bytearray(), deque()
-            if self._stream is not None:
-                self._stream.close()
+        with self._lock, suppress(OSError):
+            self._is_closed, self._kept, self._kept_bytes, self._most_kept = True, [], 0, 0
+            self._opened.close()
 
-    def _seek(self, offset: int) -> None:
-        if self._stream is None:
-            self._stream = self._open_stream()
-            self._opened_as = self._state()
-        self.position = self._stream.seek(offset)
+    def _open(self) -> Any:
+        stream = self._opened.enter_context(self._absolute.open("rb"))
+        self._opened_as = self._version(stream)
+        return stream
 
-    def _state(self) -> tuple[int, int]:
-        if isinstance(self.path, Address):  # its stream keeps to the version that it opened
-            return self._stream.size, 0
-        found = os.fstat(self._stream.fileno())
-        return found.st_size, found.st_mtime_ns
+    def _version(self, stream: Any) -> list[Any]:
+        """The size, and whatever else changes with the contents."""
+        if isinstance(self.path, Address) and not isinstance(stream, io.BufferedReader):
+            return self.path.version()
+        found = os.fstat(stream.fileno())
+        return [found.st_size, found.st_mtime_ns]
 
-    def _passing(self, data: bytes) -> None:
-        start, self.position = self.position, self.position + len(data)
-        if start <= self._hashed < self.position:
-            self._unhashed.append(
-                self._hasher.submit(self._digest.update, memoryview(data)[self._hashed - start :])
-            )
-            self._hashed = self.position
+    def _fill_start(self) -> None:
+        with suppress(InputError):  # the reader meets it again
+            while True:
+                with self._lock:
+                    if self._kept_bytes >= self._most_kept or not self._fetch(
+                        self._kept_bytes, BYTES_AT_ONCE
+                    ):
+                        return
+                time.sleep(TURN_SECONDS)
+
+    def _fetch(self, offset: int, size: int) -> bytes:
+        data = super()._fetch(offset, size)
+        if offset <= self._hashed < offset + len(data):
+            fresh, self._hashed = memoryview(data)[self._hashed - offset :], offset + len(data)
+            self._unhashed.append(self._hasher.submit(self._digest.update, fresh))
             if len(self._unhashed) > UNHASHED_CHUNKS:
                 self._unhashed.popleft().result()
+        return data
 
     def _hash_rest(self) -> bytes:
-        while not self._abandoned:
-            with self._lock, self.explaining():
-                self._seek(self._hashed)
-                data = self._stream.read(BYTES_AT_ONCE)
+        while True:
+            with self._lock:
+                if self._is_closed:
+                    break
+                if not (data := super()._fetch(self._hashed, BYTES_AT_ONCE)):
+                    with self.explaining(is_damage=False):
+                        if self._version(self._stream) != self._opened_as or self._hashed != self.size:
+                            cause = "changed while it was read. Run the job again once it is whole"
+                            raise InputError(self.name, cause)
+                    break
+                self._hashed += len(data)
             self._digest.update(data)
-            self._hashed += len(data)
-            if not data:
-                if self._state() != self._opened_as or self.size != self._hashed:
-                    raise InputError(
-                        self.name, "changed while it was read. Run the job again once it is whole"
-                    )
-                self.close()
+        self.close()
         return self._digest.digest()
 
 

@@ -4,28 +4,31 @@ import bz2
 import gzip
 import lzma
 import re
+import sys
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib import import_module
 from pathlib import PurePosixPath
 from typing import Any
-
-import pyarrow as pa
 
 from ...core.errors import InputError
 from ..limits import MAX_NESTED_COMPRESSION, MAX_TAR_HEADER_BYTES
 from .files import holds_data
 from .streams import InputFile
+from .tables import check_member
+
+
+def _open_zstd(stream: Any) -> Any:
+    return import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd").open(stream)
+
 
 COMPRESSIONS: dict[str, tuple[bytes, Callable[[Any], Any]]] = {
     "gzip": (rb"\x1f\x8b", gzip.open),
     "bz2": (rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", bz2.open),
     "xz": (rb"\xfd7zXZ\0", lzma.open),
-    "zstd": (
-        rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
-        partial(pa.CompressedInputStream, compression="zstd"),
-    ),
+    "zstd": (rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", _open_zstd),
 }
 Members = Iterator[tuple[str, Callable[[], Any]]]  # the name of each, and how to open it
 
@@ -48,12 +51,13 @@ def unpacked(file: InputFile) -> Iterator[InputFile]:
     elif file.head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in file.head[:257]:
         packing, members = "tar", _tar_members(file)
     else:
-        yield file
+        yield file.contents()
         return
     if len(file.compression) == MAX_NESTED_COMPRESSION:
         raise InputError(file.name, f"is packed more than the limit of {MAX_NESTED_COMPRESSION} times")
     name = None
     for member, open_member in members:
+        check_member(file.name, PurePosixPath(member))
         if holds_data(PurePosixPath(member)):
             name = f"{file.name}/{member}" if member else file.name
             yield from unpacked(InputFile(name, open_member, file.stored, *file.compression, packing))

@@ -45,7 +45,7 @@ def _rows(text: TextFile, syntax: Syntax) -> Iterator[Record]:
     for record in all_records(text, syntax):
         if record.problem:
             raise InputError(text.name, record.problem.partition(";")[0], record.line)  # no flag would help
-        if text.file.position > MAX_BYTES:
+        if text.file.reached > MAX_BYTES:
             raise InputError(text.name, f"holds over {MAX_BYTES >> 30} GiB of text: save it as Parquet")
         if record.fields:
             yield record
