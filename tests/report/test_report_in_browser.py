@@ -1,10 +1,10 @@
 """Opens reports in the system's Chromium, or in the browser that HARARY_CHROMIUM names."""
 
 import os
-import shutil
 
 import pytest
 
+import needs
 from report.pages import Report
 
 USUAL_NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -13,10 +13,9 @@ PHONE_WIDTH = 360
 
 @pytest.fixture(scope="module")
 def browser():
-    executable = os.environ.get("HARARY_CHROMIUM") or next(filter(None, map(shutil.which, USUAL_NAMES)), None)
-    if executable is None:
-        pytest.skip("needs Chromium: install it, or set HARARY_CHROMIUM")
-    playwright = pytest.importorskip("playwright.sync_api")
+    names = filter(None, [os.environ.get("HARARY_CHROMIUM"), *USUAL_NAMES])
+    executable = needs.program(*names, hint="install it, or set HARARY_CHROMIUM")
+    playwright = needs.module("playwright.sync_api")
     with (
         playwright.sync_playwright() as driver,
         driver.chromium.launch(executable_path=executable) as browser,
