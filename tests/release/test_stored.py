@@ -1,0 +1,180 @@
+"""The folders and checkpoints that the releases wrote. `fixtures/releases/write.py` says what each holds."""
+
+import html
+import tarfile
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+import yaml
+
+import harary as api
+from commands import harary, snapshot, summary_of
+from graphs import are_close
+from harary.jobs.registry import ANALYSES
+
+pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
+
+ARCHIVES = Path(__file__).parents[1] / "fixtures" / "releases"
+PENDING = pytest.mark.xfail(reason="an unset threshold changes the fingerprints of partitions")
+FINISHED = [
+    *(f"ade38a3/{job}" for job in ("whole", "explicit", "batch")),
+    *(f"9f45021/{job}" for job in ("whole", "explicit", "batch", "pairs", "sweep")),
+    *(pytest.param(f"9f45021/{job}", marks=PENDING) for job in ("by", "window", "latest")),
+]
+# These keep both signs of a pair unless `duplicates` is given, as they did in the releases.
+COMPARED = ["ade38a3/compared", "9f45021/compared"]
+CANONICAL = ["9f45021/canonical", "9f45021/canonical-by"]
+OLD_DEFAULTS = {"duplicates": "first", "zeros": "positive"}
+# With what shows that the saved work was used.
+UNFINISHED = {
+    "ade38a3/stopped-balance": "Resuming with 75 trees",
+    "9f45021/stopped-balance": "Resuming with 75 trees",
+    "9f45021/stopped-triangles": "Resuming with 50 samples",
+    "9f45021/stopped-frustration": "Resuming with 50 samples",
+    "9f45021/killed": "4, of which 2 are to be computed",
+}
+
+
+@pytest.fixture
+def out(case, tmp_path, monkeypatch):
+    """The job's folder, in a working directory that holds its inputs and its config."""
+    release, job = case.split("/")
+    with tarfile.open(ARCHIVES / f"{release}.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    monkeypatch.chdir(tmp_path)
+    return Path(job)
+
+
+def config_of(out):
+    return yaml.safe_load(out.with_suffix(".yaml").read_text())
+
+
+def as_made(out):
+    """The job's config, with the defaults of the releases spelt out."""
+    config = OLD_DEFAULTS | config_of(out)
+    if out.name == "compared":
+        del config["duplicates"]
+    if "cluster" in config["analyses"]:
+        config["analyses"]["cluster"].setdefault("weighted", False)
+    return config
+
+
+def run(config, *flags, code=0):
+    Path("job.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+    return harary("run", "job.yaml", *flags, code=code)
+
+
+def folders_in(out):
+    return [file.parent for file in out.rglob("summary.json")]
+
+
+def tables_in(out):
+    """The tables that hold results, by their path within the folder."""
+    files = [file for file in out.rglob("*.parquet") if file.stem != "fingerprints"]
+    return {file.relative_to(out): pq.read_table(file) for file in files}
+
+
+def assert_holds(found, expected, but=()):
+    """Each expected column is found, unless its name starts with one of `but`. There may be more."""
+    centralities = ANALYSES["centrality"].columns["nodes"]
+    for name, table in expected.items():
+        for column in (each for each in table.column_names if not each.startswith(("path", *but))):
+            is_iterated = column in centralities or column.startswith("centrality_")
+            tolerance = ANALYSES["centrality"].tolerance * is_iterated
+            assert are_close(found[name].select([column]), table.select([column]), tolerance), (name, column)
+
+
+@pytest.mark.parametrize("case", FINISHED + COMPARED + CANONICAL)
+def test_a_folder_opens_whole(out):
+    for folder in folders_in(out):
+        saved = api.load(folder)
+        stored = {file.stem: pq.read_table(file) for file in folder.glob("*.parquet")}
+        assert {name: saved.table(name) for name in saved.table_names} == stored
+        assert saved.summary["analyses"].keys() == summary_of(folder)["analyses"].keys()
+        assert all(each["headline"] in saved.headline for each in summary_of(folder)["analyses"].values())
+        copies = api.export(folder, "csv", Path("copies") / folder)
+        assert {file.stem for file in copies} >= stored.keys() - {"fingerprints"}
+
+
+@pytest.mark.parametrize(
+    ("case", "words"),
+    [
+        ("ade38a3/whole", "Member 3"),
+        ("ade38a3/compared", "Yes, isomorphic"),
+        ("9f45021/whole", "Which factions"),
+        ("9f45021/window", "2021"),
+    ],
+)
+def test_a_folder_gets_a_new_report(out, words):
+    assert words in html.unescape(api.write_report(out, "pages").read_text())
+
+
+@pytest.mark.parametrize("case", FINISHED + COMPARED)
+def test_its_job_computes_nothing(out):
+    before = snapshot(out)
+    assert "up to date" in run(as_made(out) | {"verify": False}).stderr
+    changed = {file for file, now in snapshot(out).items() if now != before.get(file)}
+    assert changed <= ({out / "overview.parquet"} if "inputs" in config_of(out) else set())
+    assert snapshot(out).keys() == before.keys()
+
+
+@pytest.mark.parametrize("case", FINISHED)
+def test_a_folder_takes_another_analysis(out):
+    config, before = as_made(out) | {"report": False, "figures": None}, tables_in(out)
+    name = next(each for each in ("match", "balance", "poles") if each not in config["analyses"])
+    run(config | {"analyses": [name]})
+    run(config | {"analyses": [name], "output": "alone"})
+    if "inputs" in config:
+        del before[Path("overview.parquet")]  # a batch's has the figures of the latest job
+    assert_holds(tables_in(out), before)
+    assert_holds(tables_in(out), tables_in(Path("alone")))
+    for folder in folders_in(Path("alone")):
+        held = api.load(out / folder.relative_to("alone")).summary["analyses"]
+        assert held.keys() >= {name, *config["analyses"]}
+
+
+@pytest.mark.parametrize("case", ["ade38a3/whole", "9f45021/sweep"])
+def test_one_analysis_is_replaced_and_the_others_stay(out):
+    before = api.load(out)
+    nodes, cycles, trees = before.nodes, before.cycles, before.trees
+    run(as_made(out) | {"analyses": {"balance": {"trees": 5}}}, "--overwrite")
+    after = api.load(out)
+    assert len(after.trees) == len(trees) / 4 and after.cycles == cycles
+    assert after.nodes["cluster"] == nodes["cluster"] and after.nodes["status"] != nodes["status"]
+
+
+@pytest.mark.parametrize("case", FINISHED + COMPARED)
+def test_its_settings_still_give_its_tables(case, out, device):
+    """A holdout now hides other ties, and `frustration` has chosen other camps and cycles since ade38a3."""
+    run(as_made(out) | {"output": "again", "device": device.name, "report": False, "figures": None})
+    stored, again = tables_in(out), tables_in(Path("again"))
+    assert again.keys() == stored.keys()
+    if "holdout" in out.with_suffix(".yaml").read_text():
+        del stored[Path("predictions.parquet")]
+    has_moved = case.startswith("ade38a3") and stored.pop(Path("cycles.parquet"), None) is not None
+    assert_holds(again, stored, but=["predict_", *["camp", "frustrated"] * has_moved])
+    for file in [*out.rglob("trees.csv"), *out.rglob("mapping.csv")]:
+        assert (Path("again") / file.relative_to(out)).read_bytes() == file.read_bytes()
+
+
+@pytest.mark.parametrize("case", CANONICAL)
+def test_its_canonical_forms_are_still_given(out, device):
+    run(config_of(out) | {"zeros": "positive", "output": "again", "device": device.name})
+    stored, again = api.load(out), api.load("again")
+    assert again.nodes["canonical"] == stored.nodes["canonical"] and again.generators == stored.generators
+    if "by" in config_of(out):
+        assert again.overview["canonical_hash"] == stored.overview["canonical_hash"]
+    else:
+        assert again.summary["canonical"]["hash"] == stored.summary["canonical"]["hash"]
+
+
+@pytest.mark.parametrize(
+    "case", [pytest.param(each, marks=[PENDING] * ("killed" in each)) for each in UNFINISHED]
+)
+def test_an_unfinished_job_resumes(case, out, device):
+    config = as_made(out) | {"device": device.name}
+    assert UNFINISHED[case] in run(config).stderr
+    run(config | {"output": "afresh"})
+    assert tables_in(out) == tables_in(Path("afresh"))
+    assert not [*out.glob("*.checkpoint"), *out.glob(".harary-parts")]
