@@ -24,7 +24,7 @@ CASES = [
 OBJECTS = {
     name: make
     for name, make in runpy.run_path(str(Path(__file__).with_name("reported_objects.py"))).items()
-    if isinstance(make, FunctionType) and not name.startswith(("delta", "iceberg"))
+    if isinstance(make, FunctionType)
 }
 # The counts of the cases hold under these options.
 AS_COUNTED = {"duplicates": "first", "zeros": "positive"}
