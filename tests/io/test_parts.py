@@ -112,6 +112,12 @@ def test_a_folder_without_a_sign_is_named(read_text):
         read_text(zipped({"sign=odd/part": b"1,2\n"}))
 
 
+def test_a_dry_run_looks_at_the_edges_of_an_archive(tmp_path):
+    (tmp_path / "graph").write_bytes(zipped({"nodes.csv": b"id\n1\n2\n", "edges.csv": b"1;2;-1\n"}))
+    with Source(tmp_path / "graph") as source:
+        assert source.check(ReadOptions())["separator"] == "semicolon"
+
+
 def test_a_table_of_vertices_is_passed_over_only_beside_its_edges(read_text):
     graph = read_text(zipped({"g_nodes.csv": b"id\n1\n2\n", "g_edges.csv": b"1,2,-1\n"}))
     assert rows_of(graph) == [(1, 2, -1)] and warned(graph, "g_nodes.csv is passed over")

@@ -98,7 +98,9 @@ class Source:
         """What the start shows, without reading the rest."""
         if not self.files:
             return {"format": kind_of(self.given)}
-        file = next(unpacked(self.files[0]))
+        tables = (file for stored in self.files for file in unpacked(stored))
+        file = next((each for each in tables if not is_about_vertices(each.name)), None)
+        file = file or next(unpacked(self.files[0]))
         return check_file(file, from_inside(file, _with_keys(options, by)))
 
     def checksum(self) -> str:

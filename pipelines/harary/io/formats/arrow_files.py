@@ -23,7 +23,7 @@ def recognises(text: TextFile, options: ReadOptions) -> bool:
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
     from pyarrow import dataset
 
-    file, is_orc = text.file, text.file.head.startswith(b"ORC")
+    file, is_orc = text.file, text.file.head.startswith(b"ORC") or options.format == "orc"
     kind, batches, size = dataset.OrcFileFormat() if is_orc else dataset.IpcFileFormat(), [], 0
     try:
         fragment = kind.make_fragment(pa.py_buffer(file.anywhere().read()))

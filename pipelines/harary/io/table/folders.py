@@ -47,7 +47,7 @@ def with_folder_keys(
     """The rows that `read` finds in `file`, with the sign and the extra columns that its folders give."""
     folders, inside = _by_lower_key(file), from_inside(file, options)
     listed = checked(file.name, read(inside), inside)
-    if len(listed) and listed.detected["format"] != "parquet":  # whose reader has weighed them with its own
+    if folders and len(listed) and listed.detected["format"] != "parquet":  # which takes them as columns
         _take_sign(file.name, listed, folders, options)
     own = dict(zip(inside.extra_columns, zip(listed.extra, listed.extra_names, strict=True), strict=True))
     for name in set(options.extra_columns) - own.keys():

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from harary_kernels.runtime.arrays import gather, select
 from harary_kernels.runtime.device import Array, device_of
 
-from ...core.arrays import flags_of, numbers_of
+from ...core.arrays import bytes_of, flags_of, numbers_of
 from ...core.options.reading import ReadOptions, parse_sign_map
 from ..edge_list import Place, excerpt
 
@@ -162,6 +162,9 @@ def decimal_mark(marks: Mapping[str, Mark], locate: Callable[[int], Place], semi
 
 def _find_marks(distinct: pa.Array, numbers: np.ndarray, codes: Array) -> dict[str, Mark]:
     marks: dict[str, Mark] = {}
+    data = bytes_of(distinct)[0]
+    if not ((data == ord(".")) | (data == ord(","))).any():
+        return marks
     for kind, pattern in _MARKS.items():
         if kind.startswith("sure ") and kind.removeprefix("sure ") not in marks:
             continue
