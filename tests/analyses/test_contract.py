@@ -2,11 +2,13 @@
 
 import inspect
 import re
+from functools import cache
 
 import numpy as np
 import pytest
 
 import harary as api
+from analyses.ways import COMPARISONS, Case, command, ways_of, write_inputs
 from commands import harary, snapshot, summary_of, table_of
 from graphs import EVERY_TABLE, are_close, make_graph, random_rows
 from harary.core.analysis import Analysis
@@ -14,11 +16,87 @@ from harary.core.graph import GRAPH_COLUMNS
 from harary.jobs.registry import ANALYSES
 from harary_kernels.runtime.device import CPU, GPU, device_of
 
-pytestmark = [
-    pytest.mark.parametrize("name", ANALYSES),
-    pytest.mark.filterwarnings("ignore::harary.HararyWarning"),
-]
+pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
 ROWS = random_rows(5, 40, 90)
+# With weights, loops, zeros, and pairs that repeat, conflict or cancel.
+UNTIDY_ROWS = [
+    *((a, b, sign * (1 + at % 3)) for at, (a, b, sign) in enumerate(random_rows(6, 16, 60).tolist())),
+    *[(1, 20, 2), (20, 1, -1), (2, 21, 1), (21, 2, -1), (3, 21, 0), (21, 4, 1)],
+]
+# Every vertex is like every other, so nothing but a search can order them.
+RING = [(at, (at + step) % 12, sign) for at in range(12) for step, sign in [(1, 1), (2, -1), (5, 1)]]
+CONFLICTS = "Pairs with rows of both signs"
+TIMED = [name for name, each in ANALYSES.items() if "time_limit" in each.options.model_fields]
+
+
+@pytest.fixture(params=ANALYSES)
+def name(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def client():
+    distributed = pytest.importorskip("distributed")
+    settings = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1", "memory_limit": 0}
+    with distributed.Client(n_workers=2, set_as_default=False, **settings) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def run_in(tmp_path_factory, client):
+    """Gives the outcome of the command on the CPU, and a function that runs the same case in one way."""
+
+    @cache
+    def inputs_of(rows):
+        return write_inputs(tmp_path_factory.mktemp("inputs"), rows)
+
+    @cache
+    def by_command(name, rows, **options):
+        return command(new_case(name, options, rows).sharing(device="cpu"))
+
+    def new_case(name, options, rows):
+        return Case(name, options, inputs_of(rows), tmp_path_factory.mktemp("case") / "out", client=client)
+
+    def run(way, name, options, rows, device):
+        case = new_case(name, options, tuple(rows)).sharing(device=device.name)
+        return by_command(name, tuple(rows), **options), lambda: ways_of(name)[way](case)
+
+    return run
+
+
+def in_every_way(names):
+    return pytest.mark.parametrize(("name", "way"), [(name, way) for name in names for way in ways_of(name)])
+
+
+def assert_same_tables(found, expected, name):
+    assert found.tables.keys() == expected.tables.keys()
+    for key, table in expected.tables.items():
+        assert found.tables[key].column_names == table.column_names
+        assert are_close(found.tables[key], table, ANALYSES[name].tolerance), key
+
+
+@in_every_way(ANALYSES)
+def test_every_way_gives_the_same_tables_warnings_and_exit_code(name, way, run_in, device, request):
+    expected, run = run_in(way, name, EVERY_TABLE.get(name, {}), UNTIDY_ROWS, device)
+    if way == "sweep" or (name == "canonical" and "dask" in way):
+        request.applymarker(pytest.mark.xfail(reason="the warning about conflicts depends on the way"))
+    found = run()
+    assert_same_tables(found, expected, name)
+    assert found.kinds_of_warning == expected.kinds_of_warning
+    assert found.exit_code in (None, expected.exit_code) and expected.exit_code == 0
+    keeps_both_signs = name in ("canonical", *COMPARISONS)
+    assert sum(CONFLICTS in each for each in found.warnings) == (not keeps_both_signs)
+
+
+@in_every_way(TIMED)
+def test_no_way_hides_that_time_ran_out_even_on_a_rerun(name, way, run_in, device, request):
+    expected, run = run_in(way, name, {"time_limit": 1e-9}, RING, device)
+    assert expected.exit_code == (3 if name in ("canonical", *COMPARISONS) else 0)
+    if way == "sweep" or "partitions" in way:
+        request.applymarker(pytest.mark.xfail(reason="a job with partitions hides a time limit"))
+    for found in (run(), run()):
+        assert re.search("time limit|[Uu]ndecided", " ".join([found.answer, *found.warnings]))
+        assert found.exit_code in (None, expected.exit_code)
 
 
 def call(name, graph, **options):
@@ -103,22 +181,22 @@ def test_the_smallest_graphs_get_a_result_or_a_plain_refusal(name, rows, device,
 def test_a_rerun_computes_nothing_and_a_later_check_changes_no_table(name, tmp_path, monkeypatch):
     file, out = tmp_path / "in.csv", tmp_path / "out"
     np.savetxt(file, ROWS, "%d", ",")
-    command = [name, *[file] * (1 if ANALYSES[name].inputs == "one" else 2), "-o", out, "--report"]
-    command += [
+    words = [name, *[file] * (1 if ANALYSES[name].inputs == "one" else 2), "-o", out, "--report"]
+    words += [
         f"--{key.replace('_', '-')}" if value is True else f"--{key}={value}"
         for key, value in EVERY_TABLE.get(name, {}).items()
     ]
-    first, before = harary(*command).stdout, snapshot(out)
+    first, before = harary(*words).stdout, snapshot(out)
     assert summary_of(out)["analyses"][name]["verified"] is False
 
     monkeypatch.setattr(f"harary.analyses.{name.replace('-', '_')}.compute.run", None)
-    assert (harary(*command).stdout, snapshot(out)) == (first, before)
+    assert (harary(*words).stdout, snapshot(out)) == (first, before)
     assert tables_of(call(name, file, output=out)) == {
         table: table_of(out, table) for table in declared_tables(name)
     }
-    assert f"Verified {name}" in harary(*command, "--verify").stderr
+    assert f"Verified {name}" in harary(*words, "--verify").stderr
     assert {path.name for path, now in snapshot(out).items() if now != before[path]} == {"summary.json"}
-    assert "up to date" in harary(*command, "--verify").stderr
+    assert "up to date" in harary(*words, "--verify").stderr
 
 
 def test_a_result_in_memory_has_the_report_and_exports_of_its_folder(name, tmp_path):
