@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
     arguments = parser.parse_args()
-    options = {"holdout": 0.2, "device": arguments.device, "duplicates": "first"}
+    options = {"holdout": 0.2, "device": arguments.device}
 
     print_header("Graph", "AUC", "Macro F1", "Seconds", "Logistic regression, AUC", "Shuffled signs, AUC")
     for file in arguments.files:

@@ -7,6 +7,7 @@ import harary
 from commands import harary as command
 from commands import table_of
 from graphs import make_graph, random_rows
+from harary.analyses.predict import compute
 from harary.analyses.predict.spec import FEATURES
 
 pytest.importorskip("sklearn")
@@ -14,7 +15,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
 
 
 def features_by_hand(arcs, u, v):
-    arcs = {pair: sign for pair, sign in arcs.items() if pair != (u, v)}
+    arcs = {pair: sign for pair, sign in arcs.items() if (u, v) not in arcs or {*pair} != {u, v}}
 
     def neighbours(end):
         ways = [
@@ -64,6 +65,62 @@ def test_planted_camps_are_learnt_and_shuffled_signs_are_not(both_ways):
     assert summary["mutual"] == both_ways and found[0] > 0.95 and found[1] == pytest.approx(0.5, abs=0.04)
 
 
+def test_random_signs_listed_both_ways_but_for_one_row_are_not_learnt(tmp_path):
+    pairs = np.argwhere(np.triu(np.random.default_rng(0).random((300, 300)) < 0.1, 1))
+    own = np.c_[pairs, np.random.default_rng(1).choice([-1, 1], len(pairs))]
+    graph = make_graph(np.r_[own, own[1:, [1, 0, 2]]])
+    result = harary.predict(graph, holdout=0.2, verify=True)
+    hidden = {(row["source"], row["target"]) for row in result.predictions.to_pylist()}
+    assert {pair[::-1] for pair in hidden} - hidden <= {(own[0, 1], own[0, 0])}
+    assert result.summary["auc"] == pytest.approx(0.5, abs=0.06) and not result.summary["mutual"]
+    np.savetxt(file := tmp_path / "pairs.csv", own[1:], "%d", ",")
+    assert harary.predict(graph, pairs=file, verify=True).summary["auc"] == pytest.approx(0.5, abs=0.06)
+
+
+def test_the_folds_hide_whole_pairs(monkeypatch):
+    seen, rows = [], random_rows(0, 20, 300)
+    monkeypatch.setattr(
+        compute, "probabilities", lambda *given: seen.append(given[0]) or 0.0 * given[2][:, 0]
+    )
+    harary.predict(make_graph(rows), holdout=0.2)
+    assert seen[0].any() and not seen[0][:, list(FEATURES).index("reverse_sign")].any()
+
+
+def test_a_missing_tie_is_predicted_from_its_known_reverse(tmp_path):
+    pairs = np.argwhere(np.triu(np.random.default_rng(0).random((100, 100)) < 0.2, 1))
+    own = np.c_[pairs, np.random.default_rng(1).choice([-1, 1], len(pairs))]
+    np.savetxt(file := tmp_path / "pairs.csv", own[:100, [1, 0, 2]], "%d", ",")
+    graph = make_graph(np.r_[own, own[100:, [1, 0, 2]]])
+    assert harary.predict(graph, pairs=file, verify=True).summary["auc"] > 0.95
+
+
+@pytest.mark.parametrize(
+    "text, line",
+    [
+        ("source,target,sign\n1,2,1\n3,4,x\n4,5,-1\n", 3),
+        ("source,target,sign\n1,2,1\n3,4,\n4,5,-1\n", 3),
+        ("source,target,sign\n1,2,maybe\n", 2),
+        ("a,b,mood\n1,2,1\n3,4,x\n4,5,-1\n", 3),
+        ("1,2,1\n3,4,x\n4,5,-1\n", 2),
+    ],
+)
+def test_a_bad_sign_among_the_pairs_is_an_error(tmp_path, text, line):
+    (file := tmp_path / "pairs.csv").write_text(text)
+    with pytest.raises(harary.InputError, match=f"pairs.csv, line {line}: "):
+        harary.predict(make_graph(random_rows(0, 20, 200)), pairs=file)
+
+
+def test_the_model_starts_no_openmp_threads(monkeypatch):
+    from sklearn.ensemble import HistGradientBoostingClassifier as Model
+    from threadpoolctl import threadpool_info, threadpool_limits
+
+    pools, fit = [], Model.fit
+    monkeypatch.setattr(Model, "fit", lambda *given: pools.extend(threadpool_info()) or fit(*given))
+    with threadpool_limits(2, "openmp"):
+        harary.predict(make_graph(random_rows(0, 20, 200)), holdout=0.2)
+    assert {pool["num_threads"] for pool in pools if pool["user_api"] == "openmp"} == {1}
+
+
 def test_unknown_and_text_vertices_other_columns_and_a_changed_file(tmp_path):
     (tmp_path / "in.csv").write_text("".join(f"{a},{b},{sign}\n" for a, b, sign in random_rows(0, 20, 200)))
     (pairs := tmp_path / "pairs.csv").write_text("Source;Target;note\n3;4;hello\nAnn;3;new\n")
@@ -76,7 +133,7 @@ def test_unknown_and_text_vertices_other_columns_and_a_changed_file(tmp_path):
     assert "either pairs" in command(*words[:4], code=2).stderr
 
 
-@pytest.mark.parametrize("name, least", [("alpha", 0.95), ("otc", 0.96)])
+@pytest.mark.parametrize("name, least", [("alpha", 0.92), ("otc", 0.94)])
 def test_bitcoin(shared, name, least):
     assert (
         harary.predict(shared / "data" / "signed" / f"soc-sign-bitcoin{name}.csv.gz", holdout=0.2).summary[

@@ -1,9 +1,11 @@
 """Predicts signs from signed degrees and triads (Leskovec, Huttenlocher and Kleinberg, WWW 2010).
 
-A tie that the model learns from gets its features from the other folds. Leaving out just that tie would not
-do: the model could then tell its sign from what a known vertex's counts lack.
+Ties are hidden, and dealt into folds, pair by pair: where a pair is listed both ways, one row would give the
+other away. A tie that the model learns from gets its features from the other folds. Leaving out just its pair
+would not do: the model could then tell its sign from what a known vertex's counts lack.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from ...core.analysis import Context, Findings
 from ...core.columns import Column
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
-from .features import Features
+from .features import Features, with_reverse
 from .model import probabilities, require_library, scores
 from .pairs import Pairs, read_pairs
 from .spec import FEATURES, PredictOptions
@@ -36,25 +38,26 @@ def run(graph: SignedGraph, options: PredictOptions, context: Context) -> Findin
         raise InputError(
             graph.origin.name, "no edge is left after cleaning, so there is nothing to learn from"
         )
-    source, target, sign = map(to_host, arcs[:3])
-    rank, mutual = drawn_order(arcs, random)
-    known = rank >= hidden_count(rank, options)
+    on_host, dyads = Arcs._make(map(to_host, arcs)), len(arcs.low)
+    source, target, sign, dyad = on_host[:4]
+    rank, mutual = random.permutation(dyads)[dyad], bool((abs(np.bincount(dyad, sign)) == 2).all())
+    known = rank >= (0 if options.holdout is None else max(round(options.holdout * dyads), 1))
     if options.pairs is None:
         ends = source[~known], target[~known]
         pairs = Pairs(ends[0], ends[1], graph.ids_of(ends[0]), graph.ids_of(ends[1]), sign[~known])
     else:
         pairs = read_pairs(options.pairs, graph)
 
-    features, examples, labels = Features(graph.node_count, arcs), [], []
-    learnt = known & (rank >= rank.max() - MOST_EXAMPLES // (1 + mutual))
-    for fold in range(FOLDS):
-        inside = rank % FOLDS == fold
-        examples.append(features.of(source[inside & learnt], target[inside & learnt], known & ~inside))
-        labels.append(sign[inside & learnt] > 0)
+    features = Features(graph.node_count, arcs)
+    learnt = known & (rank >= dyads - 1 - MOST_EXAMPLES * dyads // len(dyad))
+    replies = options.pairs is not None and not mutual  # only then can an asked tie have a known reverse
+    examples, arc = map(
+        np.concatenate, zip(*_examples(features, on_host, rank, known, learnt, replies), strict=True)
+    )
     asked = features.of(pairs.source, pairs.target, known)
-    if mutual and options.pairs is not None:
-        asked = without_reverse(asked)
-    probability = probabilities(np.vstack(examples), np.concatenate(labels), asked, options.seed)
+    probability = np.empty(len(asked))
+    for own, spared in _cross_fits(pairs, source[arc], target[arc], features.holds(*pairs[:2], known)):
+        probability[own] = probabilities(examples[~spared], sign[arc[~spared]] > 0, asked[own], options.seed)
 
     summary: dict[str, Any] = {"pairs": len(probability), "examples": int(learnt.sum()), "mutual": mutual}
     true = np.zeros(len(probability), np.int8) if pairs.sign is None else pairs.sign
@@ -75,26 +78,38 @@ def run(graph: SignedGraph, options: PredictOptions, context: Context) -> Findin
     return Findings(headline, summary, {"predictions": table})
 
 
-def drawn_order(arcs: Arcs, random: np.random.Generator) -> tuple[np.ndarray, bool]:
-    """A random rank for each arc, and whether every tie is listed both ways with one sign.
+def _examples(
+    features: Features, arcs: Arcs, rank: np.ndarray, known: np.ndarray, learnt: np.ndarray, replies: bool
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yield the `learnt` arcs of each fold: their features, from the other `known` arcs, and their numbers.
 
-    Then the two arcs are one tie, as in a symmetric matrix. They share a rank, so that they are hidden
-    together.
+    With `replies`, an arc that has a reverse comes again, with that known.
     """
-    dyad = to_host(arcs.dyad)
-    mutual = bool((abs(np.bincount(dyad, to_host(arcs.sign))) == 2).all())
-    return (random.permutation(len(arcs.low))[dyad] if mutual else random.permutation(len(dyad))), mutual
+    source, target, sign, dyad = arcs[:4]
+    reverse = np.bincount(dyad, sign).astype(np.int32)[dyad] - sign
+    for fold in range(FOLDS):
+        inside = rank % FOLDS == fold
+        own = np.flatnonzero(inside & learnt)
+        rows = features.of(source[own], target[own], known & ~inside)
+        yield rows, own
+        if replies:
+            again = reverse[own] != 0
+            yield with_reverse(rows[again], reverse[own[again]]), own[again]
 
 
-def hidden_count(rank: np.ndarray, options: PredictOptions) -> int:
-    return 0 if options.holdout is None else max(round(options.holdout * (int(rank.max()) + 1)), 1)
+def _cross_fits(
+    pairs: Pairs, source: np.ndarray, target: np.ndarray, is_known: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yield for each model the `pairs` that it predicts, and the examples that it must not learn from.
 
+    Both are masks. Pairs whose tie `is_known` are dealt to two models, and each model is spared its own.
+    """
 
-def without_reverse(features: np.ndarray) -> np.ndarray:
-    """Where the reverse arc is the same tie, the features must not see that either."""
-    names, reverse = list(FEATURES), features[:, list(FEATURES).index("reverse_sign")].copy()
-    for name, sign in (("positive", 1), ("negative", -1)):
-        for column in (f"source_{name}_in", f"target_{name}_out"):
-            features[:, names.index(column)] -= reverse == sign
-    features[:, names.index("reverse_sign")] = 0
-    return features
+    def keys(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return np.minimum(a, b).astype(np.int64) << 32 | np.maximum(a, b)
+
+    asked = keys(pairs.source, pairs.target)
+    model = np.zeros(len(asked), int)
+    model[is_known] = np.unique(asked[is_known], return_inverse=True)[1] % 2
+    for own in (model == each for each in np.unique(model)):
+        yield own, np.isin(keys(source, target), asked[own & is_known])

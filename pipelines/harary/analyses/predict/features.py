@@ -1,4 +1,8 @@
-"""The features of pairs, from those arcs that are known. None depends on the pair's own arc."""
+"""The features of pairs, from those arcs that are known.
+
+None depends on the pair's own arc. If that is known, none depends on its reverse either, which may be the
+same tie listed again.
+"""
 
 import numpy as np
 
@@ -8,6 +12,7 @@ from harary_kernels.runtime.device import Array, device_of, to_host
 from harary_kernels.runtime.histograms import count_each
 
 from ...algorithms.arcs import Arcs
+from .spec import FEATURES
 
 
 class Features:
@@ -49,10 +54,29 @@ class Features:
         ties = xp.zeros(len(arcs.low), np.int32)
         xp.add.at(ties, arcs.dyad, self._bits * (sign != 0))
         paths = count_paths(self._csr, ties.astype(np.uint8), source, target)
-        columns = [at_source, at_target, self._sign_of(target, source, sign)[:, None], paths]
-        return np.hstack([to_host(each).astype(np.int32) for each in columns])
+        reverse = to_host(self._sign_of(target, source, sign))
+        columns = [to_host(at_source), to_host(at_target), reverse[:, None], to_host(paths)]
+        return with_reverse(
+            np.hstack([each.astype(np.int32) for each in columns]), reverse * to_host(own == 0)
+        )
+
+    def holds(self, source: np.ndarray, target: np.ndarray, known: np.ndarray) -> np.ndarray:
+        """Return, on the host, whether each pair's own arc is among the `known` ones."""
+        put = self._device.put
+        return to_host(self._sign_of(put(source, np.int32), put(target, np.int32), put(known)))
 
     def _sign_of(self, source: Array, target: Array, sign: Array) -> Array:
         xp, keys = self._device.xp, source.astype(np.int64) << 32 | target
         place = xp.minimum(xp.searchsorted(self._keys, keys), len(self._keys) - 1)
         return sign[self._order[place]] * (self._keys[place] == keys)
+
+
+def with_reverse(features: np.ndarray, sign: np.ndarray) -> np.ndarray:
+    """Change `features` to what they are if each pair's reverse arc has this sign, or is unknown for 0."""
+    column = dict(zip(FEATURES, features.T, strict=True))
+    for name, each in (("positive", 1), ("negative", -1)):
+        change = (sign == each).astype(np.int32) - (column["reverse_sign"] == each)
+        column[f"source_{name}_in"] += change
+        column[f"target_{name}_out"] += change
+    column["reverse_sign"][:] = sign
+    return features

@@ -19,6 +19,7 @@ def require_library() -> None:
 def probabilities(features: np.ndarray, positive: np.ndarray, asked: np.ndarray, seed: int) -> np.ndarray:
     """With too few ties of one sign, every pair gets Laplace's estimate of the positive share."""
     from sklearn.ensemble import HistGradientBoostingClassifier
+    from threadpoolctl import threadpool_limits
 
     if min(positive.sum(), (~positive).sum()) < 2:
         return np.full(len(asked), (positive.sum() + 1) / (len(positive) + 2))
@@ -30,7 +31,10 @@ def probabilities(features: np.ndarray, positive: np.ndarray, asked: np.ndarray,
         early_stopping=bool(stops),
         random_state=seed % 2**32,
     )
-    return model.fit(_with_shares(features), positive).predict_proba(_with_shares(asked))[:, 1]  # type: ignore[no-any-return]
+    # OpenMP's threads spin while they wait, which stalls on a busy host, and they hang in a forked child.
+    with threadpool_limits(1, "openmp"):
+        model.fit(_with_shares(features), positive)
+        return model.predict_proba(_with_shares(asked))[:, 1]
 
 
 def scores(probability: np.ndarray, positive: np.ndarray) -> dict[str, Any]:

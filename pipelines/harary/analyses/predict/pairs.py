@@ -1,5 +1,6 @@
 """Reads the pairs to predict for, in their order, and finds their vertices."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ from ...graphs.cleaning import weigh_rows
 from ...graphs.logs import Log
 from ...graphs.reading import read_log
 from ...io import Source
+from ...io.table.column_names import is_sign_name
 
 
 class Pairs(NamedTuple):
@@ -48,18 +50,23 @@ def read_pairs(file: Location, graph: SignedGraph) -> Pairs:
 
 
 def _read(file: Location, of_graph: ReadOptions) -> Log:
-    """A further column that holds no signs is passed over."""
+    """Read the pairs. A further column is passed over only if neither its name nor any value is a sign."""
 
     def read(**options: Any) -> Log:
         with Source(file) as source, recording([]):
             return read_log(source, ReadOptions(reader="arrow", **options), (), CPU)
+
+    def holds_signs(column: str | int) -> bool:
+        with suppress(InputError):
+            return is_sign_name(str(column)) or len(read(sign_map=of_graph.sign_map, bad_rows="skip")) > 0
+        return False
 
     try:
         return read(sign_map=of_graph.sign_map)
     except InputError:
         with Source(file) as source:
             columns = source.check(ReadOptions()).get("columns")
-        if not columns:
+        if not columns or holds_signs(columns.get("sign", "")):
             raise
         return read(columns=f"{columns['source']},{columns['target']}")
 

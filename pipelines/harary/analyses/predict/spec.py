@@ -14,7 +14,10 @@ TIES = [f"{sign}_{way}" for way in ("out", "in") for sign in SIGNS]  # in the or
 class PredictOptions(Options):
     pairs: Path | None = Field(None, description="A table of the sources and targets to predict for.")
     holdout: float | None = Field(
-        None, gt=0, lt=1, description="Hide this share of the ties, and predict those."
+        None,
+        gt=0,
+        lt=1,
+        description="Hide this share of the pairs, in both directions, and predict their ties.",
     )
     seed: Seed = 0
 
@@ -49,6 +52,7 @@ FEATURES = {
 
 options = PredictOptions
 reads_rows = True
+revision = 2
 columns = {
     "predictions": {
         "source": "The vertex that the tie is from",

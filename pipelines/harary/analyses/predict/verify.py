@@ -31,6 +31,8 @@ def verify(graph: SignedGraph, findings: Findings, options: PredictOptions) -> d
     if options.holdout:
         hidden = np.isin(source.astype(np.int64) * size + target, ends[0] * size + ends[1])
         expect("the hidden signs", column(findings, "predictions", "sign"), sign[hidden])
+        reverses = np.isin(target.astype(np.int64) * size + source, ends[0] * size + ends[1])
+        expect("the hiding of whole pairs", hidden[reverses])
         source, target, sign = source[~hidden], target[~hidden], sign[~hidden]
     ties = [
         sparse.csr_array(
@@ -41,11 +43,7 @@ def verify(graph: SignedGraph, findings: Findings, options: PredictOptions) -> d
     ]
     reported = np.stack([column(findings, "predictions", name) for name in FEATURES], axis=1)
     for row in range(0, len(probability), -(-len(probability) // SAMPLED)):
-        expect(
-            "the features",
-            reported[row],
-            _features(ties, ends[0][row], ends[1][row], findings.summary["mutual"]),
-        )
+        expect("the features", reported[row], _features(ties, ends[0][row], ends[1][row]))
     if findings.summary.get("auc") is not None:
         true = table["sign"].to_arrow().fill_null(0).to_numpy()
         ranks, positive = stats.rankdata(probability[true != 0]), true[true != 0] > 0
@@ -54,13 +52,12 @@ def verify(graph: SignedGraph, findings: Findings, options: PredictOptions) -> d
     return {"method": "the features of some pairs made again from sets of neighbours, and the AUC from ranks"}
 
 
-def _features(ties: list[Any], u: int, v: int, mutual: bool) -> np.ndarray:
+def _features(ties: list[Any], u: int, v: int) -> np.ndarray:
     of_u, of_v = (
         [set(each.indices[each.indptr[end] : each.indptr[end + 1]].tolist()) for each in ties]
         for end in (u, v)
     )
-    for own, other, kinds in ((of_u, v, (0, 1)), (of_v, u, (2, 3))):
-        for kind in range(4) if mutual else kinds:
-            own[kind].discard(other)
+    if v in of_u[0] | of_u[1]:  # a known tie is hidden in both directions
+        of_u, of_v = [each - {v} for each in of_u], [each - {u} for each in of_v]
     reverse = (v in of_u[2]) - (v in of_u[3])
     return np.array([*map(len, of_u + of_v), reverse, *(len(a & b) for a in of_u for b in of_v)])
