@@ -5,12 +5,14 @@ sees a repeated eigenvalue only once, so a tie is looked for in a second run, fr
 first vector projected out.
 """
 
+import functools
 import math
 from decimal import ROUND_CEILING, Context
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from harary_kernels.graph.layout import starts_of
 from harary_kernels.runtime.device import CPU, GPU, Array, Device, device_of, to_host
 
 from ..core.graph import SignedGraph
@@ -32,18 +34,56 @@ class Eigen(NamedTuple):
 
 
 def leading_eigenvector(graph: SignedGraph) -> Eigen:
-    matrix = adjacency(graph, graph.edges.sign.astype(np.float64))
+    """Return the leading eigenpair of the signs, scaled so that its entry of the largest magnitude is 1."""
+    device, matrix = graph.device, adjacency(graph, graph.edges.sign.astype(np.float64))
     if not graph.edge_count:
-        found = Eigen(0.0, np.ones(graph.node_count), graph.node_count > 1)
-    elif graph.node_count <= DENSE_VERTICES:
-        found = _dense(to_host(matrix.toarray()))
-    else:
-        found = _iterated(matrix, graph.device, math.sqrt(int(graph.degree.max())))
-    sizes = abs(vector := graph.device.put(found.vector))
+        return Eigen(0.0, device.xp.ones(graph.node_count), graph.node_count > 1)
+    found = _leading(matrix, device, math.sqrt(int(graph.degree.max())))
+    if found.is_tied and int(graph.component.max()):
+        found = _by_component(matrix.get() if device == GPU else matrix, to_host(graph.component), found)
+    return found._replace(vector=device.put(found.vector))
+
+
+def _leading(matrix: Any, device: Device, least: float) -> Eigen:
+    is_small = matrix.shape[0] <= DENSE_VERTICES
+    found = _dense(to_host(matrix.toarray())) if is_small else _iterated(matrix, device, least)
     if not found.converged:
-        return found._replace(vector=vector)
+        return found
+    sizes = abs(found.vector)
     largest = int((sizes >= sizes.max() * (1 - 1e-6)).argmax())  # of equal ones, the first
-    return found._replace(vector=vector / sizes.max() * math.copysign(1, float(vector[largest])))
+    return found._replace(vector=found.vector / sizes.max() * math.copysign(1, float(found.vector[largest])))
+
+
+def _by_component(matrix: Any, component: np.ndarray, found: Eigen) -> Eigen:
+    """Give each component that has the eigenvalue of `found` the vector that it would get alone.
+
+    A solver mixes such components in any proportions, which would rank equal vertices differently.
+    """
+    mixed, order = to_host(found.vector), np.argsort(component, kind="stable")
+    norm, form = (np.bincount(component, mixed * each) for each in (mixed, matrix @ mixed))
+    candidates = np.flatnonzero(abs(form - found.value * norm) < ROUGH_TOLERANCE * abs(found.value) * norm)
+    if len(candidates) < 2:
+        return found
+
+    @functools.cache
+    def solved(offsets: bytes, heads: bytes, signs: bytes) -> np.ndarray:
+        from scipy.sparse import csr_array
+
+        starts = np.frombuffer(offsets, blocks.indptr.dtype)
+        arrays = np.frombuffer(signs), np.frombuffer(heads, blocks.indices.dtype), starts
+        own = _leading(csr_array(arrays, (len(starts) - 1,) * 2), CPU, math.sqrt(np.diff(starts).max()))
+        # Where both signs reach the largest magnitude, the numbering must not choose between them.
+        is_reversed = own.vector.min() < 1e-6 - 1 and (own.vector**3).sum() < -1e-6
+        leads = own.converged and abs(own.value - found.value) <= TIE * abs(found.value)
+        return own.vector * (-1 if is_reversed else 1) if leads else np.zeros(len(own.vector))
+
+    blocks, starts, vector = matrix[order][:, order], starts_of(np.bincount(component)), np.zeros(len(order))
+    for first, end in zip(starts[candidates].tolist(), starts[candidates + 1].tolist(), strict=True):
+        offsets = blocks.indptr[first : end + 1]
+        arcs = slice(offsets[0], offsets[-1])
+        arrays = offsets - offsets[0], blocks.indices[arcs] - first, blocks.data[arcs]
+        vector[order[first:end]] = solved(*(each.tobytes() for each in arrays))
+    return found._replace(vector=vector) if vector.any() else found
 
 
 def eigenpair(operator: Any, start: Array, which: str, tolerance: float, least: float) -> Eigen:

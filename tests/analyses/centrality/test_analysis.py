@@ -72,6 +72,26 @@ def test_a_tie_is_reported_and_the_positive_eigenvalue_taken(device, shape):
     )
 
 
+@pytest.mark.parametrize("vertices, copies", [(4, 2), (12, 3), (12, 100), (450, 3)])
+@pytest.mark.parametrize("seed", range(3))
+def test_equal_components_get_the_values_that_each_would_get_alone(device, vertices, copies, seed):
+    random = np.random.default_rng(seed)
+    path = np.c_[np.arange(vertices - 1), np.arange(1, vertices), np.ones(vertices - 1, int)]
+    one = np.r_[[[0, 2, 1]], path, random_rows(seed, vertices, 3 * vertices)]
+    numbers = random.permutation(vertices * copies).reshape(copies, vertices)
+    lesser = [[numbers.size, numbers.size + 1, -1]]
+    rows = np.concatenate([*(np.c_[own[one[:, :2]], one[:, 2]] for own in numbers), lesser])
+    alone = centrality(one, device).nodes["eigenvector"].to_numpy()
+    found = centrality(rows, device).nodes["eigenvector"].to_numpy()
+    assert found[numbers] == pytest.approx(np.tile(alone, (copies, 1)), abs=1e-6) and not found[-2:].any()
+
+
+def test_equal_components_with_a_repeated_eigenvalue_of_their_own_get_equal_values(device):
+    rows = [(4 * copy + at, 4 * copy + (at + 1) % 4, at or -1) for copy in range(150) for at in range(4)]
+    found = centrality(rows, device).nodes["eigenvector"].to_numpy().reshape(-1, 4)
+    assert (found == found[0]).all()
+
+
 def test_a_failure_to_converge_is_reported(device, monkeypatch):
     monkeypatch.setattr(eigenvector, "MOST_PRODUCTS", 20)
     with pytest.warns(harary.HararyWarning, match="did not converge"):
