@@ -19,7 +19,7 @@ ISOMORPHISM = "switching signs weights directed labels time_limit"
 # Each is a keyword, a flag and a config key.
 OPTIONS = {
     "balance": f"{ONE_GRAPH} trees sampler majority components seed precision",
-    "frustration": f"{ONE_GRAPH} null null_model time_limit weighted seed components",
+    "frustration": f"{ONE_GRAPH} null null_model time_limit weighted directed seed components",
     "match": f"{ONE_GRAPH} rule mean_factor seed components",
     "cluster": f"{ONE_GRAPH} time_limit weighted clusters alpha lower_bound seed components",
     "triangles": f"{ONE_GRAPH} null null_model directed seed",

@@ -146,12 +146,11 @@ def test_one_analysis_is_replaced_and_the_others_stay(out):
 
 @pytest.mark.parametrize("case", FINISHED + COMPARED)
 def test_its_settings_still_give_its_tables(case, out, device):
-    """A holdout now hides other ties, and `frustration` has chosen other camps and cycles since ade38a3."""
+    """`predict` now hides whole pairs, and `frustration` has chosen other camps and cycles since ade38a3."""
     run(as_made(out) | {"output": "again", "device": device.name, "report": False, "figures": None})
     stored, again = tables_in(out), tables_in(Path("again"))
     assert again.keys() == stored.keys()
-    if "holdout" in out.with_suffix(".yaml").read_text():
-        del stored[Path("predictions.parquet")]
+    stored.pop(Path("predictions.parquet"), None)
     has_moved = case.startswith("ade38a3") and stored.pop(Path("cycles.parquet"), None) is not None
     assert_holds(again, stored, but=["predict_", *["camp", "frustrated"] * has_moved])
     for file in [*out.rglob("trees.csv"), *out.rglob("mapping.csv")]:

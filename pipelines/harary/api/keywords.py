@@ -109,6 +109,7 @@ class BalanceKeywords(GraphKeywords, SeedKeywords, ComponentKeywords, total=Fals
 class FrustrationKeywords(GraphKeywords, SeedKeywords, ComponentKeywords, NullKeywords, total=False):
     time_limit: float
     weighted: bool
+    directed: bool
 
 
 class MatchKeywords(GraphKeywords, SeedKeywords, ComponentKeywords, total=False):

@@ -115,10 +115,10 @@ def test_neither_a_move_nor_a_merge_gains(device):
 
 
 @pytest.mark.parametrize("scale", [1e-320, 1, 1e300])
-def test_weights_count_only_when_asked(device, scale):
+def test_weights_count_unless_turned_off(device, scale):
     rows = [(0, 1, scale), (1, 2, scale), (0, 3, scale), (3, 2, scale), (0, 2, -5 * scale)]
     graph = make_graph(rows, device=device)
-    assert run(graph).summary["disagreements"] == 1
+    assert run(graph, weighted=False).summary["disagreements"] == 1
     assert run(graph, weighted=True).summary["disagreements"] == 2 * scale
 
 
@@ -172,4 +172,22 @@ def test_the_devices_agree(weighted):
 
 def test_bitcoin_otc(device, shared):
     graph = read(shared / "data/signed/soc-sign-bitcoinotc.csv.gz", ReadOptions(duplicates="sum"), CPU)
-    assert run(graph.to(device)).summary["disagreements"] <= 1194
+    assert run(graph.to(device), weighted=False).summary["disagreements"] <= 1194
+
+
+def test_weights_count_by_default(device):
+    graph = make_graph(
+        [(0, 1, 5), (0, 2, 5), (1, 2, -1), (1, 3, 0.1), (2, 3, 0.1), (0, 3, -9)], device=device
+    )
+    weighed, counted = analyse("cluster", graph), analyse("cluster", graph, weighted=False)
+    assert weighed.nodes["cluster"].to_pylist() == [0, 0, 0, 1]
+    assert (weighed.summary["disagreements"], counted.summary["disagreements"]) == (1.2, 2)
+    assert "total weight 1.2" in weighed.headline and "weight" not in counted.headline
+
+
+@pytest.mark.parametrize("options", [{"lower_bound": True}, {"clusters": 3, "alpha": 0.3}])
+def test_weights_of_one_are_counts(device, options):
+    graph = make_graph(random_rows(0, 40, 200), device=device)
+    weighed, counted = (analyse("cluster", graph, weighted=each, **options) for each in (True, False))
+    for part in ("nodes", "edges", "tables", "summary", "headline"):
+        assert getattr(weighed, part) == getattr(counted, part)

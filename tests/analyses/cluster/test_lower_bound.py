@@ -82,6 +82,6 @@ def test_the_bound_changes_no_cluster_and_survives_no_time(tmp_path):
 @pytest.mark.filterwarnings("ignore::harary.HararyWarning")
 def test_the_factions_of_bitcoin_otc_are_proved_optimal(shared):
     result = harary.cluster(
-        shared / "data/signed/soc-sign-bitcoinotc.csv.gz", duplicates="sum", lower_bound=True
+        shared / "data/signed/soc-sign-bitcoinotc.csv.gz", duplicates="sum", lower_bound=True, weighted=False
     )
     assert result.summary["lower"] == result.summary["disagreements"] == 1193

@@ -19,29 +19,41 @@ EXACT_BITS = 52
 
 
 class Certificate(NamedTuple):
-    """On the host."""
+    """Cycles with amounts that prove a lower bound, on the host."""
 
     starts: np.ndarray  # as in `Cycles`
     vertices: np.ndarray  # at each step
     amounts: np.ndarray
+    signs: np.ndarray | None  # of the edge from each step to the next, where a pair may have both
 
     @classmethod
     def of(
-        cls, problem: Problem, cycles: Cycles, unit: float, weight: Array, vertices: Array
+        cls,
+        problem: Problem,
+        cycles: Cycles,
+        unit: float,
+        weight: Array,
+        vertices: Array,
+        signed: bool = False,
     ) -> "Certificate":
         """The edges of `problem` cost `weight / unit`, and its vertices stand for the graph's `vertices`."""
         cycles = _without_rounding(cycles._replace(amounts=cycles.amounts * unit), weight)
-        steps = gather(vertices, _cycle_vertices(problem, cycles))
-        return cls(*map(to_host, (cycles.starts, steps, cycles.amounts)))
+        following = _following_edges(cycles)
+        steps = gather(vertices, _shared_ends(problem, cycles.edges, following))
+        signs = np.sign(to_host(gather(problem.coupling, following))).astype(np.int8) if signed else None
+        return cls(to_host(cycles.starts), to_host(steps), to_host(cycles.amounts), signs)
 
     def table(self, graph: SignedGraph) -> dict[str, pa.Array]:
-        """`cycles.parquet`."""
-
-        def lists(values: pa.Array) -> pa.Array:
-            return pa.LargeListArray.from_arrays(arrow(self.starts), values)
-
-        parts = {} if graph.part is None else {"parts": lists(arrow(graph.part[self.vertices]))}
-        return {"nodes": lists(graph.ids_of(self.vertices)), **parts, "amount": arrow(self.amounts)}
+        """Return the columns of `cycles.parquet`."""
+        steps = {"nodes": graph.ids_of(self.vertices)}
+        if graph.part is not None:
+            steps["parts"] = arrow(graph.part[self.vertices])
+        if self.signs is not None:
+            steps["signs"] = arrow(self.signs)
+        lists = {
+            name: pa.LargeListArray.from_arrays(arrow(self.starts), each) for name, each in steps.items()
+        }
+        return lists | {"amount": arrow(self.amounts)}
 
 
 def _without_rounding(cycles: Cycles, capacity: Array) -> Cycles:
@@ -58,11 +70,15 @@ def _without_rounding(cycles: Cycles, capacity: Array) -> Cycles:
     return quanta._replace(amounts=quanta.amounts * quantum).where(quanta.amounts > 0)
 
 
-def _cycle_vertices(problem: Problem, cycles: Cycles) -> Array:
-    """For each step of each cycle, the vertex that its edge shares with the next."""
-    xp = cycles.device.xp
-    following = xp.concatenate([cycles.edges[1:], cycles.edges[:1]])
+def _following_edges(cycles: Cycles) -> Array:
+    """Return, for each step of each cycle, the edge of the next step."""
+    following = cycles.device.xp.concatenate([cycles.edges[1:], cycles.edges[:1]])
     following[cycles.starts[1:] - 1] = cycles.first_edges
-    source = gather(problem.source, cycles.edges)
-    is_shared = (source == gather(problem.source, following)) | (source == gather(problem.target, following))
-    return xp.where(is_shared, source, gather(problem.target, cycles.edges))
+    return following
+
+
+def _shared_ends(problem: Problem, edges: Array, others: Array) -> Array:
+    """Return the vertex that each of `edges` shares with the other: its source, if they share both."""
+    source = gather(problem.source, edges)
+    is_shared = (source == gather(problem.source, others)) | (source == gather(problem.target, others))
+    return problem.device.xp.where(is_shared, source, gather(problem.target, edges))

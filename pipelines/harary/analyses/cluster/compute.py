@@ -9,7 +9,7 @@ from harary_kernels.clustering import Level
 from harary_kernels.runtime.histograms import count_true
 
 from ...algorithms.scope import Scope
-from ...algorithms.totals import total_weight
+from ...algorithms.totals import has_weights, total_weight
 from ...core.analysis import Context, Findings
 from ...core.deadline import Deadline
 from ...core.errors import InputError
@@ -47,7 +47,8 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
         Deadline(options.time_limit / (1 + options.lower_bound)),
     )
     scope = Scope.of(graph, options.components)
-    given = scope.weight if options.weighted else scope.sign.astype(float)
+    weighted = options.weighted and has_weights(scope.weight)
+    given = scope.weight if weighted else scope.sign.astype(float)
     cost = given if options.alpha == 0.5 else costs(given, options)
     weight = fixed_point(cost)
     if (options.clusters or 0) > len(scope.vertices):
@@ -70,7 +71,7 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
     count = count_true(disagrees)
     summary = {
         "clusters": len(size),
-        "disagreements": total_weight(graph, scope.weight[disagrees]) if options.weighted else count,
+        "disagreements": total_weight(graph, given[disagrees]) if options.weighted else count,
         "disagreeing_edges": count,
         "cycles": found.cycles,
         "time_limit_reached": found.cut_short,
@@ -81,7 +82,7 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
         in_words(len(size), count_true(size == 1), bool(options.clusters))
         + f" They disagree with {count:,} of {scope.edge_count:,} edges "
         f"({count / max(scope.edge_count, 1):.2%})"
-        + (f", of total weight {summary['disagreements']:,.10g}." if options.weighted else ".")
+        + (f", of total weight {summary['disagreements']:,.10g}." if weighted else ".")
         + (" The time limit cut the search short." if found.cut_short else "")
     )
     tables: dict[str, dict[str, Any]] = {
@@ -93,10 +94,12 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
         from .lower import find_lower_bound
 
         total_weight(graph, cost)  # refuses weights whose sum overflows
-        counts, left = not options.weighted and options.alpha == 0.5, Deadline(whole_time.remaining)
+        counts, left = not weighted and options.alpha == 0.5, Deadline(whole_time.remaining)
         figures, tables["cluster_cycles"] = find_lower_bound(
             scope, None if counts else cost, disagrees, options.seed, left
         )
         summary |= figures
+        if options.weighted:  # the type of a figure depends on the options alone
+            summary["lower"] = float(summary["lower"])
         headline += " " + bound_in_words(summary, options.alpha)
     return Findings(headline, summary, tables)

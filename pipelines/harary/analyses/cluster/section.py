@@ -82,13 +82,16 @@ def _finding(contents: Contents, sizes: np.ndarray, edges: int, are_blocks: bool
     if len(sizes) > alone:
         answer += f" The largest has {vertices(sizes[0])} ({percent(sizes[0], sizes.sum())})"
         answer += f" and the next {number(sizes[1])}." if len(sizes) > alone + 1 else "."
-    answer += f" The grouping goes against {out_of(against, edges, 'edge')}."
+    answer += f" The grouping goes against {out_of(against, edges, 'edge')}"
+    weighs = figures["disagreements"] != against
+    answer += f", of total weight {number(figures['disagreements'])}." if weighs else "."
     if figures["time_limit_reached"]:
         answer += " The time limit cut the search short."
     if "lower" in figures:
         answer += " " + bound_in_words(figures, contents.settings("cluster").get("alpha", 0.5))
+    least = "the edges that weigh least" if weighs else "the fewest edges"
     meaning = (
-        "Factions are groups chosen so that as few edges as could be found are negative "
-        "inside a group or positive between two."
+        f"Factions are the groups found that go against {least}: negative ones inside a group, or positive "
+        "ones between two."
     )
     return Finding("Which factions does it hold?", answer, meaning)

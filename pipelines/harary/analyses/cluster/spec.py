@@ -10,7 +10,7 @@ class ClusteringOptions(Options):
 
     time_limit: float = Field(60.0, gt=0, description="Seconds after which to keep the best clusters so far.")
     weighted: bool = Field(
-        False, description="Minimise the weight of the disagreeing edges, not their number."
+        True, description="Minimise the weight of the disagreeing edges. Otherwise their number counts."
     )
     clusters: int | None = Field(
         None, ge=1, description="Make exactly this many blocks. Unset, the search chooses."

@@ -22,6 +22,7 @@ ROUNDING = 1e-9
 def verify(graph: SignedGraph, findings: Findings, options: ClusteringOptions) -> dict[str, Any]:
     vertices, inside, edges = covered(graph, options.components)
     summary, weight = findings.summary, edges.weight if options.weighted else edges.sign.astype(float)
+    weighted = bool((np.abs(weight) != 1).any())
     cluster = column(findings, "nodes", "cluster", vertices)
     ends = cluster[edges.source], cluster[edges.target]
     together, positive = ends[0] == ends[1], edges.sign > 0
@@ -45,7 +46,7 @@ def verify(graph: SignedGraph, findings: Findings, options: ClusteringOptions) -
         cost = np.abs(weight if options.alpha == 0.5 else costs(weight, options))
         amount, negatives = walk_cycles(graph, findings.tables["cluster_cycles"], edges, cost)
         expect("the signs of the cycles", negatives, 1)
-        counts = not options.weighted and options.alpha == 0.5
+        counts = not weighted and options.alpha == 0.5
         expect("the lower bound", summary["lower"], math.ceil(amount) if counts else amount)
     if options.clusters:
         expect("the number of blocks", np.count_nonzero(sizes), options.clusters)
@@ -64,7 +65,7 @@ def verify(graph: SignedGraph, findings: Findings, options: ClusteringOptions) -
             np.where(vertices, cluster, len(sizes)),
             edges,
             weight if options.alpha == 0.5 else costs(weight, options),
-            options.weighted or options.alpha != 0.5,
+            weighted or options.alpha != 0.5,
         )
     return {"method": "the disagreements recounted, and no move of a vertex or merger of two clusters gains"}
 

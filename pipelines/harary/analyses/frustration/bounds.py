@@ -19,8 +19,10 @@ from ...algorithms.packing.problem import TOLERANCE, Problem, place_for
 from ...algorithms.scope import Scope
 from ...core.analysis import Context
 from ...core.deadline import Deadline
+from ...core.graph import Rows
 from ...core.messages import progress
 from ...execution.signals import ending_early
+from .multigraph import Bundles, rows_within
 from .reductions import Blocks
 from .search import Search
 from .spec import FrustrationOptions
@@ -28,7 +30,7 @@ from .spec import FrustrationOptions
 
 class Bounds(NamedTuple):
     camp: Array  # on the graph's device; in each component most vertices are in camp False
-    frustrated: Array
+    frustrated: Array  # a flag for each edge, or with `directed` for each row
     upper: float  # what those edges cost
     lower: float  # what no state can undercut
     certificate: Certificate
@@ -37,11 +39,17 @@ class Bounds(NamedTuple):
 
 
 def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> Bounds:
+    """Search for the best two camps of `scope`, and for a packing that bounds them."""
     device = scope.graph.device
-    place = place_for(scope.edge_count, device)
+    edges = rows_within(scope) if options.directed else scope
+    place = place_for(len(edges.sign), device)
     _compile_kernels(device, place)
     deadline = Deadline(options.time_limit)
-    costs = Costs.of(scope, scope.weight if options.weighted else None, place)
+    if isinstance(edges, Rows):
+        bundles = Bundles.of(len(scope.vertices), edges, options.weighted)
+        costs, constant = bundles.net_costs(place), float(bundles.constant.sum())
+    else:
+        costs, constant = Costs.of(scope, scope.weight if options.weighted else None, place), 0.0
     blocks, unit = Blocks.of(costs.problem.for_states(place)), costs.unit
     search = Search(blocks.problem, device, place, options.seed, deadline, context)
     with (
@@ -49,23 +57,30 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
         progress("Frustration", options.time_limit, "seconds") as advance,
     ):
         for _ in search.steps():
-            advance(
-                deadline.elapsed, f"{search.lower.sum() * unit:,.10g} to {search.upper.sum() * unit:,.10g}"
-            )
+            low, high = ((each.sum() + constant) * unit for each in (search.lower, search.upper))
+            advance(deadline.elapsed, f"{low:,.10g} to {high:,.10g}")
     cut_short = deadline.expired and blocks.problem.edges > 0
 
-    signs = Problem(len(scope.vertices), scope.source, scope.target, scope.sign)
+    signs = Problem(len(scope.vertices), edges.source, edges.target, edges.sign)
     camp = signs.minority(device.put(blocks.expand(search.camp)))
     frustrated = signs.frustrated(camp)
     upper = float(
-        exact_sum(select(frustrated).take(scope.weight)) if options.weighted else count_true(frustrated)
+        exact_sum(select(frustrated).take(edges.weight)) if options.weighted else count_true(frustrated)
     )
-    lower = min(float(search.lower.sum()) * unit, upper)
+    lower = min((float(search.lower.sum()) + constant) * unit, upper)
     if not search.open.any() and math.isclose(lower, upper, rel_tol=10 * TOLERANCE):
         lower = upper
     put = blocks.problem.device.put
-    weight, vertices = gather(put(costs.weight), blocks.edges), gather(put(scope.vertices), blocks.vertices)
-    certificate = Certificate.of(blocks.problem, search.cycles, unit, weight, vertices)
+    if options.directed:
+        certificate = bundles.certificate(
+            search.cycles, gather(put(costs.edges), blocks.edges), scope.vertices
+        )
+    else:
+        weight, vertices = (
+            gather(put(costs.weight), blocks.edges),
+            gather(put(scope.vertices), blocks.vertices),
+        )
+        certificate = Certificate.of(blocks.problem, search.cycles, unit, weight, vertices)
     signal = signals[0] if signals else None
     return Bounds(camp, frustrated, upper, lower, certificate, cut_short, signal)
 

@@ -41,13 +41,14 @@ def _finding(contents: Contents) -> Finding:
     frustrated = figures["frustrated_edges"]
     covered = sum(int((flags != NO_VALUE).sum()) for flags in contents.edge_values("frustrated"))
     place = " in the largest component" if covered < contents.summary["graph"]["edges"] else ""
-    if frustrated == 0:
+    if frustrated == 0 and not figures.get("contradictions"):
         return Finding(QUESTION, f"{BALANCED}{place}.", MEANING)
     weight = f", of total weight {upper}" if _weighted(contents) else ""
+    share = out_of(frustrated, figures.get("rows", covered), "row" if "rows" in figures else "edge")
     proof = "No split does better" if figures["optimal"] else f"No split can get below {lower}"
     answer = (
-        f"The best split found goes against {out_of(frustrated, covered, 'edge')}{place}{weight}. "
-        f"{proof}: that is proved."
+        f"The best split found goes against {share}{place}{weight}. {proof}: that is proved."
+        + compute.contradictions_in_words(figures)
     )
     return Finding(QUESTION, answer, MEANING)
 
@@ -62,7 +63,10 @@ def _bounds_table(contents: Contents) -> Table:
         ("Proved optimal", "yes" if figures["optimal"] else "no"),
         *((f"Vertices in camp {index}", number(size)) for index, size in enumerate(camps)),
     ]
-    caption = f"In {'weight' if _weighted(contents) else 'edges'}. Other splits may be just as good."
+    if contradictions := figures.get("contradictions"):
+        rows.append(("Contradictions in the input", number(contradictions)))
+    unit = "weight" if _weighted(contents) else "rows" if "rows" in figures else "edges"
+    caption = f"In {unit}. Other splits may be just as good."
     if figures["time_limit_reached"]:
         caption += " The time limit cut the search short."
     if "interrupted" in figures:
@@ -72,7 +76,7 @@ def _bounds_table(contents: Contents) -> Table:
 
 def _interval_of_largest_component(contents: Contents) -> tuple[float, float] | None:
     """The index adds up over components, so the bounds less what the camps cost elsewhere still hold."""
-    if _weighted(contents):
+    if _weighted(contents) or "rows" in contents.summary["frustration"]:
         return None
     elsewhere = 0
     if contents.summary["graph"]["components"] > 1:

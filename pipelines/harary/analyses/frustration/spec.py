@@ -1,6 +1,8 @@
 """The options and columns of `frustration`."""
 
-from pydantic import Field
+from typing import Self
+
+from pydantic import Field, model_validator
 
 from ...core.options.base import Components, Seed
 from ...core.options.nulls import NullOptions, has_samples
@@ -13,11 +15,21 @@ class FrustrationOptions(NullOptions):
     weighted: bool = Field(
         False, description="Minimise the weight of the frustrated edges, not their number."
     )
+    directed: bool = Field(
+        False, description="Count every row as an edge: both directions, repeats and negative loops."
+    )
     seed: Seed = 0
     components: Components = "all"
 
+    @model_validator(mode="after")
+    def _samples_need_edges(self) -> Self:
+        if self.directed and self.null:
+            raise ValueError("null draws the signs of merged edges, so it cannot be combined with directed")
+        return self
+
 
 options = FrustrationOptions
+reads_rows = True
 distributed = has_samples
 columns = {
     "nodes": {"camp": "0 or 1; 0 is the larger camp of its component"},
@@ -25,6 +37,7 @@ columns = {
     "cycles": {
         "nodes": "The vertices of a negative cycle, in order",
         "parts": "The part of each of them",
+        "signs": "The sign of the rows that the cycle takes from each of them to the next",
         "amount": "The cycle's share of the lower bound; on no edge do they exceed its cost",
     },
     "frustration_null": {
