@@ -111,7 +111,7 @@ def test_a_plain_file_imports_no_slow_library(tmp_path):
     program = (
         "import sys; from harary.graphs.reading import CPU, ReadOptions, read;"
         "read(sys.argv[1], ReadOptions(), CPU);"
-        "print({'pandas', 'scipy.sparse', 'cudf', 'chardet', 'dateutil'} & set(sys.modules))"
+        "print({'pandas', 'scipy.sparse', 'cudf', 'chardet'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", program, tmp_path / "edges"], capture_output=True, text=True)
     assert done.stdout.strip() == "set()", done.stderr

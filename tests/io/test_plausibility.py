@@ -185,6 +185,7 @@ def test_other_doubts(read_text, text, words, options):
         "0 1 -0.44 6\n1 2 0.71 4\n2 0 0.14 0\n",
         "1 2 1 4 5 2\n2 3 -1 3 3 1\n3 1 1 5 2 2\n",
         "source,target,rating,lat,lon\na,b,3,5.5,-70.1\nb,c,-2,6.5,-71.2\nc,a,1,7.5,-72.3\n",
+        "a,b,c,note\n" + "1,2,-1,x\n1,3,1,y\n" * 100 + "2,3,1,z\n",
         "# part1\n1 2 1\n2 3 -1\n# part2\n3 1 1\n",
     ],
 )

@@ -73,6 +73,8 @@ def test_zones_dates_and_types():
         ("%Y/%V", "2020/01", date(2019, 12, 30)),
         (None, "2020-W01", date(2019, 12, 30)),
         (None, "March 2011", date(2011, 3, 1)),
+        (None, "Sat 25/03/2011", date(2011, 3, 25)),
+        (None, "03/2011", date(2011, 3, 1)),
         (None, "2011-03", date(2011, 3, 1)),
         (None, "Sat, 5th of March 2011", date(2011, 3, 5)),
         (None, "25-Mar-67", date(1967, 3, 25)),

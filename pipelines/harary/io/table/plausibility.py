@@ -135,7 +135,9 @@ class _Table:
             )
         constant = [end for end in columns.used[:2] if rows > FEW_ROWS and len(set(self.texts[end])) == 1]
         unused = [each for each in range(width) if each not in columns.used and not is_time(self._name(each))]
-        is_doubtful = len(constant) == 2 or (constant and self.header and not is_named)
+        is_signed = columns.sign is not None and min(self.values[columns.sign], default=0) < 0
+        # A sorted list may start with many edges of one vertex.
+        is_doubtful = len(constant) == 2 or (constant and self.header and not (is_named or is_signed))
         if is_doubtful and len(unused) > (not self.header):
             yield (
                 f"{self._shown(constant[0])} is the same in the first {rows} rows, and would give the "

@@ -21,7 +21,6 @@ MICRO = 10**6
 # Without a format, numbers count from 1970 in the unit that puts the largest between 1973 and 2128.
 PLAUSIBLE_SECONDS = (10**8, 5 * 10**9)
 POSSIBLE_SECONDS = (-62_135_596_800, 253_402_300_799)  # the years 1 to 9999
-LONGEST_DATE = 60  # characters
 
 _NUMBER = r"^[-+]?[0-9]+([.,][0-9]*)?([eE][-+]?[0-9]+)?$"
 _CLOCK = (
@@ -30,10 +29,12 @@ _CLOCK = (
     r"(?:(?P<east>[-+])(?P<hours>[0-9]{1,2}):?(?P<minutes>[0-9]{2})?)?(?P<after>[\s,].*)?)?$"
 )
 _BASIC_CLOCK = r"^([0-9]{8}T[0-9]{2})([0-9]{2})([0-9]{2})"  # ISO 8601 without separators
-_ORDERS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d")  # a column keeps to one
-_SHORT_NUMBERS_FIRST = re.compile(r"([0-9]{1,2})\W+([0-9]{1,2})\W+([0-9]+)\.?")
+# Each way of writing dates, after `_tidied`. A column keeps to one, apart from the spellings that all allow.
+# A lenient parser, such as dateutil's, would swap the day and the month row by row.
+_ORDERS = ("%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d")
+_CLEAR = ("%Y %m %d", "%Y %m", "%m %Y", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%b %Y", "%d %b %y", "%b %d %y")
+_FILLER = re.compile(r"(?i)\b((mon|tue|wed|thu|fri|sat|sun)[a-z]*|at|of)\b|(?<=[0-9])(st|nd|rd|th)\b")
 _ZONE_NAME = re.compile(r"[0-9M] +(?!UTC|GMT)([A-Z]{2,4}T)\b")
-_UNSET = datetime(1, 1, 1)
 
 
 class Times(NamedTuple):
@@ -156,12 +157,11 @@ def _from_calendar(texts: pa.Array, locate: Locate) -> Times:
 
 def _from_dates(texts: pa.Array, locate: Locate) -> Times:
     given = [text.strip() for text in texts.to_pylist()]
-    numbered = list(map(_SHORT_NUMBERS_FIRST.fullmatch, given))
-    clear = [None if numbers else _clear_date(text) for text, numbers in zip(given, numbered, strict=True)]
+    clear = list(map(_clear_date, given))
     readings = {
         order: [
-            _parsed(" ".join(numbers.groups()), order) if numbers else found
-            for numbers, found in zip(numbered, clear, strict=True)
+            _parsed(_tidied(text), order) if found is None else found
+            for text, found in zip(given, clear, strict=True)
         ]
         for order in _ORDERS
     }
@@ -176,24 +176,15 @@ def _from_dates(texts: pa.Array, locate: Locate) -> Times:
 
 
 def _clear_date(text: str) -> int | None:
-    """A date that starts with its year or names its month. Without a day it is the month's first."""
-    from dateutil import parser
+    with suppress(ValueError):  # weeks, and dates without separators
+        return _microseconds(datetime.fromordinal(date.fromisoformat(text).toordinal()))
+    return next((found for each in _CLEAR if (found := _parsed(_tidied(text), each)) is not None), None)
 
-    with suppress(ValueError):
-        return _microseconds(date.fromisoformat(text))
-    numbers = re.findall("[0-9]+", text)
-    has_century = any(len(each) == 4 for each in numbers)
-    if len(text) > LONGEST_DATE or ":" in text or len(numbers) < 2 - has_century or text.isdigit():
-        return None
-    try:
-        found = parser.parse(text, default=_UNSET, ignoretz=True)
-    except (ValueError, ArithmeticError):
-        return None
-    # dateutil swaps a month above 12 for the day, and takes a spare number for an hour.
-    is_swapped = len(numbers) == 3 and int(numbers[1]) != found.month
-    if is_swapped or found.year == _UNSET.year or found.time() != _UNSET.time():
-        return None
-    return _microseconds(found if has_century else _not_in_future(found))
+
+def _tidied(text: str) -> str:
+    """A date without its weekday, with one space between its parts, and with the month's name cut short."""
+    words = re.findall(r"[0-9]+|[^\W\d_]+", _FILLER.sub("", text))
+    return " ".join(word if word.isdigit() else word[:3] for word in words)
 
 
 def _by_pattern(texts: pa.Array, pattern: str) -> Times:
@@ -220,8 +211,7 @@ def _not_in_future(found: datetime) -> datetime:
     return found.replace(year=last - (last - found.year) % 100)
 
 
-def _microseconds(found: date) -> int:
-    moment = found if isinstance(found, datetime) else datetime(found.year, found.month, found.day)
+def _microseconds(moment: datetime) -> int:
     since = moment.replace(tzinfo=moment.tzinfo or UTC) - datetime(1970, 1, 1, tzinfo=UTC)
     return since // timedelta(microseconds=1)
 
