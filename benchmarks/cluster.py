@@ -12,7 +12,7 @@ from pathlib import Path
 
 import harary
 from harary.core.options.running import ClusterOptions
-from harary.execution.cluster import open_cluster
+from harary.execution.cluster import open_executor
 from measure import print_header, print_row, run_process
 
 
@@ -28,7 +28,8 @@ def main() -> None:
         flags = ["-o", Path(scratch, "alone"), "--trees", arguments.trees, "--device", arguments.device]
         alone = run_process([sys.executable, "-m", "harary", "balance", arguments.edges, *flags])
         start = time.perf_counter()
-        with open_cluster(ClusterOptions(workers=1), arguments.device) as client:
+        with open_executor(ClusterOptions(workers=1), arguments.device) as executor:
+            client = executor  # a call takes it in place of a Dask client
             started = time.perf_counter()
             led = harary.run(job | {"output": Path(scratch, "led")}, client=client).results["input"]
             seconds = time.perf_counter() - started

@@ -7,16 +7,15 @@ python benchmarks/scaling.py --workers 8 32        The defaults are the sizes an
 
 import argparse
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
 
 import numpy as np
 
 from harary.core.analysis import Context
-from harary.core.options.running import ClusterOptions, RunOptions
-from harary.execution.cluster import open_cluster
-from harary.execution.leading import run_on_lead
+from harary.core.options.running import ClusterOptions
+from harary.execution.cluster import open_executor
+from harary.execution.executor import Executor
 from harary.execution.runner import open_runner
 from harary.execution.tally import Tally
 from harary_kernels.runtime.device import CPU, Device
@@ -52,16 +51,16 @@ class Waiting:
         return tally
 
 
-def draw(sizes: argparse.Namespace, trees: int, client: Any, lead: str) -> float:
+def draw(sizes: argparse.Namespace, trees: int, executor: Executor) -> Iterator[float]:
     """The seconds from before the graph is sent until the lead has every total."""
     ends = np.random.default_rng(0).integers(0, 256, (sizes.edges, 9), np.uint8)
     problem, start = Waiting(ends, sizes.vertices, sizes.batch_ms / 1e3), time.perf_counter()
-    with open_runner(problem, Context(RunOptions(device="cpu"), client, lead=lead)) as runner:
+    with open_runner(problem, Context(executor)) as runner:
         tally = runner.draw(trees)
         seconds = time.perf_counter() - start
     if tally.samples != trees or (tally.counts["in_tree"] != trees).any():
         raise SystemExit("a tree was not counted exactly once")
-    return seconds
+    yield seconds
 
 
 def main() -> None:
@@ -76,10 +75,9 @@ def main() -> None:
 
     print_header("Workers", "Ideal, s", "Simulated, s", "Efficiency")
     for workers in arguments.workers:
-        with open_cluster(ClusterOptions(workers=workers), "cpu") as client:
-            context = Context(RunOptions(device="cpu"), client)
-            run_on_lead(context, lambda: partial(draw, arguments, 10**5 * max(arguments.workers)))  # imports
-            seconds = run_on_lead(context, lambda: partial(draw, arguments, arguments.trees))
+        with open_executor(ClusterOptions(workers=workers), "cpu") as executor:
+            executor.lead(draw, arguments, 10**5 * max(arguments.workers), saves=False)  # imports
+            (seconds,) = executor.lead(draw, arguments, arguments.trees, saves=False)
         print_row([workers, f"{alone / workers:.1f}", f"{seconds:.1f}", f"{alone / workers / seconds:.0%}"])
 
 

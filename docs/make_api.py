@@ -14,8 +14,8 @@ from harary.core.comparison import Classes, Verdict
 from harary.core.graph import GRAPH_COLUMNS
 from harary.core.options.generate import GenerateOptions
 from harary.jobs.job import option_groups
+from harary.jobs.many_inputs import JobOutcome
 from harary.jobs.registry import ANALYSES
-from harary.jobs.runner import JobOutcome
 from harary.jobs.synthetic import Generated
 from harary.storage.saved import SavedResult
 

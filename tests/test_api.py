@@ -101,7 +101,7 @@ def test_files_of_a_result_go_into_its_folder_or_the_working_directory(tmp_path,
     assert harary.export(unsaved, "graphml")[0].read_bytes() == Path("out/graph.graphml").read_bytes()
     with pytest.raises(harary.UsageError, match=r"graph\.graphml exists"):
         harary.export(unsaved, "graphml")
-    assert "What was read" in harary.write_report(harary.Result(unsaved.graph, "Mine.", {})).read_text()
+    assert "What was read" in harary.write_report(unsaved).read_text()
     with pytest.raises(harary.UsageError, match="must be a result or an output folder, not SignedGraph"):
         harary.write_report(unsaved.graph)
 

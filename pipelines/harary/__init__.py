@@ -34,9 +34,9 @@ if TYPE_CHECKING:
         triangles,
         write_report,
     )
+    from .api.result import Result
     from .core.comparison import UndecidedError
     from .core.graph import SignedGraph
-    from .core.result import Result
     from .storage.saved import load
 
 __all__ = [
@@ -70,7 +70,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Result": ".core.result",
+    "Result": ".api.result",
     "SignedGraph": ".core.graph",
     "UndecidedError": ".core.comparison",
     "load": ".storage.saved",

@@ -19,7 +19,7 @@ from execution.jobs import tables_of
 from harary.core.errors import RunError, UsageError
 from harary.core.options.running import ClusterOptions
 from harary.execution import local_cluster
-from harary.execution.cluster import open_cluster
+from harary.execution.cluster import open_executor
 from harary.execution.connection import security_of
 
 
@@ -121,11 +121,11 @@ def test_more_workers_than_gpus_are_refused(monkeypatch):
     monkeypatch.setattr(local_cluster, "visible_gpus", lambda: 2)
     with (
         pytest.raises(UsageError, match="3 workers need a GPU each, but this host shows 2"),
-        open_cluster(ClusterOptions(workers=3), "auto"),
+        open_executor(ClusterOptions(workers=3), "auto"),
     ):
         pass
 
 
 def test_without_a_cluster_dask_is_not_imported():
-    script = "import sys, harary.jobs.runner, harary.execution.runner; sys.exit('dask' in sys.modules)"
+    script = "import sys, harary.jobs.many_inputs, harary.execution.runner; sys.exit('dask' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -4,6 +4,7 @@ import gc
 import signal
 import threading
 import time
+from contextlib import contextmanager
 
 import dask.config
 import pytest
@@ -14,10 +15,10 @@ from execution.jobs import wait_until
 from execution.toy import Toy, assert_exact
 from harary.core.analysis import Context
 from harary.core.errors import HararyWarning, RunError, UsageError
-from harary.core.options.running import ClusterOptions, RunOptions
-from harary.execution import dispatcher, inspection, tasks, worker_pool, worker_state
+from harary.core.options.running import ClusterOptions
+from harary.execution import dispatcher, inspection, worker_pool, worker_state
 from harary.execution.batches import LocalSampler
-from harary.execution.cluster import open_cluster
+from harary.execution.cluster import open_executor
 from harary.execution.runner import open_runner
 from harary_kernels.runtime.device import CPU
 
@@ -61,9 +62,13 @@ def client(monkeypatch):
         HOOKS.clear()
 
 
+@contextmanager
 def runner_of(client, checkpoint=None, problem=HOOKED, timeout=30):
-    context = Context(RunOptions(device="cpu"), client, checkpoint, ClusterOptions(cluster_timeout=timeout))
-    return open_runner(problem, context)
+    with (
+        open_executor(ClusterOptions(cluster_timeout=timeout), "cpu", client) as executor,
+        open_runner(problem, Context(executor, checkpoint)) as runner,
+    ):
+        yield runner
 
 
 def draw_until(runner, condition):
@@ -167,10 +172,12 @@ def test_the_loss_of_all_workers_ends_the_job_with_its_progress_saved(client, ch
 
 
 def test_an_analysis_on_one_worker_also_ends_when_all_are_lost(client):
-    future = client.submit(time.sleep, 0, workers="nobody")
-    stop_workers(client)
-    with pytest.raises(RunError, match="all workers are lost"):
-        tasks.result_of(future, timeout=1)
+    with open_executor(ClusterOptions(cluster_timeout=1), "cpu", client) as executor:
+        results = executor.map(lambda *_: [time.sleep(0.5)], [(None, None)] * 100)
+        next(results)
+        stop_workers(client)
+        with pytest.raises(RunError, match="all workers are lost"):
+            list(results)
 
 
 def test_workers_that_keep_dying_end_the_job(client, monkeypatch):
@@ -260,6 +267,6 @@ def test_a_late_worker_with_another_release_is_left_out(client, monkeypatch):
 
 
 def test_a_callers_client_stays_open(client):
-    with open_cluster(ClusterOptions(), "cpu", client) as opened:
-        assert opened is client
+    with open_executor(ClusterOptions(), "cpu", client) as opened:
+        assert opened.roster.client is client
     assert client.submit(sum, [1, 2]).result() == 3

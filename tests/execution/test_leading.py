@@ -16,7 +16,7 @@ from harary.analyses.match import compute as match
 from harary.core.options.running import ClusterOptions
 from harary.execution import inspection
 from harary.execution.batches import LocalSampler
-from harary.execution.cluster import open_cluster
+from harary.execution.cluster import open_executor
 
 ANALYSES = {"balance": {"trees": 20_000}, "match": {}, "cluster": {}}
 KILLS = range(int(os.environ.get("HARARY_KILL_SEEDS", 2)))
@@ -43,7 +43,8 @@ def expected(edges, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def cluster(expected):
-    with open_cluster(ClusterOptions(workers=3), "cpu") as client:
+    with open_executor(ClusterOptions(workers=3), "cpu") as executor:
+        client = executor.roster.client
         client.register_plugin(Slowed())
         yield client
 
@@ -57,7 +58,7 @@ def client(cluster):
 def test_the_client_reads_no_graph_and_hears_what_the_lead_says(
     client, edges, expected, tmp_path, monkeypatch, caplog
 ):
-    monkeypatch.setattr("harary.jobs.partition.read_graphs", None)
+    monkeypatch.setattr("harary.jobs.pipeline.read_input", None)
     caplog.set_level("INFO", "harary")
     saved = harary.run(job(edges, tmp_path, verify=True), client=client).results["input"]
     assert tables_in(tmp_path) == expected and saved.summary["balance"]["workers"] == 3
@@ -127,7 +128,7 @@ def test_an_analysis_outlives_its_worker(client, edges, expected, tmp_path, led,
 
     client.run(doom)
     if not led:
-        monkeypatch.setattr("harary.jobs.offload.run_on_lead", lambda *_: None)
+        monkeypatch.setattr("harary.execution.dask_executor.DaskExecutor.lead", lambda *_: [])
     harary.run(job(edges, tmp_path / "out"), client=client)
     assert grave.exists() and tables_in(tmp_path / "out") == expected
 

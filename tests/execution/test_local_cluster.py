@@ -129,7 +129,7 @@ def test_a_worker_with_the_keys_can_join(cluster, tmp_path):
     wait_until(lambda: len(client.nthreads()) == 1)
 
 
-def test_without_cryptography_no_open_cluster_is_started(monkeypatch):
+def test_without_cryptography_no_open_executor_is_started(monkeypatch):
     find = importlib.util.find_spec
     monkeypatch.setattr(
         importlib.util, "find_spec", lambda name: None if name == "cryptography" else find(name)

@@ -8,16 +8,18 @@ import time
 from collections import Counter
 from contextlib import suppress
 
+import pyarrow as pa
 import pytest
 
 import harary
 from execution.jobs import running, tables_in, tables_of, tls_flags, wait_until
 from execution.toy import Toy, assert_exact
 from harary.core.analysis import Context
+from harary.core.devices import worker_device
 from harary.core.errors import UsageError
 from harary.core.options.running import ClusterOptions
 from harary.execution.batches import LocalSampler
-from harary.execution.cluster import open_cluster, worker_device
+from harary.execution.cluster import open_executor
 from harary.execution.runner import open_runner
 
 TREES = 5000
@@ -30,13 +32,15 @@ def expected(edges):
 
 @pytest.fixture(scope="module")
 def cpu_cluster(expected):
-    with open_cluster(ClusterOptions(workers=1), "cpu") as client:
+    with open_executor(ClusterOptions(workers=1), "cpu") as executor:
+        client = executor.roster.client
         yield client
 
 
 @pytest.fixture(scope="module")
 def two_on_one_gpu(tmp_path_factory):
-    with open_cluster(ClusterOptions(workers=1), "auto") as client:
+    with open_executor(ClusterOptions(workers=1), "auto") as executor:
+        client = executor.roster.client
         assert type(client.cluster).__name__ == "LocalCUDACluster"
         with running(
             *("dask", "cuda", "worker", client.scheduler.address, "--host=127.0.0.1", "--no-dashboard"),
@@ -78,10 +82,20 @@ def test_the_tables_are_those_of_no_cluster(cpu_cluster, edges, expected, worker
     assert tables_of(result) == expected
 
 
+def test_arrow_has_all_the_threads_of_its_worker(cpu_cluster):
+    cpu_cluster.run(pa.set_cpu_count, 99)
+    with open_executor(ClusterOptions(), "cpu", cpu_cluster):
+        found = cpu_cluster.run(lambda: (pa.cpu_count(), int(os.environ["NUMBA_NUM_THREADS"])))
+    assert all(arrow == own for arrow, own in found.values())
+
+
 def test_faster_workers_take_more_trees(cpu_cluster):
     slowest, *others = scaled(cpu_cluster, 3).run(os.getpid).values()
     problem = Toy(lambda trees: time.sleep(0.1 if os.getpid() == slowest else 0.002))
-    with open_runner(problem, Context(client=cpu_cluster)) as runner:
+    with (
+        open_executor(ClusterOptions(), "cpu", cpu_cluster) as executor,
+        open_runner(problem, Context(executor)) as runner,
+    ):
         tally = runner.draw(64_000)
     assert_exact(tally, 64_000)
     rows = Counter(tally.sample_columns()["process"].tolist())
@@ -138,7 +152,7 @@ print(saved.summary["device"], active.value)
 
 
 def test_a_worker_of_dask_cuda_does_not_move_to_the_cpu(monkeypatch):
-    monkeypatch.setattr("harary.execution.cluster.gpu_problem", lambda: "it fell off the bus.")
+    monkeypatch.setattr("harary.core.devices.gpu_problem", lambda: "it fell off the bus.")
     monkeypatch.setitem(sys.modules, "dask_cuda", sys)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
     with pytest.raises(UsageError, match="its GPU cannot be used: it fell off"):

@@ -12,10 +12,10 @@ import harary
 from commands import table_of
 from graphs import random_rows
 from harary.core import memory
+from harary.graphs import spilling
 from harary.graphs.reading import read_graph
 from harary.io import source
 from harary.io.open import streams
-from harary.jobs import room
 from harary_kernels.runtime.device import CPU
 
 
@@ -51,7 +51,7 @@ def test_a_crowded_gpu_gives_the_same_tables(tmp_path, monkeypatch):
     job = {"input": {"path": str(tmp_path / "in.csv"), "duplicates": "first"}, "verify": True}
     job["analyses"] = {"balance": {"trees": 70}, "match": {}, "cluster": {}}
     harary.run(job | {"output": str(tmp_path / "cpu"), "device": "cpu"})
-    monkeypatch.setattr(room, "CROWDED_SHARE", 0)
+    monkeypatch.setattr(spilling, "CROWDED_SHARE", 0)
     harary.run(job | {"output": str(tmp_path / "gpu"), "device": "gpu"})
     for name in ("nodes", "edges"):
         assert table_of(tmp_path / "gpu", name) == table_of(tmp_path / "cpu", name)

@@ -16,16 +16,14 @@ def names(tmp_path):
     return tmp_path / "names.csv"
 
 
-def test_a_new_option_leaves_stored_results_matching(edges, out, monkeypatch):
+def test_a_changed_default_does_not_pass_for_the_stored_setting(edges, out, monkeypatch):
     class Later(spec.MatchOptions):
-        patience: int = Field(3, description="A later release's option.")
+        seed: int = Field(7, description="A later release's default.")
 
     harary("match", edges, "-o", out)
     monkeypatch.setattr(spec, "options", Later)
-    assert "up to date" in harary("match", edges, "-o", out, "--patience", 3).stderr
-    assert (
-        "patience was its default, now 4" in harary("match", edges, "-o", out, "--patience", 4, code=2).stderr
-    )
+    assert "seed was 0, now 7. Give --seed 0 to go on" in harary("match", edges, "-o", out, code=2).stderr
+    assert "up to date" in harary("match", edges, "-o", out, "--seed", 0).stderr
 
 
 @pytest.mark.parametrize(

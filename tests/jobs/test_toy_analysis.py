@@ -5,9 +5,9 @@ from pydantic import Field
 import harary as api
 from commands import harary, summary_of, table_of
 from harary.algorithms.verification.checks import column, expect
+from harary.api.calls import analyse
 from harary.core.analysis import Analysis, Findings
 from harary.core.options.base import Options
-from harary.jobs.calls import analyse
 from harary.jobs.registry import ANALYSES
 from harary.report.page import Section
 
@@ -46,7 +46,7 @@ def test_it_works_by_command_config_and_python(device, edges, out, write_config,
     assert f"Hubs: {sum(expected)}." in harary(*command).stdout
     assert table_of(out, "nodes")["hub"].to_pylist() == expected
     assert "up to date" in harary(*command).stderr
-    assert "least was 4, now its default" in harary("hubs", edges, "-o", out, code=2).stderr
+    assert "least was 4, now 5" in harary("hubs", edges, "-o", out, code=2).stderr
     assert "Find the hubs." in harary("--help").stdout and "makes a hub" in harary("schema").stdout
 
     harary("run", write_config("input: in.csv\noutput: out\nanalyses: {hubs: {least: 4}, match: }"))

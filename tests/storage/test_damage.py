@@ -125,7 +125,7 @@ def test_another_graph_replaces_every_file_of_a_lost_summary_and_no_other(whole,
 
 def test_a_changed_export_stays_until_overwrite(whole, out):
     (out / "nodes.csv").write_text("node,degree\n")
-    harary("balance", whole / "in.csv", "-o", out, *FLAGS)
+    assert "nodes.csv is changed" in harary("balance", whole / "in.csv", "-o", out, *FLAGS, code=2).stderr
     assert (out / "nodes.csv").read_text() == "node,degree\n"
     harary("balance", whole / "in.csv", "-o", out, *FLAGS, "--overwrite")
     assert contents(out) == contents(whole / "out")

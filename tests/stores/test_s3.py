@@ -159,7 +159,7 @@ def test_a_checkpoint_on_the_store_resumes(minio, s3, bucket, edges, fault):
 
 
 def test_workers_read_and_write_the_store_themselves(bucket, edges, monkeypatch):
-    monkeypatch.setattr("harary.jobs.partition.read_graphs", None)
+    monkeypatch.setattr("harary.jobs.pipeline.read_input", None)
     job = {"input": f"{bucket}/in.csv", "output": f"{bucket}/out", "workers": 1, "device": "cpu"}
     saved = api.run(job).results["input"]
     monkeypatch.undo()

@@ -13,18 +13,16 @@ from ..core.options.generate import GenerateOptions
 from ..core.options.output import ExportFormat, FigureFormat, OutputOptions
 from ..core.options.reading import ReadOptions
 from ..core.options.running import RunOptions
-from ..core.options.splitting import SplitOptions
 from ..core.paths import Location, user_path
-from ..core.result import Result
-from ..jobs.calls import analyse, compare, write_extra
 from ..jobs.config import load_config
-from ..jobs.job import ONLY_INPUT, Partition, check_time, input_of, option_groups
-from ..jobs.runner import JobOutcome, run_job
-from ..jobs.sources import read_graphs
-from ..jobs.sweeps import combinations
+from ..jobs.job import Job, option_groups
+from ..jobs.many_inputs import JobOutcome, run_job
+from ..jobs.sources import read_input
 from ..storage.saved import SavedResult
 from . import keywords as types
+from .calls import analyse, compare, write_extra
 from .keywords import PathLike
+from .result import Result
 from .signatures import with_options
 
 if TYPE_CHECKING:
@@ -40,10 +38,7 @@ def read(source: Any, **keywords: Unpack[types.ReadKeywords]) -> SignedGraph:
     `source` is a file, folder or glob; a pandas, Polars, Arrow or cuDF frame; a SciPy matrix; or a NetworkX,
     igraph or cuGraph graph.
     """
-    entry = input_of(source, keywords)
-    check_time(entry, SplitOptions(), combinations({}, entry.reading, {}))
-    partition = Partition(ONLY_INPUT, (entry,), {}, None, {})
-    return read_graphs(partition, RunOptions.parse_own(keywords).device)[0][0]
+    return read_input(Job.single(None, [source], None, keywords), None, True, {}).subjects[0]
 
 
 @with_options(*option_groups("balance").values())

@@ -15,7 +15,7 @@ from ..core.options.output import ExportFormat, FigureFormat
 from ..core.options.reading import ReadOptions
 from ..core.options.running import RunOptions
 from ..core.paths import Location, location, user_path
-from ..jobs.job import Job, input_of, option_groups
+from ..jobs.job import Job, option_groups
 from ..jobs.registry import ANALYSES
 from .flags import Command, with_flags
 from .help import PlainCommand, help_by_command
@@ -59,7 +59,7 @@ def run(
     if dry_run:
         with messages_as_asked(job.messages):
             return _print_plan(job)
-    from ..jobs.runner import run_job
+    from ..jobs.many_inputs import run_job
 
     outcome = run_job(job)
     answer(outcome)
@@ -94,21 +94,18 @@ def inspect(
     *,
     flags: Flags,
 ) -> None:
-    from ..graphs.reading import checksum_of, read_graph
+    from ..graphs.reading import checksum_of
     from ..graphs.summary import describe
-    from ..io import Source
-    from ..jobs.sources import device_for
-    from ..storage.summary import base_summary, graph_summary
+    from ..jobs.sources import read_input
+    from ..storage.summary import base_summary, input_summary
 
-    entry = input_of(edges, flags)
-    with Source(edges) as source:
-        graph = read_graph(
-            source, entry.reading, device_for([source], {}, flags.get("device", "auto"), entry.reading)
-        )
+    job = Job.single(None, [edges], None, flags)
+    (graph,) = read_input(job, None, True, {}).subjects
     if not as_json:
         return answer(describe(graph))
-    summary = base_summary({"input": entry.resolved()}, graph.device.name)
-    return answer(json.dumps(summary | graph_summary(graph, checksum_of(graph)), indent=2))
+    summary = base_summary({"input": job.inputs[0].resolved()}, graph.device.name)
+    read = {"input": input_summary(graph.origin, checksum_of(graph)), "graph": graph.summary}
+    return answer(json.dumps(summary | read, indent=2))
 
 
 def _analysis_command(name: str) -> Command:
@@ -138,18 +135,14 @@ def _analysis_command(name: str) -> Command:
 def _analyse(name: str, job: Job) -> int:
     if job.running.device == "gpu" and job.cluster.workers is None and job.cluster.scheduler is None:
         start_cuda()
-    from ..jobs.partition import PartitionRun, run_partition
+    from ..jobs.outcome import exit_code
+    from ..jobs.runner import run_input
 
-    (partition,) = job.partitions()
-    if job.output is None:
-        findings = PartitionRun(job, partition).hold()[name]
-        answer(findings.headline)
-        return findings.exit_code
-    saved = run_partition(job, partition)
-    answer(saved.describe([name]))
+    saved = run_input(job).saved
+    answer(saved.describe([name]) if job.output else saved.headline)
     if saved.failure:
         raise RunError(saved.failure)
-    return int(saved.summary["analyses"][name].get("exit_code", 0))
+    return exit_code(saved, name)
 
 
 @with_flags({"Running": RunOptions}, only=("device", "overwrite"))

@@ -5,19 +5,20 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from .options.base import Options
-from .options.running import ClusterOptions, RunOptions
 
 
 @dataclass(frozen=True)
 class Context:
     """The surroundings of one analysis. Its device is the graph's."""
 
-    running: RunOptions = field(default_factory=RunOptions)
-    client: Any = None  # a Dask client, if samples are to be spread
+    executor: Any = None  # the `Executor` that may spread its samples; without one, all stay in this process
     checkpoint: Any = None  # where progress is saved, if there is an output folder
-    cluster: ClusterOptions = field(default_factory=ClusterOptions)
-    lead: str | None = None  # the address of the worker that runs the analysis, if a worker does
     keeps_partial: bool = False  # a search that a signal stops may return its best so far
+
+    @property
+    def draws_here(self) -> bool:
+        """Whether this process draws samples itself."""
+        return self.executor is None or not self.executor.is_client
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,9 @@ class Analysis(Protocol):
     inputs: Literal["one", "pair", "many"] = "one"
     # It spreads ranges of samples over a cluster and saves checkpoints: always, or given these options.
     distributed: bool | Callable[[Any], bool] = False
-    reads_rows: bool = False  # it needs the graph's rows as well as its edges
+    reads_rows: bool | Callable[[Any], bool] = False  # it needs the graph's rows as well as its edges
+    depends_on_signs: bool = True  # it means nothing on ratings that were never turned into signs
+    revision: int = 1  # raised when a fault is mended, so that earlier results do not pass as up to date
     keeps_repeats: bool = False  # it merges the rows of a pair only if `duplicates` is set
     text_figures: tuple[str, ...] = ()  # the texts of its summary that an overview lists
     tolerance: float = 0.0  # the most by which its floats may differ between devices

@@ -32,6 +32,7 @@ class Comparison:
     device: Device
     exit_code: int
     config: dict[str, Any] = field(default_factory=dict)  # the job that gave it, as summary.json has it
+    _saved: Any = None  # all that its folder would hold, for a report
 
     def __bool__(self) -> bool:
         if self.exit_code == EXIT_CODES["undecided"]:

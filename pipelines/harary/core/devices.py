@@ -2,6 +2,7 @@
 
 import functools
 import importlib.util
+import os
 import sys
 
 from harary_kernels.runtime.device import CPU, GPU, Device
@@ -75,6 +76,17 @@ def choose_device(requested: str, cpu_seconds: float) -> Device:
         note(f"Device: cpu ({problem.split('. ')[0].rstrip('.')})")
         return CPU
     note("Device: gpu")
+    return GPU
+
+
+def worker_device(requested: str) -> Device:
+    """The device of the worker that calls this. Under dask-cuda, `auto` never falls back to the CPU."""
+    if requested == "cpu":
+        return CPU
+    if problem := gpu_problem():
+        if requested == "gpu" or ("dask_cuda" in sys.modules and os.environ.get("CUDA_VISIBLE_DEVICES")):
+            raise UsageError(f"its GPU cannot be used: {problem}")
+        return CPU
     return GPU
 
 

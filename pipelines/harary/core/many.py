@@ -1,14 +1,25 @@
 """`ManyGraphs`: graphs side by side as one, so that one pass over the device serves them all."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from harary_kernels.runtime.device import to_host
+from harary_kernels.runtime.device import Device, to_host
+from harary_kernels.runtime.histograms import count_true
 
+from .columns import Columns
 from .graph import Edges, Rows, SignedGraph
+
+GRAPH_FIGURES = {
+    "rows": "Valid input rows",
+    "nodes": "Vertices",
+    "edges": "Edges after cleaning",
+    "negative_edges": "Those of them that are negative",
+    "components": "Connected components",
+    "conflicting_pairs": "Edges whose rows differ in sign",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,12 +32,43 @@ class ManyGraphs:
     union: SignedGraph
     vertex_starts: np.ndarray
     row_starts: np.ndarray
+    positions: np.ndarray | None = None  # of a log's partitions, for a row map: where each row was read
+
+    @classmethod
+    def of(cls, graph: SignedGraph) -> "ManyGraphs":
+        """The batch of one graph."""
+        return cls(graph, np.array([0, graph.node_count]), np.array([0, graph.origin.counts.get("rows", 0)]))
+
+    def to(self, device: Device) -> "ManyGraphs":
+        return self if device == self.union.device else replace(self, union=self.union.to(device))
+
+    def tables(self) -> dict[str, Columns]:
+        """The columns with which `nodes` and `edges` start."""
+        nodes = self.union.node_columns()
+        if len(self) > 1:
+            nodes["component"] = replace(nodes["component"], values=self.component)
+        return {"nodes": nodes, "edges": self.union.edge_columns()}
+
+    def figures(self) -> dict[str, np.ndarray]:
+        """The `GRAPH_FIGURES` of each graph. Those of a single graph are counted on its device."""
+        union, sizes = self.union, {"rows": np.diff(self.row_starts), "nodes": np.diff(self.vertex_starts)}
+        if len(self) == 1:
+            counts = union.summary | {"conflicting_pairs": count_true(union.edges.conflict)}
+            return sizes | {name: np.array([count]) for name, count in counts.items()}
+        return sizes | {
+            "edges": np.diff(self.edge_starts),
+            "negative_edges": sums_within(to_host(union.edges.sign) < 0, self.edge_starts),
+            "components": np.diff(self.component_starts),
+            "conflicting_pairs": sums_within(to_host(union.edges.conflict), self.edge_starts),
+        }
 
     def __len__(self) -> int:
         return len(self.vertex_starts) - 1
 
     @cached_property
     def edge_starts(self) -> np.ndarray:
+        if len(self) == 1:
+            return np.array([0, self.union.edge_count])
         return starts_of(to_host(self.union.degree))[self.vertex_starts] // 2
 
     @cached_property
@@ -78,6 +120,22 @@ class ManyGraphs:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Compared:
+    """The graphs of a comparison, as a batch of one subject."""
+
+    graphs: list[SignedGraph]
+
+    def __len__(self) -> int:
+        return 1
+
+    def __getitem__(self, index: int) -> list[SignedGraph]:
+        return self.graphs
+
+    def to(self, device: Device) -> "Compared":
+        return Compared([graph.to(device) for graph in self.graphs])
+
+
 @dataclass(frozen=True)
 class ManyFindings:
     """What an analysis found in `ManyGraphs`. `nodes` and `edges` have a row for each of the union's."""
@@ -96,5 +154,5 @@ def starts_of(counts: np.ndarray) -> np.ndarray:
 
 
 def sums_within(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """Of each run of flags or integers."""
+    """The sum of each run of `values`, which are flags or integers."""
     return np.diff(starts_of(values)[starts])

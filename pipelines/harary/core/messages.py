@@ -25,6 +25,7 @@ class Advance(Protocol):
 
 
 _RECORD: ContextVar[list[Event] | None] = ContextVar("record", default=None)
+_IGNORED: ContextVar[tuple[str, ...]] = ContextVar("ignored", default=())
 BARS = ContextVar("bars", default=True)
 
 
@@ -36,7 +37,7 @@ def note(message: str, **fields: Any) -> None:
 
 def warn(message: str) -> None:
     """Issue a `HararyWarning`."""
-    if not _recorded(event="warning", message=message):
+    if not message.startswith(_IGNORED.get()) and not _recorded(event="warning", message=message):
         warnings.warn(redacted(message), HararyWarning, stacklevel=2)
 
 
@@ -82,6 +83,16 @@ def recording(events: list[Event]) -> Iterator[None]:
         yield
     finally:
         _RECORD.reset(token)
+
+
+@contextmanager
+def ignoring(*starts: str) -> Iterator[None]:
+    """Drop this thread's warnings that begin with one of `starts`."""
+    token = _IGNORED.set(starts)
+    try:
+        yield
+    finally:
+        _IGNORED.reset(token)
 
 
 @contextmanager

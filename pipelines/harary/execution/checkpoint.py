@@ -8,7 +8,8 @@ from ..core.errors import RunError, UsageError
 from ..core.messages import warn
 from ..core.paths import Location
 from ..storage.files import local_copy, replacing, writing
-from ..storage.fingerprint import Identity, differences
+from ..storage.fingerprint import Identity, differences, way_on
+from ..storage.format_1 import GRAPH, completed
 from . import checkpoint_file
 from .checkpoint_file import FORMAT_VERSION, DamagedError
 from .tally import Tally
@@ -30,7 +31,7 @@ class Checkpoint:
         self.path = folder / (FILE_NAME if analysis == "balance" else f"harary-{analysis}.checkpoint")
         self.every = every
         self._identity = json.loads(json.dumps(dict(identity)))  # in the form in which it is read back
-        self._overwrite = overwrite
+        self._overwrite, self._analysis = overwrite, analysis
 
     def check(self) -> None:
         """Refuse a checkpoint of another job, unless it may be overwritten. Only its header is read."""
@@ -78,13 +79,17 @@ class Checkpoint:
             return None
         except OSError as error:
             raise UsageError(f"cannot read the checkpoint {self.path}: {error.strerror}") from None
+        way = ""
         if header["format_version"] == FORMAT_VERSION:
-            causes = differences(header["identity"], self._identity)
+            stored, wanted = (
+                completed(each, GRAPH, self._analysis) for each in (header["identity"], self._identity)
+            )
+            causes, way = differences(stored, wanted), way_on(stored, wanted)
         else:
             causes = [f"it has format {header['format_version']!r}, which needs a later release of Harary"]
         if causes and not self._overwrite:
             raise UsageError(
                 f"{self.path} is the checkpoint of another run: {'; '.join(causes)}. "
-                "Choose another output folder, or pass --overwrite to discard it."
+                f"{way}Use --overwrite to discard it, or choose another output folder."
             )
         return None if causes else header

@@ -18,10 +18,9 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ..core.analysis import Context
 from ..core.deadline import Deadline
 from . import worker_state
-from .inspection import reaching_scheduler
+from .inspection import Roster, reaching_scheduler
 from .ranges import WORD, gaps, merged, shares, size
 from .tally import Tally
 from .tasks import LostError, failure
@@ -50,12 +49,16 @@ class Claim(NamedTuple):
 class Dispatcher:
     """Its tally is on the problem's device."""
 
-    def __init__(self, problem: Problem, context: Context, tally: Tally) -> None:
+    def __init__(self, problem: Problem, roster: Roster, lead: str | None, tally: Tally) -> None:
         self.tally = tally.to(problem.device, problem.count_type)
-        self._problem, self._pool, self._thread = problem, WorkerPool(problem, context), ThreadPoolExecutor(1)
-        self._own = worker_state.RunningTotal(problem, problem.device, context.lead) if context.lead else None
-        self._here = frozenset([context.lead] if context.lead else [])
-        self._admits = not context.lead or problem.least_bytes < CHEAP_TO_SEND_BYTES
+        self._problem, self._pool, self._thread = (
+            problem,
+            WorkerPool(problem, roster, lead),
+            ThreadPoolExecutor(1),
+        )
+        self._own = worker_state.RunningTotal(problem, problem.device, lead) if lead else None
+        self._here = frozenset([lead] if lead else [])
+        self._admits = not lead or problem.least_bytes < CHEAP_TO_SEND_BYTES
         self._goal = range(0)
         self._held: dict[str, list[range]] = {}  # by worker: samples drawn into its total, and not asked for
         self._wanted: set[str] = set()  # workers whose totals are to be asked for
@@ -178,9 +181,9 @@ def _cancel(tasks: dict[Future[Any], Claim]) -> None:
 
 
 @contextmanager
-def open_dispatcher(problem: Problem, context: Context, tally: Tally) -> Iterator[Dispatcher]:
+def open_dispatcher(problem: Problem, roster: Roster, lead: str | None, tally: Tally) -> Iterator[Dispatcher]:
     """A dispatcher with at least one worker ready. Afterwards nothing of the job is left on the cluster."""
-    dispatcher = Dispatcher(problem, context, tally)
+    dispatcher = Dispatcher(problem, roster, lead, tally)
     try:
         dispatcher.wait_for_a_worker()
         yield dispatcher

@@ -2,17 +2,16 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from typing import Protocol
+from contextlib import contextmanager, suppress
 
 from ..core.analysis import Context
 from ..core.errors import RunError
 from ..core.messages import note, progress
-from .batches import LocalSampler
 from .checkpoint import Checkpoint, Progress
+from .executor import Executor
 from .signals import STOP_REQUEST, HeldSignals
 from .tally import Tally
-from .work import Problem
+from .work import Problem, Sampler
 
 # Without a checkpoint the workers' totals are still fetched this often, which bounds what dies with one.
 COLLECT_SECONDS = 60.0
@@ -24,25 +23,10 @@ WORK_PER_SAVE = 10
 FINAL_SAVE_SECONDS = 10.0
 
 
-class Source(Protocol):
-    """Where samples are drawn: `LocalSampler` in this process, or `Dispatcher` on a cluster."""
-
-    tally: Tally
-
-    @property
-    def workers(self) -> int: ...
-
-    def draw(self, samples: int) -> Iterator[int]:
-        """Complete the tally of the first `samples` samples. Yield often, with the number drawn so far."""
-
-    def collect(self, last: bool) -> None:
-        """Bring the samples drawn so far into the tally. `last` says that the run is about to stop."""
-
-
 class Runner:
     """Keeps the tally of one problem."""
 
-    def __init__(self, source: Source, problem: Problem, checkpoint: Checkpoint | None, goal: int) -> None:
+    def __init__(self, source: Sampler, problem: Problem, checkpoint: Checkpoint | None, goal: int) -> None:
         self.goal = goal  # the total that the latest `draw` asked for, in this run or the one it resumes
         self.resumed = source.tally.samples
         self._source, self._problem, self._checkpoint = source, problem, checkpoint
@@ -105,13 +89,7 @@ def open_runner(problem: Problem, context: Context) -> Iterator[Runner]:
     tally, goal = context.checkpoint.load() if context.checkpoint else Progress(Tally(), 0)
     if tally.samples:
         note(f"Resuming with {tally.samples:,} {problem.unit} from the checkpoint")
-    with ExitStack() as stack:
-        if context.client is None:
-            source: Source = LocalSampler(problem, problem.device, tally)
-        else:
-            from .dispatcher import open_dispatcher
-
-            source = stack.enter_context(open_dispatcher(problem, context, tally))
+    with (context.executor or Executor()).sampler(problem, tally) as source:
         runner = Runner(source, problem, context.checkpoint, goal)
         try:
             yield runner

@@ -107,3 +107,9 @@ class StopRequest:
 
 
 STOP_REQUEST: ContextVar[StopRequest | None] = ContextVar("stop_request", default=None)
+
+
+def stop_if_asked() -> None:
+    """On a worker, end the present task if its client has passed a signal on, or has gone."""
+    if request := STOP_REQUEST.get():
+        request.deliver()

@@ -1,22 +1,59 @@
-"""Waits for Dask tasks without hanging. `Future.result` would wait for ever for one that nobody can run."""
+"""One Dask task: how its data gets there, how it runs on the worker, and how its outcome comes back."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, InvalidStateError, as_completed
+import asyncio
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError, Future, InvalidStateError
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import distributed
+from distributed.core import Status
 
-from ..core.deadline import Deadline
+from harary_kernels.runtime.device import CPU
+
 from ..core.errors import HararyError, RunError, UsageError
-from .inspection import MEMORY_ADVICE, PAUSED, in_background, roll_call
+from ..core.messages import Event, recording
+from .inspection import in_background
+from .signals import STOP_REQUEST, StopRequest
 
-ROLL_CALL_SECONDS = 0.5
-DEATHS = 3  # of the workers that had one piece of work, after which it fails
+DEATHS = 3  # of the workers that had one task, after which it fails
+
+_RUNNING: dict[str, tuple[list[Event], StopRequest]] = {}  # on a worker, by the key of the task
 
 
 class LostError(RunError):
     """A task ended because its worker, its input or the connection was lost, not by a fault of its own."""
+
+
+class Ended(NamedTuple):
+    """What a task on a worker yielded or raised, and the messages that it gave meanwhile."""
+
+    values: list[Any]
+    error: HararyError | None
+    events: list[Event]
+
+
+class Scattered:
+    """Data that goes to one worker, from which Dask copies it to others. If all lose it, it goes again."""
+
+    def __init__(self, client: distributed.Client, value: Any) -> None:
+        self.value, self._client, self._sending = value, client, asyncio.Lock()
+        self._future: distributed.Future | None = None
+
+    async def among(self, workers: list[str]) -> distributed.Future:
+        async with self._sending:
+            if self._future is None or self._future.status != "finished":
+                value = await asyncio.to_thread(on_host, self.value)
+                try:
+                    (self._future,) = await self._client.scatter([value], workers, hash=False, timeout=1)
+                except (OSError, KeyError) as error:
+                    raise LostError("the worker has just left") from error
+        return self._future
+
+
+def on_host(value: Any) -> Any:
+    """`value` ready to travel: the other end may have no GPU."""
+    return value.to(CPU) if hasattr(value, "to") else value
 
 
 def fetch(task: distributed.Future) -> Future[Any]:
@@ -37,49 +74,43 @@ def fetch(task: distributed.Future) -> Future[Any]:
     return outcome
 
 
-def completed(tasks: Sequence[distributed.Future], timeout: float) -> Iterator[tuple[int, Future[Any]]]:
-    """Each task's index and outcome as it ends, unless no worker runs for `timeout` seconds."""
-    pending, patience = {fetch(task): index for index, task in enumerate(tasks)}, Deadline(timeout)
+def run_recorded(key: str, run: Callable[[Any], Iterable[Any]], data: Any) -> Ended:
+    """Runs on a worker as the task `key`. It stops soon after the client has given it up."""
+    worker, events = distributed.get_worker(), list[Event]()
+
+    def is_abandoned() -> bool:
+        state = getattr(worker.state.tasks.get(key), "state", "cancelled")
+        return state == "cancelled" or worker.status not in (Status.running, Status.paused)
+
+    _RUNNING[key] = events, StopRequest(is_abandoned)
+    token = STOP_REQUEST.set(_RUNNING[key][1])
     try:
-        while pending:
-            try:
-                for outcome in as_completed(list(pending), ROLL_CALL_SECONDS):
-                    yield pending.pop(outcome), outcome
-            except TimeoutError:
-                paused = roll_call(tasks[0].client, timeout)
-                if not all(paused.values()):
-                    patience = Deadline(timeout)
-                elif patience.expired:
-                    raise all_lost(timeout, dict.fromkeys(paused, PAUSED)) from None
+        with recording(events):
+            return Ended([on_host(each) for each in run(data)], None, events)
+    except HararyError as error:
+        return Ended([], error.with_traceback(None), events)
+    except CancelledError:
+        return Ended([], LostError("the task was stopped"), events)
     finally:
-        for outcome in pending:
-            outcome.cancel()
+        STOP_REQUEST.reset(token)
+        _RUNNING.pop(key, None)
 
 
-def result_of(task: distributed.Future, timeout: float) -> Any:
-    return next(completed([task], timeout))[1].result()
+def news_of(key: str, shown: int, stop: bool) -> tuple[list[Event], bool] | None:
+    """Runs on a worker: the new messages of the task `key`, and whether it has progress to save."""
+    if (running := _RUNNING.get(key)) is None:
+        return None
+    events, request = running
+    request.is_made |= stop
+    return events[shown:], request.is_held
 
 
-def call_on_worker(
-    client: distributed.Client, function: Callable[[Any], Any], argument: Any, timeout: float
-) -> Any:
-    """`function` of a large `argument`. Scattered data dies with its last holder, and is then sent again."""
-    for _ in range(DEATHS):
-        try:
-            (sent,) = client.scatter([argument], hash=False, timeout=timeout)
-        except (OSError, KeyError):
-            if not roll_call(client, timeout):
-                raise all_lost(timeout, {}) from None
-            continue
-        with suppress(LostError):
-            return result_of(client.submit(function, sent, pure=False), timeout)
-    raise LostError(f"{DEATHS} workers in turn died. They may be out of memory. {MEMORY_ADVICE}")
-
-
-def all_lost(timeout: float, faults: dict[str, str]) -> RunError:
-    for address, fault in faults.items():
-        return RunError(f"no worker is left that can work: the one at {address} {fault}")
-    return RunError(f"all workers are lost, and none joined in {timeout:g} s")
+def ending_of(task: Future[Ended]) -> Ended:
+    """How a finished task ended, with any fault as an error that can be reported."""
+    try:
+        return task.result()
+    except Exception as error:
+        return Ended([], error if isinstance(error, LostError) else failure(error), [])
 
 
 def failure(error: Exception) -> HararyError:

@@ -1,5 +1,6 @@
 """What execution needs to know of a job's samples, such as spanning trees, and nothing more."""
 
+from collections.abc import Iterator
 from typing import Protocol
 
 from harary_kernels.runtime.device import Device
@@ -43,3 +44,18 @@ class Problem(Protocol):
     def to(self, device: Device) -> "Problem": ...
 
     def start(self) -> Engine: ...
+
+
+class Sampler(Protocol):
+    """Where samples are drawn: `LocalSampler` in this process, or `Dispatcher` on a cluster."""
+
+    tally: Tally
+
+    @property
+    def workers(self) -> int: ...
+
+    def draw(self, samples: int) -> Iterator[int]:
+        """Complete the tally of the first `samples` samples. Yield often, with the number drawn so far."""
+
+    def collect(self, last: bool) -> None:
+        """Bring the samples drawn so far into the tally. `last` says that the run is about to stop."""

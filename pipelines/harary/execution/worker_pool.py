@@ -8,15 +8,12 @@ from typing import Any
 
 import distributed
 
-from harary_kernels.runtime.device import CPU
-
-from ..core.analysis import Context
 from ..core.deadline import Deadline
 from ..core.errors import RunError, UsageError
 from ..core.messages import note, warn
 from . import worker_state
-from .inspection import MEMORY_ADVICE, Roster, in_background
-from .tasks import DEATHS, ROLL_CALL_SECONDS, LostError, all_lost, failure, fetch
+from .inspection import MEMORY_ADVICE, ROLL_CALL_SECONDS, Roster, all_lost, in_background
+from .tasks import DEATHS, LostError, Scattered, failure, fetch
 from .work import Problem
 
 
@@ -26,24 +23,20 @@ class WorkerPool:
     The worker that leads the job, if there is one, draws by itself and is not among them.
     """
 
-    def __init__(self, problem: Problem, context: Context) -> None:
+    def __init__(self, problem: Problem, roster: Roster, lead: str | None) -> None:
         self.job = uuid.uuid4().hex
         self.ready: set[str] = set()
         self.starting: dict[str, Future[None]] = {}
         self.most = 1  # workers at once
         self.deaths = 0  # since samples were last handed in
-        self._client, self._lead, self._problem = context.client, context.lead, problem
-        self._device, self._timeout = context.running.device, context.cluster.cluster_timeout
-        self._roster = Roster(self._client, self._device, self._timeout)
+        self._roster, self._client, self._lead, self._unit = roster, roster.client, lead, problem.unit
         self._states: dict[str, distributed.Future] = {}  # a state lives as long as its future
         self._left_out: dict[str, str] = {}
         self._too_small: set[str] = set()
         self._roster.update()
         self._first = self._roster.live  # the job has checked these already
-        self._on_host = problem.device.bound(problem.to)
-        self._sent: distributed.Future | None = None
-        self._sending = asyncio.Lock()
-        self._next_roll_call, self._patience = Deadline(0), Deadline(self._timeout)
+        self._problem = Scattered(roster.client, problem)
+        self._next_roll_call, self._patience = Deadline(0), Deadline(roster.timeout)
 
     def submit(self, task: Callable[..., Any], *arguments: Any, **placement: Any) -> Future[Any]:
         return fetch(self._client.submit(task, *arguments, pure=False, **placement))
@@ -67,28 +60,19 @@ class WorkerPool:
         for address in [address for address, start in self.starting.items() if start.done()]:
             self._finish_start(address)
         if usable or self._lead:
-            self._patience = Deadline(self._timeout)
+            self._patience = Deadline(roster.timeout)
         elif self._patience.expired:
-            raise all_lost(self._timeout, roster.faults)
+            raise all_lost(roster.timeout, roster.faults)
 
     def dismiss(self) -> None:
         """Free the graph on every worker."""
-        self._roster.close()
         for address in self.ready | self.starting.keys():
             self._forget(address)
-        self._sent = None
+        del self._problem
 
     async def _admit(self, address: str) -> None:
-        """The graph goes to the first worker. Dask copies it from there to the others."""
         client = self._client
-        async with self._sending:
-            if self._sent is None or self._sent.status != "finished":
-                problem = await asyncio.to_thread(self._on_host, CPU)
-                try:
-                    self._sent = await client.scatter(problem, workers=[address], hash=False, timeout=1)
-                except (OSError, KeyError) as error:
-                    raise LostError("it has just left") from error
-        arguments = self.job, self._sent, self._device
+        arguments = self.job, await self._problem.among([address]), self._roster.device
         state = client.submit(worker_state.WorkerState, *arguments, actor=True, pure=False, workers=address)
         await asyncio.wrap_future(self.submit(worker_state.confirm, state, workers=address))
         self._states[address] = state
@@ -107,12 +91,12 @@ class WorkerPool:
 
     def _drop_lost(self, lost: set[str]) -> None:
         for address in lost:
-            note(f"Lost the worker at {address}. Its {self._problem.unit} are drawn again.")
+            note(f"Lost the worker at {address}. Its {self._unit} are drawn again.")
             self._forget(address)
         self.deaths += len(lost)
         if lost and not self._lead and self.deaths >= DEATHS * self.most:
             raise RunError(
-                f"workers died {self.deaths} times without handing in any {self._problem.unit}. "
+                f"workers died {self.deaths} times without handing in any {self._unit}. "
                 f"They may be out of memory. {MEMORY_ADVICE}"
             )
 

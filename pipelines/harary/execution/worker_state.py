@@ -8,8 +8,8 @@ from distributed import get_worker
 from harary_kernels.runtime.device import Device
 
 from ..core.deadline import Deadline
+from ..core.devices import worker_device
 from .batches import LocalSampler
-from .cluster import worker_device
 from .ranges import gaps
 from .tally import Tally
 from .tasks import LostError

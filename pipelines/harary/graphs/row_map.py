@@ -10,22 +10,24 @@ from harary_kernels.runtime.device import to_host
 from ..core.arrays import text_array
 from ..core.columns import Column, Columns, described
 from ..core.graph import GRAPH_COLUMNS, Rows, SignedGraph, positions_as_read
+from ..core.many import ManyGraphs
 from .cleaning import Repeats, first_of_pairs, winning_rows
 
 FATES = ("edge", "repeated", "loop", "dropped_zero", "dropped_pair", "bad_row")
 NO_EDGE = -1
 
 
-def row_map(graph: SignedGraph) -> Columns:
-    """A row for each that was read, bad ones included."""
-    skipped, valid = graph.origin.skipped, np.arange(len(graph.rows.source))
-    edge, fate = (
-        np.full(len(valid) + len(skipped), NO_EDGE),
-        np.full(len(valid) + len(skipped), FATES.index("bad_row")),
-    )
-    positions = positions_as_read(valid, skipped)
-    edge[positions], fate[positions] = trace_rows(graph)
-    return row_columns(graph, np.arange(len(edge)), edge, fate)
+def row_map(graphs: ManyGraphs) -> tuple[Columns, np.ndarray]:
+    """The table `rows`, and where each graph's rows start. Bad rows are listed unless the log was split."""
+    graph, (edge, fate) = graphs.union, trace_rows(graphs.union)
+    if graphs.positions is not None:
+        first_edge = np.repeat(graphs.edge_starts[:-1], np.diff(graphs.row_starts))
+        return row_columns(graph, graphs.positions, edge, fate, first_edge), graphs.row_starts
+    skipped = graph.origin.skipped
+    row, valid = np.arange(len(edge) + len(skipped)), positions_as_read(np.arange(len(edge)), skipped)
+    edges, fates = np.full(len(row), NO_EDGE), np.full(len(row), FATES.index("bad_row"))
+    edges[valid], fates[valid] = edge, fate
+    return row_columns(graph, row, edges, fates), np.array([0, len(row)])
 
 
 def trace_rows(graph: SignedGraph) -> tuple[np.ndarray, np.ndarray]:

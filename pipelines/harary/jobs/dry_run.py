@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..core.errors import HararyError
+from ..core.errors import HararyError, UsageError
 from ..io import Source
 from ..io.attributes import read_attributes
 from ..storage.folder import OutputFolder, check_folder
 from ..storage.saved import OVERVIEW
-from .job import Job, Partition
-from .partition import new_run
+from .job import Job
+from .rerun import Rerun
 
 
 def check_inputs(job: Job) -> list[str]:
@@ -31,18 +31,21 @@ def check_outputs(job: Job) -> list[str]:
     if job.output and job.batch and job.graph_analyses:
         with _noting(problems):
             OutputFolder(job.output, job.running.overwrite).claim([OVERVIEW], replaceable=True)
-    for partition in job.partitions():
+    of_graphs = list(job.by_input().values()) if job.batch else [job]
+    for each in [*(of_graphs if job.graph_analyses else ()), *job.comparisons()]:
         with _noting(problems):
-            _check_output(job, partition)
+            _check_output(each)
     return list(dict.fromkeys(problems))
 
 
-def _check_output(job: Job, partition: Partition) -> None:
-    assert partition.output is not None
-    check_folder(partition.output)
-    rerun = new_run(job, partition).rerun_in(OutputFolder(partition.output, job.running.overwrite))
-    are_files = all(entry.is_path for entry in partition.inputs)
-    rerun.plan(rerun.file_checksums() if are_files and partition.output.exists() else None)
+def _check_output(job: Job) -> None:
+    assert job.output is not None
+    check_folder(job.output)
+    for entry in (entry for entry in job.inputs if entry.problem):
+        raise UsageError(entry.problem)
+    rerun = Rerun(job, OutputFolder(job.output, job.running.overwrite))
+    are_files = all(entry.is_path for entry in job.inputs)
+    rerun.plan(rerun.file_checksum() if are_files and job.output.exists() else None)
 
 
 @contextmanager

@@ -15,25 +15,28 @@ from ..storage.checksums import checksum_of_file
 from ..storage.files import replacing
 from ..storage.folder import OutputFolder, open_folder
 from ..storage.parquet import written_by_harary
-from ..storage.results import SHARED
-from ..storage.saved import EXTRAS, SavedResult
+from ..storage.saved import EXTRAS, SHARED, SavedResult
 from .registry import ANALYSES
 
 FIGURE = "figure-"
 
 
 def add_extras(folder: OutputFolder, kinds: Iterable[str], repair: bool) -> None:
-    """Write those files of `kinds` that the folder lacks, and with `repair` those that have changed."""
+    """Write those files of `kinds` that the folder lacks. One that was changed needs `repair`."""
     for kind in sorted(kinds):
         writers, summary = _writers(kind, folder.saved), folder.saved.summary
         folder.claim(writers)
+        for name in () if repair else sorted(folder.changed_extras & writers.keys()):
+            raise UsageError(
+                f"{folder.path / name} is damaged, or was changed. Use --overwrite to replace it."
+            )
         if not folder.own >= writers.keys() or kind not in summary.get("extras", ()):
             folder.publish(summary | {"extras": summary.get("extras", {}) | {kind: list(writers)}})
         stored = summary.get("extra_checksums", {})
         checksums = dict(stored)
         for name, write in writers.items():
             file = folder.path / name
-            if not file.exists() or (repair and name in stored and checksum_of_file(file) != stored[name]):
+            if not file.exists() or name in folder.changed_extras:
                 with replacing(file) as draft:
                     write(draft)
                     checksums[name] = checksum_of_file(draft)

@@ -25,7 +25,7 @@ from ..graphs.graphbplus import read_graphbplus
 from ..graphs.summary import cleaning_line
 from ..io import Source
 from ..storage.files import check_writable, replacing
-from .sources import device_for, move_to_gpu_if_deep
+from .devices import device_for, move_to_gpu_if_deep
 
 NODE_HEADER = b"original node ID, percentage node was in agreeable majority\n"
 EDGE_HEADER = (
@@ -51,7 +51,7 @@ def run_graphbplus(source: Location, trees: int, target: Path, running: RunOptio
 
     scope = balance.balanced_scope(graph, options)
     problem, order = balance.build_problem(scope, options)
-    with open_runner(problem, Context(running)) as runner:
+    with open_runner(problem, Context()) as runner:
         counts = {name: to_host(values) for name, values in runner.draw(trees).counts.items()}
 
     ids = graph.ids_of(order)

@@ -1,4 +1,4 @@
-"""`Job`: what to read, what to compute and where to put it; and the partitions that it is planned into."""
+"""`Job`: what to read, what to compute and where to put it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,6 +17,8 @@ from .sweeps import Combination, Sweep, combinations
 
 # In a job's outcome: the only input, and the comparisons, which belong to no single input.
 ONLY_INPUT, COMPARISON = "input", "."
+# The steps that add to the tables of a graph, beside the analyses.
+ATTRIBUTES, ROW_MAP = "attributes", "row_map"
 
 
 @dataclass(frozen=True)
@@ -40,23 +42,6 @@ class Input:
         else:
             where = {"path": str(location(self.source).absolute()) if self.is_path else None}
         return where | self.reading.model_dump(mode="json") | self.attributes.model_dump(mode="json")
-
-
-@dataclass(frozen=True)
-class Partition:
-    """What is read, analysed and committed together: one input with its analyses, or one comparison."""
-
-    name: str
-    inputs: tuple[Input, ...]
-    analyses: dict[str, Options]
-    output: Location | None
-    config: dict[str, Any]  # for its summary
-    row_map: bool = False
-
-    @property
-    def takes(self) -> str:
-        """Its analyses' `inputs`."""
-        return next((ANALYSES[name].inputs for name in self.analyses), "one")
 
 
 @dataclass(frozen=True)
@@ -86,7 +71,7 @@ class Job:
             )
         if self.is_split and self.writing.export in ("graphml", "both"):
             raise UsageError("GraphML holds one graph, and this job has many. Export it as csv")
-        for entry in self.inputs:
+        for entry in () if self.batch and self.compares else self.inputs:
             check_time(entry, self.split, combinations(self.sweep, entry.reading, self.graph_analyses))
 
     @property
@@ -95,11 +80,16 @@ class Job:
         return bool(self.split.by or self.split.window or self.sweep)
 
     @classmethod
-    def single(cls, name: str, sources: Sequence[Any], output: Any, values: Mapping[str, Any]) -> "Job":
-        """The job of one command or Python call. `values` holds its flags or keywords."""
+    def single(
+        cls, name: str | None, sources: Sequence[Any], output: Any, values: Mapping[str, Any]
+    ) -> "Job":
+        """The job of one command or Python call. `values` holds its flags or keywords.
+
+        Without the `name` of an analysis, it only reads.
+        """
         return cls(
             inputs=tuple(input_of(source, values) for source in sources),
-            analyses={name: ANALYSES[name].options.parse_own(values)},
+            analyses={name: ANALYSES[name].options.parse_own(values)} if name else {},
             output=None if output is None else location(output),
             running=RunOptions.parse_own(values),
             cluster=ClusterOptions.parse_own(values),
@@ -114,26 +104,45 @@ class Job:
         """The analyses that run on each input by itself."""
         return {name: options for name, options in self.analyses.items() if ANALYSES[name].inputs == "one"}
 
-    def graph_partitions(self) -> list[Partition]:
-        analyses, partitions = self.graph_analyses, []
-        for entry in self.inputs if analyses else ():
-            output = self.output / entry.name if self.output and entry.name else self.output
-            config = replace(self, inputs=(entry,), analyses=analyses, output=output, batch=False).resolved()
-            partitions.append(
-                Partition(entry.name or ONLY_INPUT, (entry,), analyses, output, config, self.rows.row_map)
-            )
-        return partitions
+    @property
+    def compares(self) -> bool:
+        """Whether its analyses take all inputs at once."""
+        return bool(self.analyses) and not self.graph_analyses
 
-    def comparisons(self) -> list[Partition]:
-        """Each has a partition of its own, as each reads the inputs in its own way."""
+    @property
+    def steps(self) -> dict[str, Options]:
+        """Its analyses, and the join of attributes and the row map if it has them."""
+        joined, steps = self.inputs[0].attributes, dict(self.analyses)
+        if joined.attributes and not self.compares:
+            steps[ATTRIBUTES] = joined
+        return steps | ({ROW_MAP: self.rows} if self.rows.row_map else {})
+
+    def named_files(self) -> list[Location]:
+        """The files that the options of its steps name."""
         return [
-            Partition(COMPARISON, self.inputs, {name: options}, self.output, self.resolved())
-            for name, options in self.analyses.items()
-            if ANALYSES[name].inputs != "one"
+            file for options in self.steps.values() for files in options.files().values() for file in files
         ]
 
-    def partitions(self) -> list[Partition]:
-        return self.graph_partitions() + self.comparisons()
+    def by_input(self) -> dict[str, "Job"]:
+        """For each input of a batch, by name, the job that writes its folder."""
+        assert self.output is not None
+        own = replace(self, analyses=self.graph_analyses, batch=False)
+        return {
+            str(entry.name): replace(own, inputs=(entry,), output=self.output / str(entry.name))
+            for entry in self.inputs
+        }
+
+    def comparisons(self) -> list["Job"]:
+        """A job for each comparison, since each reads the inputs in its own way."""
+        whole: dict[str, Any] = {"split": SplitOptions(), "sweep": {}, "rows": RowMapOptions()}
+        if self.graph_analyses and self.writing.export in ("graphml", "both"):  # GraphML is for those alone
+            export = "csv" if self.writing.export == "both" else None
+            whole["writing"] = self.writing.model_copy(update={"export": export})
+        return [
+            replace(self, analyses={name: options}, **whole)
+            for name, options in self.analyses.items()
+            if name not in self.graph_analyses
+        ]
 
     def resolved(self) -> dict[str, Any]:
         """This job as a config with every default filled in."""
@@ -175,6 +184,11 @@ def input_of(source: Any, values: Mapping[str, Any]) -> Input:
     return Input(
         location(source) if is_address(source) else source, reading, AttributeOptions.parse_own(values)
     )
+
+
+def options_class(step: str) -> type[Options]:
+    others: dict[str, type[Options]] = {ATTRIBUTES: AttributeOptions, ROW_MAP: RowMapOptions}
+    return others.get(step) or ANALYSES[step].options
 
 
 def option_groups(name: str) -> dict[str, type[Options]]:

@@ -55,5 +55,13 @@ ANALYSES = {
 
 def is_distributed(name: str, options: Any) -> bool:
     """Whether this step is an analysis that spreads samples, given its options."""
-    declared = name in ANALYSES and ANALYSES[name].distributed
-    return declared(options) if callable(declared) else declared
+    return name in ANALYSES and _holds(ANALYSES[name].distributed, options)
+
+
+def reads_rows(name: str, options: Any) -> bool:
+    """Whether this analysis needs a graph's rows as well as its edges, given its options."""
+    return _holds(ANALYSES[name].reads_rows, options)
+
+
+def _holds(declared: Any, options: Any) -> bool:
+    return bool(declared(options) if callable(declared) else declared)

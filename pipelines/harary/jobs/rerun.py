@@ -1,244 +1,181 @@
-"""Running again: which of a partition's steps its folder holds, and whether the rest may be written."""
+"""The rule for running again: which results of a folder stay, and which may be replaced only on request.
 
-from collections.abc import Sequence
+A step stays if the graphs' identity and its own settings are as stored. Of a step that stays, each partition
+whose rows are unchanged keeps its result. A job without partitions has one, whose rows are in the identity.
+"""
+
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from ..core.errors import RunError, UsageError
-from ..core.graph import GRAPH_COLUMNS
-from ..core.messages import warn
+from ..core.errors import InputError, RunError, UsageError
 from ..core.options.base import Options
-from ..core.options.output import RowMapOptions
-from ..core.options.reading import ReadOptions
-from ..core.paths import Location, is_within, location
 from ..execution.checkpoint import Checkpoint
-from ..io import Source
-from ..io.open import below, find_files, holds_data
-from ..storage.fingerprint import CHECKSUM, NAMES, Identity, differences, fingerprint
-from ..storage.folder import OutputFolder, Summary
-from ..storage.results import SHARED
-from ..storage.saved import EXTRAS
-from .extras import file_names, orphans_in
-from .job import Job, Partition
+from ..storage.fingerprint import CHECKSUM, Identity, differences, way_on
+from ..storage.folder import OutputFolder
+from ..storage.format_1 import GRAPH, completed
+from ..storage.step_results import SavedSteps
+from .claims import check_names, claim_files
+from .job import ATTRIBUTES, Job, options_class
 from .registry import ANALYSES, is_distributed
+from .settings import checksum_of_input, identity_of, joint_checksum, settings_with_contents
 
-ATTRIBUTES, ROW_MAP = "attributes", "row_map"
+
+class Step(NamedTuple):
+    """One step that the folder is to hold: this job's, or one that another job left there."""
+
+    options: Options | None  # None if it never has to be computed again
+    settings: Identity
+    record: dict[str, Any] | None  # from the folder's summary, if the step stays
+    outdated: Sequence[str] = ()  # why computing it now would not give what its settings say
 
 
 class Plan(NamedTuple):
     identity: Identity
-    compute: list[str]
-    verify: list[str]  # steps that are stored, and lack only their check
-    kept: Summary  # the folder's summary, with only the steps that stay
-    rewrite: bool  # whether the tables change
-    checkpoints: dict[str, Checkpoint]
+    steps: dict[str, Step]  # in the order of their columns
+    unchecked: list[str]  # this job's analyses that stay, and lack the check that it asks for
+    replaces: bool  # whether the folder holds anything that does not stay
 
     @property
-    def is_empty(self) -> bool:
-        return not (self.rewrite or self.verify)
+    def new(self) -> list[str]:
+        return [name for name, step in self.steps.items() if not step.record]
 
-
-def steps_of(partition: Partition) -> dict[str, Options]:
-    """Its analyses, and the join of attributes and the row map if it has them."""
-    joined, steps = partition.inputs[0].attributes, dict(partition.analyses)
-    if joined.attributes and partition.takes == "one":
-        steps[ATTRIBUTES] = joined
-    return steps | ({ROW_MAP: RowMapOptions(row_map=True)} if partition.row_map else {})
+    @property
+    def staying(self) -> list[str]:
+        return [name for name, step in self.steps.items() if step.record]
 
 
 class Rerun:
-    """A partition and its folder. Making one refuses, before any work, files that must not be replaced."""
+    """A job and its folder, if it has one. Making this refuses files that must not be replaced."""
 
-    def __init__(self, job: Job, partition: Partition, folder: OutputFolder) -> None:
-        self._job, self._partition, self._folder = job, partition, folder
-        self._summary = folder.summary or {}
-        self._settings = self._read_settings()
-        self.extras = job.writing.extras.union(self._summary.get("extras", ()))
-        if not self._summary and job.running.overwrite:
-            orphans = orphans_in(folder.path)
-            folder.own.update(*orphans.values())
-            self.extras |= {kind for kind in EXTRAS if orphans.get(kind)}
-        tables = {table for name in partition.analyses for table in ANALYSES[name].columns}
-        if partition.takes != "one":
-            self.extras.discard("graphml")
-            if job.writing.export == "both" and not job.graph_analyses:
-                warn("A comparison has no GraphML form, so it is exported as CSV alone.")
-        else:
-            tables |= {*SHARED, *["bad_rows"] * (partition.inputs[0].reading.bad_rows == "skip")}
-            tables |= {"rows"} if partition.row_map else set()
-        self._check_no_overlap()
-        folder.claim(f"{table}.parquet" for table in sorted(tables))
-        every = tables.union(self._summary.get("tables", ()))
-        folder.claim(name for kind in sorted(self.extras) for name in file_names(kind, sorted(every)))
+    def __init__(self, job: Job, folder: OutputFolder | None) -> None:
+        self.job, self.folder = job, folder
+        self.summary = (folder and folder.summary) or {}
+        self.extras = claim_files(job, folder) if folder else set()
+        self._settings = {name: self._read_settings(name, options) for name, options in job.steps.items()}
 
     def is_complete(self) -> bool:
         """Whether nothing is left to do. It hashes the inputs only if all else says so, and parses none."""
-        if not self._summary or not all(entry.is_path for entry in self._partition.inputs):
+        job, held = self.job, self.summary.get("partitions", {})
+        if not self.summary or not all(entry.is_path for entry in job.inputs):
             return False
-        return self.plan(None).is_empty and self.plan(self.file_checksums()).is_empty
+        plan = self.plan()
+        is_open = held.get("failed") or (held.get("gone") and job.running.overwrite)
+        has_other_sweep = self.summary["config"].get("sweep") != job.resolved().get("sweep")
+        if plan.replaces or plan.unchecked or plan.new or is_open or has_other_sweep:
+            return False
+        return self.plan(self.file_checksum()).identity[CHECKSUM] == self.summary["identity"][CHECKSUM]
 
-    def file_checksums(self) -> list[str]:
-        return [_checksum(entry.source) for entry in self._partition.inputs]
+    def file_checksum(self) -> str:
+        return joint_checksum(self.job, [checksum_of_input(entry.source) for entry in self.job.inputs])
 
-    def plan(self, checksums: Sequence[str] | None) -> Plan:
-        """What to do for inputs with these checksums, or with the stored ones. It may need `overwrite`."""
-        identity, running, stored = (
-            self._identity(checksums),
-            self._job.running,
-            self._summary.get("analyses", {}),
-        )
-        if self._summary and (
-            obstacles := differences(self._summary.get("identity", {}), identity) or self._folder.damage()
-        ):
-            self.need_overwrite("other results", obstacles)
-            stored = {}
-        staying = {name: record for name, record in stored.items() if self._stays(name, record)}
-        compute = [name for name in self._settings if name not in staying]
-        _check_names([name for name in compute if name in ANALYSES], staying)
+    def plan(self, checksum: str | None = None, format: str | None = None) -> Plan:
+        """What to do for an input of this checksum and format, or of the stored ones. It may refuse."""
+        job, summary = self.job, self.summary
+        before = completed(summary.get("identity", {}), GRAPH)
+        format = format or summary.get("input", {}).get("detected", {}).get("format")
+        identity = identity_of(job, checksum or before.get(CHECKSUM), format)
+        records = {
+            name: record | {"settings": completed(record["settings"], name)}
+            for name, record in summary.get("analyses", {}).items()
+        }
+        if self.folder and summary:
+            # With partitions, other rows are no obstacle: they decide which partitions are computed.
+            now = {**identity, CHECKSUM: before[CHECKSUM]} if job.is_split else identity
+            if obstacles := differences(before, now) or self.folder.damage():
+                self.need_overwrite("other results", obstacles, self._way_on(before, now, records))
+                records = {}
+            if changed := [f"{name} is changed" for name in sorted(self.folder.changed_extras)]:
+                self.need_overwrite("a report or export that is not as Harary wrote it", changed)
+        steps = {name: step for name, record in records.items() if (step := self._staying(name, record))}
+        new = {
+            name: Step(job.steps[name], self._settings[name], None) for name in job.steps if name not in steps
+        }
+        check_names([name for name in new if name in ANALYSES], {name: records[name] for name in steps})
         unchecked = [
-            name for name in self._partition.analyses if name in staying and not _is_verified(staying[name])
+            name
+            for name in job.analyses
+            if job.running.verify and name in steps and "method" not in (records[name].get("verified") or ())
         ]
-        checkpoints = {
-            name: self._checkpoint(name, identity)
-            for name in compute
-            if is_distributed(name, self._partition.analyses.get(name))
-        }
-        for checkpoint in checkpoints.values():
-            checkpoint.check()
-        kept = self._summary | {"analyses": staying} if stored else {}
-        rewrite = bool(compute) or staying != stored
-        return Plan(identity, compute, unchecked if running.verify else [], kept, rewrite, checkpoints)
+        for name in new if checksum else ():
+            if checkpoint := self.checkpoint(name, identity):
+                checkpoint.check()
+        return Plan(identity, steps | new, unchecked, len(steps) < len(summary.get("analyses", ())))
 
-    def check_unchanged(self) -> None:
-        """Refuse to store what came from a table of attributes or labels that was replaced meanwhile."""
-        for step, settings in self._read_settings().items():
-            for cause in differences(self._settings[step], settings):
-                raise RunError(
-                    f"a file changed while it was read: {cause}. Run the job again once it is whole."
-                )
+    def checkpoint(self, name: str, identity: Identity) -> Checkpoint | None:
+        """Where a step of this job saves its samples. With partitions, whole results are saved instead."""
+        job = self.job
+        if self.folder is None or job.is_split or not is_distributed(name, job.steps.get(name)):
+            return None
+        every, overwrite = job.cluster.checkpoint_every, job.running.overwrite
+        return Checkpoint(self.folder.path, {**identity, **self._settings[name]}, every, overwrite, name)
 
-    def remove_checkpoints(self) -> None:
-        """Remove those of the steps that the folder now holds, also if a job was killed before it could."""
-        for name, options in self._partition.analyses.items():
-            if is_distributed(name, options):
-                self._checkpoint(name, self._folder.saved.summary["identity"]).remove_own()
+    def remove_progress(self, computed: Collection[str]) -> None:
+        """Remove what was saved on the way to the folder's results, also if a killed job left it."""
+        assert self.folder is not None
+        identity = completed(self.folder.saved.summary["identity"], GRAPH)
+        for name in self.job.analyses:
+            if checkpoint := self.checkpoint(name, identity):
+                checkpoint.remove() if name in computed else checkpoint.remove_own()
+        if self.job.is_split:
+            SavedSteps(self.folder.path).remove()
 
-    def _read_settings(self) -> dict[str, Identity]:
-        reading = self._partition.inputs[0].reading
-        return {
-            step: settings_of(step, options, reading) for step, options in steps_of(self._partition).items()
-        }
+    def check_unchanged(self, plan: Plan) -> None:
+        """Refuse to store what came from a file of attributes, labels or pairs that changed meanwhile."""
+        for name, step in plan.steps.items():
+            if step.options and not step.outdated and step.options.files():
+                for cause in differences(step.settings, self._read_settings(name, step.options)):
+                    raise RunError(
+                        f"a file changed while it was read: {cause}. Run the job again once it is whole."
+                    )
 
-    def _checkpoint(self, name: str, identity: Identity) -> Checkpoint:
-        every, overwrite = self._job.cluster.checkpoint_every, self._job.running.overwrite
-        return Checkpoint(self._folder.path, {**identity, **self._settings[name]}, every, overwrite, name)
+    def need_overwrite(self, what: str, reasons: Sequence[str], way: str = "") -> None:
+        """Refuse, unless the job may overwrite. `way` says how to go on with the stored results instead."""
+        if not self.job.running.overwrite:
+            raise UsageError(self.refusal(what, reasons, way))
 
-    def record(self, step: str, identity: Identity) -> dict[str, Any]:
-        """What a summary keeps of a step, so that a later job can recognise it."""
-        settings = self._settings[step]
-        record = {"fingerprint": fingerprint({**identity, **settings}), "settings": settings}
-        return record | (
-            {"joined_for": list(self._partition.analyses)} if step == ATTRIBUTES else {"verified": False}
+    def refusal(self, what: str, reasons: Sequence[str], way: str = "") -> str:
+        return (
+            f"{self.job.output} holds {what}: {'; '.join(reasons)}. "
+            f"{way}Use --overwrite to start again, or choose another output folder."
         )
 
-    def _identity(self, checksums: Sequence[str] | None) -> Identity:
-        """What fixes the graphs. In a comparison names count too, because the table of classes lists them."""
-        inputs, stored = self._partition.inputs, self._summary.get("identity", {}).get(CHECKSUM)
-        reading = inputs[0].reading
-        if self._partition.takes == "one":
-            duplicates = reading.duplicates or "first"  # unset, it only adds a warning
-            return (
-                {CHECKSUM: checksums[0] if checksums else stored}
-                | reading.settings()
-                | {"duplicates": duplicates}
-            )
-        each = [[str(entry.source) if entry.is_path else None, entry.reading.settings()] for entry in inputs]
-        checksum = fingerprint({"inputs": checksums}) if checksums else stored
-        return {CHECKSUM: checksum} | reading.settings() | {NAMES: fingerprint({"inputs": each})[:12]}
+    def _read_settings(self, name: str, options: Options) -> Identity:
+        return settings_with_contents(name, options, self.job.inputs[0].reading)
 
-    def _stays(self, step: str, record: dict[str, Any]) -> bool:
-        """Other jobs' steps stay. Attributes go when the job that joined them is run again without."""
-        if step in self._settings:
+    def _staying(self, name: str, record: dict[str, Any]) -> Step | None:
+        """The stored step `name`, if it stays. Attributes go when the job that joined them has none now."""
+        if name in self._settings:
             if record.get("interrupted"):
-                return False
-            changes = differences(record["settings"], self._settings[step])
-        else:
-            config = self._summary["config"]
-            last_job = config["analyses"] if step == ATTRIBUTES and config["input"]["attributes"] else ()
-            repeated = self._settings.keys() & record.get("joined_for", last_job)
-            changes = ["they were joined, and are now left out"] if repeated else []
-        if changes:
-            self.need_overwrite(f"another result of {step}", changes)
-        return not changes
-
-    def need_overwrite(self, what: str, reasons: list[str]) -> None:
-        if not self._job.running.overwrite:
-            raise UsageError(
-                f"{self._folder.path} holds {what}: {'; '.join(reasons)}. "
-                "Use --overwrite, or choose another output folder."
+                return None
+            step = Step(self.job.steps[name], self._settings[name], record)
+            changes, way = (
+                differences(record["settings"], step.settings),
+                way_on(record["settings"], step.settings),
             )
+        else:
+            config = self.summary["config"]
+            last_job = config["analyses"] if name == ATTRIBUTES and config["input"]["attributes"] else ()
+            repeated = self._settings.keys() & record.get("joined_for", last_job)
+            changes, way = ["they were joined, and are now left out"] * bool(repeated), ""
+            step = self._of_another_job(name, record)
+        if changes:
+            self.need_overwrite(f"another result of {name}", changes, way)
+        return None if changes else step
 
-    def _check_no_overlap(self) -> None:
-        """Refuse a job whose results would replace its input, or be read as part of it the next time."""
-        output = self._folder.path.resolve()
-        results = {output / name for name in self._folder.own}
-        for entry in self._partition.inputs:
-            named = [
-                entry.attributes,
-                *(self._partition.analyses.values() if self._partition.takes == "one" else ()),
-            ]
-            files: list[Location] = [file for each in named for file in each.files().values()]
-            if entry.is_path:
-                files += find_files(entry.source)
-                source = location(entry.source).resolve()
-                if is_within(output, source) and holds_data(below(output, source)):
-                    raise UsageError(
-                        f"results in {self._folder.path} would become part of the input {entry.source}. "
-                        "Choose an output folder outside it."
-                    )
-            for file in files:
-                if file.resolve() in results:
-                    raise UsageError(
-                        f"{file} is an input, and also a result that this job would replace. "
-                        "Choose another output folder."
-                    )
+    def _of_another_job(self, name: str, record: dict[str, Any]) -> Step:
+        """Such a step keeps its stored settings. New partitions get it too, if its files are as they were."""
+        if "options" not in record or not self.job.is_split:
+            return Step(None, record["settings"], record)
+        options = options_class(name).parse(record["options"])
+        try:
+            now = self._read_settings(name, options)
+        except InputError as error:
+            return Step(options, record["settings"], record, [str(error)])
+        if (outdated := differences(record["settings"], now)) and self.job.running.overwrite:
+            return Step(options, now, None)
+        return Step(options, record["settings"], record, outdated)
 
-
-def _is_verified(record: dict[str, Any]) -> bool:
-    """Release 0.1 named no method, and for most analyses checked only the components."""
-    return "method" in (record.get("verified") or ())
-
-
-def _check_names(new: list[str], staying: Summary) -> None:
-    """Refuse analyses that would give a table, or a column of a shared table, the same name."""
-    given: dict[str, dict[str, Any]] = {"the graph": GRAPH_COLUMNS}
-    given |= {step: each.get("columns", {}) | dict.fromkeys(each["tables"]) for step, each in staying.items()}
-    given.pop(ROW_MAP, None)  # its table is among the graph's
-    given |= {name: dict(ANALYSES[name].columns) for name in new}
-    owners: dict[str, str] = {}
-    for step, tables in given.items():
-        for table, columns in tables.items():
-            for what in (
-                [f"column {name!r} of {table}" for name in columns]
-                if table in SHARED
-                else [f"table {table!r}"]
-            ):
-                if owners.setdefault(what, step) != step:
-                    raise UsageError(
-                        f"{owners[what]} and {step} both give the {what}, so one folder cannot hold both"
-                    )
-
-
-def settings_of(step: str, options: Options, reading: ReadOptions) -> Identity:
-    """What fixes one step's result on a given graph. A file counts by its contents, not by its name."""
-    settings = options.settings()
-    if step in ANALYSES and ANALYSES[step].keeps_repeats and reading.duplicates:
-        settings["merges_repeats"] = True  # for the graph itself, no rule is the same as "first"
-    for key, value in options.files().items():
-        if key in settings:
-            settings[key] = [_checksum(file) for file in (value if isinstance(value, tuple) else [value])]
-    return settings
-
-
-def _checksum(path: Any) -> str:
-    with Source(path) as source:
-        return source.checksum()
+    def _way_on(self, before: Identity, now: Identity, records: dict[str, Any]) -> str:
+        for name in self._settings.keys() & records.keys():
+            before, now = {**before, **records[name]["settings"]}, {**now, **self._settings[name]}
+        return way_on(before, now)

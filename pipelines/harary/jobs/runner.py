@@ -1,122 +1,115 @@
-"""Runs a whole job. In a batch, an input that fails does not stop the others."""
+"""Runs the job of one input: locks its folder, has the pipeline bring it up to date, and commits."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
-from dataclasses import dataclass, field
-from functools import partial
-from typing import Any
+import signal
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-import pyarrow as pa
-
-from ..core.devices import require_gpu
-from ..core.errors import HararyError, UsageError, explain
-from ..core.log import messages_as_asked
-from ..core.messages import note
-from ..core.paths import Location
-from ..execution.cluster import open_cluster
-from ..storage.files import replacing
-from ..storage.folder import check_folder, open_folder
-from ..storage.parquet import write_parquet
-from ..storage.saved import OVERVIEW, SavedResult
-from .job import COMPARISON, Job, Partition
-from .leftovers import clear_leftovers
-from .overview import overview_table
-from .partition import run_partition
+from ..core.errors import UsageError
+from ..core.graph import SignedGraph
+from ..core.messages import note, warn
+from ..execution.cluster import open_executor
+from ..execution.executor import Executor
+from ..execution.signals import pass_on
+from ..storage.folder import OutputFolder, Summary, open_folder
+from ..storage.saved import SavedResult
+from .extras import add_extras, file_names
+from .job import Job
+from .outcome import warn_of_outcome
+from .pipeline import Analysed, analyse_input
 from .registry import is_distributed
-from .sources import cpu_seconds, estimate_rows
-
-# With a cluster, an input that one CPU host would finish in this time goes to one worker, whole.
-SMALL_SECONDS = 10.0
-SMALL_ROWS = 5_000_000
+from .rerun import Rerun
+from .visibility import View, new_probe
 
 
-@dataclass(repr=False)
-class JobOutcome:
-    """What a job left in its output folder, by the name of each input."""
+class Outcome(NamedTuple):
+    """What the job of one input has left."""
 
-    results: dict[str, SavedResult] = field(default_factory=dict)
-    failures: dict[str, str] = field(default_factory=dict)  # why an input, or some partitions of it, failed
-    overview: pa.Table | None = None  # a row of figures for each input of a batch, or each partition
-    overview_file: Location | None = None
-
-    def __repr__(self) -> str:
-        if self.overview_file is None:
-            return "\n".join(map(repr, self.results.values()))
-        lines = [
-            f"{name}: {line}" for name, saved in self.results.items() for line in saved.headline.splitlines()
-        ]
-        lines = [line.removeprefix(f"{COMPARISON}: ") for line in lines]
-        return "\n".join([*lines, f"Figures for every input: {self.overview_file}"])
+    saved: SavedResult  # its folder or, for a caller that wants the graphs, the same tables in memory
+    graphs: list[SignedGraph]
 
 
-def run_job(job: Job, client: Any = None) -> JobOutcome:
-    """Run `job`, on the Dask `client` if one is given."""
-    outcome = JobOutcome()
-    assert job.output is not None
-    check_folder(job.output)
-    opened = open_cluster(job.cluster, job.running.device, client) if job.batch else nullcontext(client)
-    with messages_as_asked(job.messages), opened as cluster:
-        if not (job.batch and job.graph_analyses):
-            outcome.results = {each.name: run_partition(job, each, cluster) for each in job.partitions()}
-            for name, saved in outcome.results.items():
-                outcome.failures |= {name: saved.failure} if saved.failure else {}
-                outcome.overview = saved.overview if job.is_split else None
-            return outcome
-        if cluster is None and job.running.device == "gpu":
-            require_gpu()
-        _run_inputs(job, cluster, outcome)
-        for partition in job.comparisons():
-            try:
-                outcome.results[partition.name] = run_partition(job, partition, cluster)
-            except HararyError as error:
-                outcome.failures[
-                    " and ".join(each for each in job.analyses if each not in job.graph_analyses)
-                ] = str(error)
-    return outcome
+class Staged(NamedTuple):
+    """What waits in a folder to be published."""
+
+    draft: str
+    summary: Summary | None  # None if the folder is up to date
+    computed: Sequence[str] = ()  # the steps whose checkpoints are now obsolete
 
 
-def _run_inputs(job: Job, client: Any, outcome: JobOutcome) -> None:
-    assert job.output is not None
-    partitions, ends = job.graph_partitions(), {}
+def run_input(job: Job, client: Any = None, wants_graphs: bool = False) -> Outcome:
+    """Run a job of one input, or one comparison. `client` is a Dask client or an executor that is open.
+
+    With `wants_graphs`, an input without partitions is read in this process, even if nothing is to compute.
+    """
+    for entry in (entry for entry in job.inputs if entry.problem):
+        raise UsageError(entry.problem)
+    wants_graphs = wants_graphs and not job.is_split
+    if job.output is None:
+        with open_executor(job.cluster, job.running.device, client) as executor:
+            analysed = analyse_input(Rerun(job, None), executor, wants_graphs)
+        return _finished(job, analysed.result, analysed, wants_graphs)
     with open_folder(job.output, job.running.overwrite) as folder:
-        if OVERVIEW in folder.own:
-            raise UsageError(f"{job.output} holds the partitions of one input. Choose another output folder.")
-        folder.claim([OVERVIEW], replaceable=True)
-        small = [each for each in partitions if client is not None and not job.is_split and _is_small(each)]
-        if len(small) > 1:
-            from .offload import run_side_by_side
-
-            ends = {
-                each.name: _attempt(each, end) for each, end in run_side_by_side(client, job, small, folder)
-            }
-        for each in partitions:
-            end = ends.get(each.name) or _attempt(each, partial(run_partition, job, each, client))
-            if isinstance(end, str):
-                outcome.failures[each.name] = end
-            elif end is not None:
-                outcome.results[each.name] = end
-                outcome.failures |= {each.name: end.failure} if end.failure else {}
-        stale = clear_leftovers(job, outcome.failures.keys() - outcome.results.keys())
-        outcome.overview = overview_table(job, outcome.results, outcome.failures, stale)
-        outcome.overview_file = job.output / OVERVIEW
-        with replacing(outcome.overview_file) as draft:
-            write_parquet(outcome.overview, draft)
+        rerun, staged, done = Rerun(job, folder), Staged(folder.draft, None), None
+        if wants_graphs or not rerun.is_complete():
+            with open_executor(job.cluster, job.running.device, client) as executor:
+                if wants_graphs or not (led := _stage_on_a_worker(job, folder, executor)):
+                    done = analyse_input(rerun, executor, wants_graphs)
+                staged = _stage(rerun, done) if done else led[0]
+        if staged.summary is None:
+            note(f"{folder.path} is complete and up to date, so nothing is computed.")
+        else:
+            folder.draft = staged.draft
+            folder.publish(staged.summary)
+        if not (done and done.stopped_by):
+            rerun.remove_progress(staged.computed)
+        add_extras(folder, rerun.extras, job.running.overwrite)
+        return _finished(job, done.result if done and wants_graphs else folder.saved, done, wants_graphs)
 
 
-def _attempt(partition: Partition, run: Callable[[], SavedResult | None]) -> SavedResult | str | None:
-    """The input's results, or why there are none."""
-    note(f"Input {partition.name}")
-    try:
-        return run()
-    except Exception as error:
-        note(f"Input {partition.name} failed: {explain(error)}")
-        return explain(error)
+def _finished(job: Job, saved: SavedResult, done: Analysed | None, wants_graphs: bool) -> Outcome:
+    """Warn of the outcome, and pass on a signal that cut a search short, unless Ctrl-C ended a call."""
+    warn_of_outcome(job, saved)
+    if done and done.stopped_by == signal.SIGINT and wants_graphs:
+        warn("Interrupted. The result is the best so far.")
+    elif done and done.stopped_by:
+        if job.output and not wants_graphs:
+            said = [
+                each["headline"] for each in saved.summary["analyses"].values() if each.get("interrupted")
+            ]
+            warn(f"{' '.join(said)} {saved.path} holds that, and the same command searches again.")
+        pass_on(done.stopped_by)
+    return Outcome(saved, done.graphs if done and wants_graphs else [])
 
 
-def _is_small(partition: Partition) -> bool:
-    try:
-        rows = estimate_rows(partition.inputs[0])
-    except HararyError:
-        return False
-    spread = {name: options for name, options in partition.analyses.items() if is_distributed(name, options)}
-    return rows < SMALL_ROWS and cpu_seconds(rows, spread) < SMALL_SECONDS
+def _stage(rerun: Rerun, analysed: Analysed) -> Staged:
+    """Write new tables to the folder's draft."""
+    folder, summary, start = rerun.folder, analysed.result.summary, time.perf_counter()
+    assert folder is not None
+    if not (rerun.job.is_split or analysed.plan.new or analysed.plan.replaces):
+        checked = {key: summary[key] for key in ("analyses", "timings")}
+        return Staged(folder.draft, rerun.summary | checked if analysed.plan.unchecked else None)
+    tables = folder.stage({name: analysed.result.columns(name) for name in analysed.result.table_names})
+    summary["timings"]["write"] = time.perf_counter() - start
+    extras = {kind: file_names(kind, tables) for kind in sorted(rerun.extras)}
+    summary = summary | {"tables": tables} | ({"extras": extras} if extras else {})
+    return Staged(folder.draft, summary, analysed.plan.new)
+
+
+def _stage_on_a_worker(job: Job, folder: OutputFolder, executor: Executor) -> list[Staged]:
+    """Have a worker read, compute and write. A comparison is read here, as the names of its files count."""
+    if not executor.is_client or job.compares:
+        return []
+    saves = job.is_split or any(is_distributed(*each) for each in job.analyses.items())
+    if not (staged := executor.lead(_lead, job, View.of(job, new_probe(folder)), saves)):
+        note(
+            "The workers do not see the input and the output as this process does. So it reads and writes "
+            "them itself, on its CPU, and sends the graph, which is slower."
+        )
+    return staged
+
+
+def _lead(job: Job, view: View, executor: Executor) -> Iterator[Staged]:
+    if (here := view.shared(job)) and here.output:
+        rerun = Rerun(here, OutputFolder(here.output, job.running.overwrite))
+        yield _stage(rerun, analyse_input(rerun, executor, False))

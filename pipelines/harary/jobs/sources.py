@@ -1,85 +1,124 @@
-"""Gets a partition's inputs as graphs, on the device that suits its analyses."""
+"""Reads a job's input and regroups its rows: into partitions, or into one batch that is cleaned at once."""
 
 import sys
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import replace
-from typing import Any
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 
-import numpy as np
+from harary_kernels.runtime.device import Device
 
-from harary_kernels.runtime.device import CPU, GPU, Device
-
-from ..algorithms.scope import Scope
-from ..core.addresses import Address
-from ..core.devices import choose_device, gpu_problem, has_cupy, worth_a_gpu
-from ..core.errors import HararyWarning, InputError
-from ..core.graph import SignedGraph
-from ..core.memory import room_on
-from ..core.messages import note, warn
-from ..core.options.base import Options
+from ..core.devices import has_cupy
+from ..core.errors import InputError
+from ..core.graph import Rows, SignedGraph
+from ..core.many import Compared, ManyGraphs
+from ..core.messages import ignoring, note, warn
 from ..core.options.generate import GenerateOptions
-from ..core.options.reading import ReadOptions
-from ..core.paths import location, size_of
-from ..graphs import reading as reader
+from ..core.paths import location
 from ..graphs.logs import Log
+from ..graphs.reading import checksum_of, read_apart, read_graph, read_log
+from ..graphs.regrouping import Partitions, check_count, regroup
+from ..graphs.spilling import spill_cold_columns
 from ..graphs.summary import cleaning_line
 from ..io import Source
-from ..io.open import find_files, holds_results
-from ..io.source import sample_of
+from ..io.open import holds_results
 from ..storage.parquet import written_by_harary
 from ..storage.saved import load
-from .job import Input, Job, Partition
-from .registry import ANALYSES
-from .sweeps import Combination
-
-# What a GPU saves on each row outside the analyses: numbering, cleaning, CSR and result columns.
-CPU_SECONDS_PER_ROW = 4e-7
-BYTES_PER_STORED_ROW = 8
-
-# A search slows in proportion to depth past SHALLOW_DEPTH, up to a bound. A graph with a hub is taken as
-# shallow.
-SHALLOW_DEPTH = 10
-MOST_SLOWDOWN = 30
-HUB_DEGREE = 100
+from .devices import device_for, move_to_gpu_if_deep
+from .job import Input, Job
+from .registry import ANALYSES, reads_rows
+from .settings import joint_checksum
+from .steps import timing
+from .sweeps import combinations
 
 
-def read_graphs(
-    partition: Partition, requested: str, device: Device | None = None
-) -> list[list[SignedGraph]]:
-    """The graphs of each input, on `device`, or else on the one that is chosen for the `requested`."""
-    inputs, analyses = partition.inputs, partition.analyses
-    with ExitStack() as stack:
-        sources = [stack.enter_context(_opened(entry)) for entry in inputs]
-        if device is None and requested != "cpu" and has_cupy() and "cupy" not in sys.modules:
-            sources[0].read_ahead()
-        chosen = device or device_for(sources, analyses, requested, inputs[0].reading)
-        if partition.takes != "one":
-            return [_read_to_compare(*each, partition, chosen) for each in zip(sources, inputs, strict=True)]
-        if analyses and all(ANALYSES[name].keeps_repeats for name in analyses):
-            stack.enter_context(_quiet_about_rows(next(iter(analyses.values()))))
-        graph = reader.read_graph(sources[0], inputs[0].reading, chosen)
-    if not isinstance(inputs[0].source, SignedGraph):
-        note(cleaning_line(graph))
-    return [[move_to_gpu_if_deep(graph, analyses) if requested == "auto" and not device else graph]]
+@dataclass(frozen=True)
+class Regrouped:
+    """A job's input as it was read. It has either `partitions` or `graphs`."""
 
+    vertices: Log | SignedGraph  # for the ids and the origin of the input, or of the first one
+    device: Device
+    checksum: str | None  # only if a folder needs it
+    partitions: Partitions | None = None
+    graphs: ManyGraphs | Compared | None = None
 
-def read_log(
-    partition: Partition, job: Job, settings: Sequence[Combination], device: Device | None
-) -> tuple[Log, Device]:
-    """The rows of an input that is to be split, and the device for its partitions."""
-    (entry,), reading = partition.inputs, settings[0].reading
-    with _opened(entry) as source:
-        chosen = device or device_for(
-            [source], settings[0].analyses, job.running.device, reading, len(settings)
+    @property
+    def format(self) -> str | None:
+        return self.vertices.origin.detected.get("format")
+
+    @property
+    def subjects(self) -> list[SignedGraph]:
+        """The graphs that the analyses take whole."""
+        return (
+            self.graphs[0] if isinstance(self.graphs, Compared) else [self.graphs[0]] if self.graphs else []
         )
-        log = reader.read_log(source, reading, job.split.keys, chosen)
+
+
+def read_input(job: Job, device: Device | None, keep_rows: bool, timings: dict[str, float]) -> Regrouped:
+    """The input of `job` on `device`, or else on the one that suits its analyses."""
+    settings, may_move = combinations(job.sweep, job.inputs[0].reading, job.graph_analyses), device is None
+    with timing("read", timings), ExitStack() as stack:
+        sources, reading = [stack.enter_context(_opened(entry)) for entry in job.inputs], settings[0].reading
+        if device is None and job.running.device != "cpu" and has_cupy() and "cupy" not in sys.modules:
+            sources[0].read_ahead()
+        analyses = settings[0].analyses or job.analyses
+        device = device or device_for(sources, analyses, job.running.device, reading, len(settings))
+        stack.enter_context(ignoring(*_moot_warnings(job)))
+        if job.compares:
+            inputs = [_read_to_compare(job, *each, device) for each in zip(sources, job.inputs, strict=True)]
+            graphs = [graph for each in inputs for graph in each]
+            return Regrouped(
+                graphs[0], device, _checksum(job, *(each[0] for each in inputs)), None, Compared(graphs)
+            )
+        if not job.is_split:
+            return _read_whole(job, sources[0], device, keep_rows, may_move)
+        log = read_log(sources[0], reading, job.split.keys, device)
     if not len(log):
         raise InputError(log.origin.name, "has no rows to split")
     if log.declares_vertices:
         warn("A partition holds only the vertices that its rows name, not all that the file declares.")
-    return log, chosen
+    with timing("split", timings), device.pooled():
+        partitions = regroup(log, job.split, device)
+    check_count(len(partitions) * len(settings))
+    note(f"Partitions: {len(partitions) * len(settings):,}")
+    return Regrouped(log, device, _checksum(job, log), partitions)
+
+
+def _read_whole(job: Job, source: Source, device: Device, keep_rows: bool, may_move: bool) -> Regrouped:
+    """One graph is cleaned as it is read, so that its rows can go before any analysis needs the memory."""
+    (entry,) = job.inputs
+    graph = read_graph(source, entry.reading, device)
+    checksum = _checksum(job, graph)
+    if job.analyses and not isinstance(entry.source, SignedGraph):
+        note(cleaning_line(graph))
+    if may_move and job.running.device == "auto":
+        graph = move_to_gpu_if_deep(graph, job.analyses)
+    if entry.is_path and job.analyses:
+        needed = keep_rows or job.rows.row_map or any(reads_rows(*each) for each in job.analyses.items())
+        graph = graph if needed else replace(graph, rows=Rows(None, None, None, None))
+        graph = spill_cold_columns(graph)
+    graph.device.synchronize()
+    return Regrouped(graph, graph.device, checksum, None, ManyGraphs.of(graph))
+
+
+def _read_to_compare(job: Job, source: Source, entry: Input, device: Device) -> list[SignedGraph]:
+    ((name, options),), reading = job.analyses.items(), entry.reading
+    lenient = getattr(options, "directed", False) and reading.duplicates == "error"  # a reverse is no repeat
+    parsing = reading.model_copy(update={"duplicates": None}) if lenient else reading
+    with source:
+        many = ANALYSES[name].inputs == "many"
+        graphs = read_apart(source, parsing, device) if many else [read_graph(source, parsing, device)]
+    return [replace(graph, options=reading) for graph in graphs] if lenient else graphs
+
+
+def _checksum(job: Job, *inputs: Log | SignedGraph) -> str | None:
+    return joint_checksum(job, list(map(checksum_of, inputs))) if job.output else inputs[0].origin.checksum
+
+
+def _moot_warnings(job: Job) -> list[str]:
+    """A comparison takes the rows as they are, so what cleaning makes of them is no cause for complaint."""
+    if not (job.compares or (job.analyses and all(ANALYSES[name].keeps_repeats for name in job.analyses))):
+        return []
+    keeps_signs = any(getattr(options, "signs", False) for options in job.analyses.values())
+    return ["Pairs with rows of both signs", "No value is negative" + ": they run from 1 to 1." * keeps_signs]
 
 
 def _opened(entry: Input) -> Source:
@@ -91,92 +130,3 @@ def _opened(entry: Input) -> Source:
     if folder and holds_results(folder) and written_by_harary(folder / "nodes.parquet"):
         load(folder).check("edges")
     return source
-
-
-@contextmanager
-def _quiet_about_rows(options: Any) -> Iterator[None]:
-    """A comparison takes the rows as they are, so what cleaning makes of them is no cause for complaint."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Pairs with rows of both signs", HararyWarning)
-        values = ": they run from 1 to 1[.] " if getattr(options, "signs", False) else ""
-        warnings.filterwarnings("ignore", f"No value is negative{values}", HararyWarning)
-        yield
-
-
-def _read_to_compare(source: Source, entry: Input, partition: Partition, device: Device) -> list[SignedGraph]:
-    reading, options = entry.reading, next(iter(partition.analyses.values()))
-    lenient = (
-        getattr(options, "directed", False) and reading.duplicates == "error"
-    )  # a row's reverse is no repeat
-    parsing = reading.model_copy(update={"duplicates": None}) if lenient else reading
-    with source, _quiet_about_rows(options):
-        graphs = (
-            reader.read_apart(source, parsing, device)
-            if partition.takes == "many"
-            else [reader.read_graph(source, parsing, device)]
-        )
-    return [replace(graph, options=reading) for graph in graphs] if lenient else graphs
-
-
-def device_for(
-    sources: Sequence[Source],
-    analyses: Mapping[str, Options],
-    requested: str,
-    reading: ReadOptions,
-    repeats: int = 1,
-) -> Device:
-    """The device for these analyses. What is already on a GPU stays there."""
-    if requested != "auto":
-        return choose_device(requested, 0)
-    if any(source.is_on_gpu for source in sources):
-        return GPU
-    if reading.reader == "cudf":
-        return choose_device("gpu", 0)
-    sampled = sample_of(sources)
-    rows = sum(source.estimate_rows() for source in sampled) * len(sources) // len(sampled)
-    chosen = choose_device(requested, repeats * (cpu_seconds(rows, analyses) + CPU_SECONDS_PER_ROW * rows))
-    if chosen == GPU and room_on(GPU) < max(source.least_bytes() for source in sampled) < room_on(CPU):
-        note("Device: cpu after all (the graph does not fit in the GPU's free memory)")
-        return CPU
-    return chosen
-
-
-def cpu_seconds(edges: int, analyses: Mapping[str, Options]) -> float:
-    return sum(ANALYSES[name].cpu_seconds(edges, options) for name, options in analyses.items())
-
-
-def estimate_rows(entry: Input) -> int:
-    if isinstance(entry.source, GenerateOptions):
-        return entry.source.edges or 10 * entry.source.nodes
-    if isinstance(entry.source, Address):  # looking into it would fetch it
-        return sum(map(size_of, find_files(entry.source))) // BYTES_PER_STORED_ROW
-    with Source(entry.source) as source:
-        return source.estimate_rows()
-
-
-def move_to_gpu_if_deep(graph: SignedGraph, analyses: Mapping[str, Options]) -> SignedGraph:
-    """For `auto`: a graph that was read on the CPU, moved to the GPU if it turns out to be deep.
-
-    In a shallow graph the 64 trees of a word reach a vertex in a few levels, and share those visits. In a
-    mesh or a road network each comes at a level of its own, which the input's size does not show.
-    """
-    slowed = {name: options for name, options in analyses.items() if ANALYSES[name].slowed_by_depth}
-    if graph.device == GPU or not slowed or not graph.edge_count or not has_cupy():
-        return graph
-    seconds = cpu_seconds(graph.edge_count, slowed)
-    if int(graph.degree.max()) > HUB_DEGREE or not worth_a_gpu(seconds * MOST_SLOWDOWN):
-        return graph
-    if not worth_a_gpu(seconds * _depth(graph) / SHALLOW_DEPTH) or gpu_problem():
-        return graph
-    note("Device: gpu after all (the graph is deep, which slows the CPU more)")
-    return graph.to(GPU)
-
-
-def _depth(graph: SignedGraph) -> int:
-    """The depth of one BFS tree of the largest component."""
-    from harary_kernels.balance.trees import grow_bfs
-    from harary_kernels.graph.signed import SignedCsr
-
-    scope = Scope.of(graph, "largest")
-    signed = SignedCsr(len(scope.vertices), scope.source, scope.target, scope.sign < 0)
-    return int(grow_bfs(signed, np.zeros(1, np.int32), 0, np.zeros(scope.edge_count, np.int32)).depths[0])

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import product
+from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from ..core.errors import OptionError
@@ -51,7 +52,7 @@ def _owners(name: str, analyses: Mapping[str, Options]) -> list[str]:
         raise OptionError(f"{cause}. List the input once for each value, under inputs", name)
     known = {key: [READING] for key in CLEANING}
     for analysis, options in analyses.items():
-        for key in type(options).model_fields:
+        for key in (key for key in type(options).model_fields if not options.takes(key, Path)):
             known.setdefault(key, []).append(analysis)
             known[f"{analysis}.{key}"] = [analysis]
     reject_unknown([name], known, "sweep: ", "option")

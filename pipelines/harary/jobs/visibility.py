@@ -1,4 +1,4 @@
-"""Finds out whether a worker sees a partition's files as the client does."""
+"""Finds out whether a worker sees a job's files as the client does."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +10,7 @@ from ..core.paths import Location, location
 from ..io.open import find_files
 from ..storage.files import writing
 from ..storage.folder import OutputFolder
-from .job import Partition
+from .job import Job
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,12 @@ class View:
     versions: list[Any] | None
 
     @classmethod
-    def of(cls, partition: Partition, probe: Location) -> "View":
-        return cls(Path.cwd(), probe, _versions(partition))
+    def of(cls, job: Job, probe: Location) -> "View":
+        return cls(Path.cwd(), probe, _versions(job))
 
-    def shared(self, partition: Partition) -> Partition | None:
-        """On a worker: `partition` with the paths that it has here, or None if they lead elsewhere."""
-        here = partition if self.origin == Path.cwd() else self._from_origin(partition)
+    def shared(self, job: Job) -> Job | None:
+        """On a worker: `job` with the paths that it has here, or None if they lead elsewhere."""
+        here = job if self.origin == Path.cwd() else self._from_origin(job)
         try:
             return (
                 here
@@ -37,20 +37,17 @@ class View:
         except OSError:
             return None
 
-    def _from_origin(self, partition: Partition) -> Partition:
+    def _from_origin(self, job: Job) -> Job:
         def absolute(path: Any) -> Any:
             return self.origin / found if path and isinstance(found := location(path), Path) else path
 
-        (entry,) = partition.inputs
-        joined = entry.attributes.model_copy(update={"attributes": absolute(entry.attributes.attributes)})
+        (entry,) = job.inputs
+        joined = entry.attributes.with_files(absolute)
         entry = replace(
             entry, source=absolute(entry.source) if entry.is_path else entry.source, attributes=joined
         )
-        analyses = {
-            name: each.model_copy(update={key: absolute(file) for key, file in each.files().items()})
-            for name, each in partition.analyses.items()
-        }
-        return replace(partition, inputs=(entry,), analyses=analyses, output=absolute(partition.output))
+        analyses = {name: each.with_files(absolute) for name, each in job.analyses.items()}
+        return replace(job, inputs=(entry,), analyses=analyses, output=absolute(job.output))
 
 
 def new_probe(folder: OutputFolder) -> Location:
@@ -63,12 +60,9 @@ def new_probe(folder: OutputFolder) -> Location:
     return probe
 
 
-def _versions(partition: Partition) -> list[Any] | None:
-    (entry,) = partition.inputs
-    sources = [
-        file for each in (entry.attributes, *partition.analyses.values()) for file in each.files().values()
-    ]
-    sources += [entry.source] * entry.is_path
+def _versions(job: Job) -> list[Any] | None:
+    (entry,) = job.inputs
+    sources = [*job.named_files(), *[entry.source] * entry.is_path]
     try:
         files = [file for source in sources for file in find_files(source)]
         return None if any(isinstance(each, StandardInput) for each in files) else list(map(_version, files))

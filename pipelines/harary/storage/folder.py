@@ -5,6 +5,7 @@ import tempfile
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from ..core.addresses import Address, StandardInput
 from ..core.columns import Columns
 from ..core.errors import InputError, RunError, UsageError
 from ..core.paths import Location
-from .checksums import seal_of
+from .checksums import checksum_of_file, seal_of
 from .commits import DRAFT, ByPointing, ByRenaming
 from .files import writing
 from .locks import LEASE, LOCK, locking
@@ -56,6 +57,13 @@ class OutputFolder:
                 file = self.path / f"{name}.parquet"
                 found.append(f"{file.name} is {'changed' if file.exists() else 'missing'}")
         return found
+
+    @cached_property
+    def changed_extras(self) -> set[str]:
+        """The reports and exports that were damaged or edited before this job."""
+        stored = (self.summary or {}).get("extra_checksums", {})
+        files = (self.path / name for name in self.own & stored.keys())
+        return {file.name for file in files if file.exists() and checksum_of_file(file) != stored[file.name]}
 
     def claim(self, names: Iterable[str], replaceable: bool = False) -> None:
         """Refuse if writing these files would replace one that no complete result accounts for.

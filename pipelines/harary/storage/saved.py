@@ -12,6 +12,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ..core.columns import Columns, from_arrow, row_count, to_arrow
 from ..core.errors import InputError
 from ..core.options.output import FIGURE_FORMATS
 from ..core.paths import Given, Location, location
@@ -20,6 +21,7 @@ from .checksums import MOVING, checksum_of_open, seal_of
 FORMAT_VERSION = 1
 SUMMARY = "summary.json"
 OVERVIEW = "overview.parquet"
+SHARED = ("nodes", "edges")  # the tables to which every analysis of one graph adds columns
 EXTRAS = ("report", "csv", "graphml", *FIGURE_FORMATS)
 
 # The keys that Harary relies on. A dot leads into a mapping, and a star stands for each of its keys.
@@ -63,6 +65,9 @@ class SavedResult:
         """The table `name`, or some of its columns."""
         with self._opened(name) as parquet:
             return parquet.read(columns)
+
+    def columns(self, name: str) -> Columns:
+        return from_arrow(getattr(self, name))
 
     def schema(self, name: str) -> pa.Schema:
         """The columns of the table `name`, with their descriptions."""
@@ -146,19 +151,22 @@ class SavedResult:
 
 
 class UnsavedResult(SavedResult):
-    """Tables in memory, for what is made from a folder."""
+    """A job's results in memory. Columns stay on their device until a table is asked for."""
 
-    def __init__(self, summary: dict[str, Any], tables: dict[str, pa.Table]) -> None:
-        super().__init__(
-            Path("the result"), summary | {"tables": {n: {"rows": len(t)} for n, t in tables.items()}}
-        )
-        self._tables = tables
+    def __init__(self, summary: dict[str, Any], tables: dict[str, Columns]) -> None:
+        entries = {name: {"rows": row_count(columns)} for name, columns in tables.items()}
+        super().__init__(Path("the result"), summary | {"tables": entries})
+        self._columns = tables
+
+    def columns(self, name: str) -> Columns:
+        return self._columns[name]
 
     def table(self, name: str, columns: list[str] | None = None) -> pa.Table:
-        return self._tables[name] if columns is None else self._tables[name].select(columns)
+        held = self._columns[name]
+        return to_arrow(held if columns is None else {each: held[each] for each in columns})
 
     def schema(self, name: str) -> pa.Schema:
-        return self._tables[name].schema
+        return to_arrow({key: column[:0] for key, column in self._columns[name].items()}).schema
 
     def batches(
         self, name: str, columns: list[str] | None = None, rows: int = 1 << 20

@@ -7,7 +7,7 @@ from typing import Any
 
 from harary_kernels import __version__
 
-from ..core.graph import Origin, SignedGraph
+from ..core.graph import Origin
 from .saved import FORMAT_VERSION
 
 _LIBRARIES = (
@@ -34,11 +34,6 @@ def base_summary(config: dict[str, Any], device: str) -> dict[str, Any]:
 def _version_of(library: str) -> str:
     module = import_module("pylibcudf._version") if library == "pylibcudf" else sys.modules[library]
     return str(module.__version__)
-
-
-def graph_summary(graph: SignedGraph, checksum: str | None) -> dict[str, Any]:
-    """The `input` and `graph` sections."""
-    return {"input": input_summary(graph.origin, checksum), "graph": graph.summary}
 
 
 def input_summary(origin: Origin, checksum: str | None) -> dict[str, Any]:

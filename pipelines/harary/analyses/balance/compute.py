@@ -40,7 +40,7 @@ def cpu_seconds(edges: int, options: BalanceOptions) -> float:
 
 def run(graph: SignedGraph, options: BalanceOptions, context: Context) -> Findings:
     scope = balanced_scope(graph, options)
-    if context.client is None or context.lead:
+    if context.draws_here:
         needed = least_bytes(graph.device, scope.of_vertices.rows.count, scope.edge_count)
         require_memory(graph.device, needed, f"balancing {scope.edge_count:,} edges")
     problem, order = build_problem(scope, options)

@@ -12,8 +12,6 @@ RANDOM_SAMPLERS = ("random-bfs", "mst", "uniform", "dfs")
 
 
 class BalanceOptions(Options):
-    format_1_keys = "trees sampler majority components seed precision"
-
     trees: int = Field(1000, ge=1, le=MAX_TREES, description="Spanning trees to draw.")
     sampler: Literal["bfs", "random-bfs", "mst", "uniform", "dfs", "exhaustive"] = Field(
         "bfs", description="How trees are drawn. bfs gives graphB+'s own, and exhaustive takes every tree."

@@ -4,6 +4,7 @@ from ...core.options.comparing import IsomorphicOptions
 
 options = IsomorphicOptions
 reads_rows = keeps_repeats = True
+depends_on_signs = False
 text_figures = ("hash", "group_order")
 columns = {
     "nodes": {

@@ -6,8 +6,6 @@ from ...core.options.base import Components, Options, Seed
 
 
 class ClusteringOptions(Options):
-    format_1_keys = "time_limit weighted seed components"
-
     time_limit: float = Field(60.0, gt=0, description="Seconds after which to keep the best clusters so far.")
     weighted: bool = Field(
         True, description="Minimise the weight of the disagreeing edges. Otherwise their number counts."

@@ -9,8 +9,6 @@ from ...core.options.nulls import NullOptions, has_samples
 
 
 class FrustrationOptions(NullOptions):
-    format_1_keys = "time_limit weighted seed components"
-
     time_limit: float = Field(60.0, gt=0, description="Seconds after which to return the interval so far.")
     weighted: bool = Field(
         False, description="Minimise the weight of the frustrated edges, not their number."

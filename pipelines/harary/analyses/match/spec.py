@@ -8,8 +8,6 @@ from ...core.options.base import Components, Options, Seed
 
 
 class MatchOptions(Options):
-    format_1_keys = "rule mean_factor seed components"
-
     rule: Literal["greedy", "rama"] = Field(
         "greedy", description="greedy takes edges heaviest first until none is left; rama is RAMA's rule."
     )
@@ -29,6 +27,7 @@ class MatchOptions(Options):
 
 
 options = MatchOptions
+depends_on_signs = False
 columns = {
     "nodes": {
         "mate": "The partner's id, or null; in a bipartite graph it is of the other part",

@@ -1,9 +1,9 @@
 """What all groups of options share: strict validation, and messages that name the nearest right key."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_serializer, field_validator
 
@@ -20,9 +20,6 @@ class Options(BaseModel):
     """A group of options. Each field needs a default and a one-line description, which is its help."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
-
-    # The keys that format 1 stores even at their defaults. Never add one: stored results would stop matching.
-    format_1_keys: ClassVar[str] = ""
 
     @classmethod
     def parse(cls, values: Mapping[str, Any], where: str = "") -> Self:
@@ -68,22 +65,27 @@ class Options(BaseModel):
     def parse_own(cls, values: Mapping[str, Any]) -> Self:
         return cls.parse(cls.pick(values))
 
-    def files(self) -> dict[str, Any]:
-        """The options that name a file and are set."""
-        return {key: value for key, value in self if value and self.takes(key, Path)}
+    def files(self) -> dict[str, tuple[Any, ...]]:
+        """The files that its options name, by option."""
+        named = {key: value for key, value in self if value and self.takes(key, Path)}
+        return {key: value if isinstance(value, tuple) else (value,) for key, value in named.items()}
+
+    def with_files(self, change: Callable[[Any], Any]) -> Self:
+        """These options, with `change` of each file that they name in its place."""
+        changed = {key: tuple(map(change, files)) for key, files in self.files().items()}
+        return self.model_copy(
+            update={
+                key: each if isinstance(getattr(self, key), tuple) else each[0]
+                for key, each in changed.items()
+            }
+        )
 
     def settings(self) -> dict[str, Any]:
-        """The values that affect the result, fit for JSON. Fingerprints are made of these.
-
-        An option at its default is left out, so that adding one changes no fingerprint.
-        """
-        counted = {
-            name
-            for name, each in type(self).model_fields.items()
-            if NoEffectOnResult not in each.metadata
-            and (name in self.format_1_keys.split() or getattr(self, name) != each.default)
-        }
-        return self.model_dump(mode="json", include=counted)
+        """Every value that affects the result, fit for JSON. Fingerprints are made of these."""
+        fields = type(self).model_fields
+        return self.model_dump(
+            mode="json", include={key for key in fields if NoEffectOnResult not in fields[key].metadata}
+        )
 
 
 def _plain(value: Any) -> Any:

@@ -9,8 +9,6 @@ from .base import Options
 
 
 class IsomorphicOptions(Options):
-    format_1_keys = "switching signs weights directed labels time_limit"
-
     switching: bool = Field(False, description="Also allow flipping all signs at some vertices.")
     signs: bool = Field(True, description="Preserve the signs of edges.")
     weights: bool = Field(False, description="Preserve the absolute weights of edges, exactly.")

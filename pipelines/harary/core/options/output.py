@@ -31,8 +31,6 @@ class RowMapOptions(Options):
 
 
 class AttributeOptions(Options):
-    format_1_keys = "attributes attributes_key"
-
     attributes: Path | None = Field(
         None, description="A table of vertex names or attributes to join to nodes."
     )

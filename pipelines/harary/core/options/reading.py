@@ -19,11 +19,6 @@ SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space":
 class ReadOptions(Options):
     """How an input is read and cleaned."""
 
-    format_1_keys = (
-        "duplicates bipartite threshold sign_map zeros bad_rows format columns header skip_lines separator "
-        "comments quote decimal encoding text_ids"
-    )
-
     duplicates: Literal["mean", "sum", "first", "last", "latest", "negative", "drop", "error"] | None = Field(
         None, description="What to do with several rows for one pair. Unset, the first wins, with a warning."
     )

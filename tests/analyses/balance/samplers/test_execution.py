@@ -10,8 +10,9 @@ from analyses.balance.samplers.helpers import SAMPLERS, run, same_tables, signed
 from harary.analyses.balance import engine
 from harary.core.analysis import Context
 from harary.core.errors import UsageError
-from harary.core.options.running import RunOptions
+from harary.core.options.running import ClusterOptions
 from harary.execution.checkpoint import Checkpoint
+from harary.execution.dask_executor import DaskExecutor
 
 ROWS = signed_rows(nx.disjoint_union_all([nx.petersen_graph(), nx.wheel_graph(6), nx.cycle_graph(4)]), seed=1)
 
@@ -41,14 +42,14 @@ def client():
 
 @pytest.mark.parametrize("job", JOBS, ids=name_of)
 def test_workers_give_the_tables_of_no_workers(client, device, job):
-    spread = run(ROWS, context=Context(RunOptions(device=device.name), client), **job)
+    spread = run(ROWS, context=Context(DaskExecutor(client, device.name, ClusterOptions())), **job)
     assert spread.summary["workers"] >= 1
     assert same_tables(spread, run(ROWS, **job))
 
 
 def test_a_refusal_on_a_worker_is_the_users_mistake(client):
     vertex = np.arange(70_000)
-    context = Context(RunOptions(device="cpu"), client)
+    context = Context(DaskExecutor(client, "cpu", ClusterOptions()))
     with pytest.raises(UsageError, match="long and narrow"):
         run(np.c_[vertex, np.roll(vertex, 1), vertex], context=context, sampler="uniform")
 

@@ -56,6 +56,7 @@ def check_each_partition(saved, log, name, **options):
             key: value for key, value in keys.items() if key not in log.column_names and "window" not in key
         }
         own |= {"time": "when"} if own.get("duplicates") == "latest" else {}
+        own = {"threshold": 0} | own  # a partition without a negative rating is no mistake
         try:
             alone = getattr(harary, name.replace("-", "_"))(
                 rows, columns="source,target,rating", device="cpu", **own

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import harary
 from graphs import EVERY_TABLE
+from harary.jobs import computing
 from harary.jobs.registry import ANALYSES
-from harary.jobs.splitting import computing
-from jobs.splitting.logs import check_each_partition, random_log
+from jobs.partitions.logs import check_each_partition, random_log
 
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
 
@@ -72,7 +72,7 @@ def test_graphs_that_each_take_their_own_number_of_trees(options):
 
 
 def test_many_groups_and_a_large_partition_among_small_ones(device, monkeypatch):
-    monkeypatch.setattr(computing, "GROUP_ROWS", {"cpu": 7000, "gpu": 7000})
+    monkeypatch.setattr(computing, "BATCH_ROWS", {"cpu": 7000, "gpu": 7000})
     log = random_log(3, 12_000, 900, regions=[*range(8), *[99] * 8])
     check_each_partition(harary.balance(log, 70, by="region", device=device.name), log, "balance", trees=70)
 

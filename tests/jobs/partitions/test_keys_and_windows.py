@@ -13,7 +13,7 @@ from pyarrow import csv, dataset
 
 import harary as api
 from commands import harary, table_of
-from jobs.splitting.logs import check_each_partition, random_log
+from jobs.partitions.logs import check_each_partition, random_log
 
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
 ODD = ["a/b", "..", "", None, "x=1", "=1+1", "<b>", "é", "__HIVE", "007"]

@@ -3,6 +3,7 @@
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -11,24 +12,25 @@ import pyarrow as pa
 from harary_kernels.runtime.arrays import sorted_order
 from harary_kernels.runtime.device import CPU, Device, to_host
 
-from ...core.arrays import TEXT, arrow, bytes_of, numbers_of, whole
-from ...core.errors import UsageError
-from ...core.graph import positions_as_read
-from ...core.many import starts_of
-from ...core.messages import warn
-from ...core.options.splitting import SplitOptions
-from ...graphs.logs import Key, Log
-from ...graphs.numbering import rank_integers
+from ..core.arrays import TEXT, arrow, bytes_of, numbers_of, whole
+from ..core.errors import UsageError
+from ..core.graph import positions_as_read
+from ..core.many import starts_of
+from ..core.messages import progress, warn
+from ..core.options.splitting import SplitOptions
+from .logs import Key, Log
+from .numbering import rank_integers
 from .windows import Windows
 
 MAX_PARTITIONS = 2_000_000
 ROWS_HASHED_AT_ONCE = 2**20
+ROWS_LIKE_A_PARTITION = 100  # take as long to hash as a partition takes to start
 HASHERS = 4
 WINDOW_KEYS = ("window_start", "window_end")
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class Partitions:
     """Partition `p` has the rows `order[first[p] : stop[p]]`, and at least one. Windows may share rows."""
 
     log: Log
@@ -41,22 +43,26 @@ class Layout:
     def __len__(self) -> int:
         return len(self.first)
 
-    @property
+    @cached_property
     def sizes(self) -> np.ndarray:
         return self.stop - self.first
 
+    @cached_property
+    def largest(self) -> int:
+        return int(self.sizes.max())
+
     def rows_of(self, partitions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The rows of these in turn, each in the file's order, and where each starts."""
+        """The rows of some partitions in turn, each in the file's order, and where each starts."""
         first, stop = self.first[partitions], self.stop[partitions]
         if self.overlap or (first[1:] != stop[:-1]).any():
-            pieces = (self.order[a:b] for a, b in zip(first.tolist(), stop.tolist(), strict=True))
-            rows = np.concatenate([np.sort(each, kind="stable") if self.overlap else each for each in pieces])
+            spans = (self.order[a:b] for a, b in zip(first.tolist(), stop.tolist(), strict=True))
+            rows = np.concatenate([np.sort(each, kind="stable") if self.overlap else each for each in spans])
         else:
             rows = self.order[first[0] : stop[-1]]
         return rows, starts_of(stop - first)
 
     def checksums(self, of_positions: bool = False) -> list[str]:
-        """For each partition, one of its rows' ids, values and times, or of where they stand in the input."""
+        """A checksum for each partition: of its rows' ids, values and times, or of their positions."""
         log = self.log
 
         def checksums_of(partitions: np.ndarray) -> list[str]:
@@ -73,9 +79,16 @@ class Layout:
                     digest.update(values[a:b].data)
             return [digest.hexdigest()[:32] for digest in digests]
 
-        shares = in_runs(np.arange(len(self)), self.sizes / ROWS_HASHED_AT_ONCE)
-        with ThreadPoolExecutor(min(HASHERS, pa.cpu_count())) as pool:
-            return [each for share in pool.map(checksums_of, shares) for each in share]
+        shares = in_runs(np.arange(len(self)), (self.sizes + ROWS_LIKE_A_PARTITION) / ROWS_HASHED_AT_ONCE)
+        found = list[str]()
+        with (
+            progress("Hashing partitions", len(self), "partitions") as advance,
+            ThreadPoolExecutor(min(HASHERS, pa.cpu_count())) as pool,
+        ):
+            for checksums in pool.map(checksums_of, shares):
+                found += checksums
+                advance(len(found))
+        return found
 
 
 def in_runs(items: np.ndarray, weights: np.ndarray) -> list[np.ndarray]:
@@ -84,7 +97,7 @@ def in_runs(items: np.ndarray, weights: np.ndarray) -> list[np.ndarray]:
     return np.split(items, np.flatnonzero((np.diff(run) > 0) | heavy[1:] | heavy[:-1]) + 1)
 
 
-def lay_out(log: Log, options: SplitOptions, device: Device) -> Layout:
+def regroup(log: Log, options: SplitOptions, device: Device) -> Partitions:
     """The partitions in order of their keys, and then of time."""
     series, keys = np.zeros(len(log), np.int32), list[Key]()
     for key in log.keys:
@@ -100,8 +113,8 @@ def lay_out(log: Log, options: SplitOptions, device: Device) -> Layout:
         check_count(len(pairs))
     if options.window is None:
         starts = starts_of(np.bincount(series))
-        return Layout(log, keys, _order(series, device), starts[:-1], starts[1:])
-    return _lay_out_windows(log, series, keys, options, device)
+        return Partitions(log, keys, _order(series, device), starts[:-1], starts[1:])
+    return _regroup_by_windows(log, series, keys, options, device)
 
 
 def check_count(partitions: float) -> None:
@@ -112,9 +125,9 @@ def check_count(partitions: float) -> None:
         )
 
 
-def _lay_out_windows(
+def _regroup_by_windows(
     log: Log, series: np.ndarray, keys: list[Key], options: SplitOptions, device: Device
-) -> Layout:
+) -> Partitions:
     """Rows are sorted by series, and then by the stretch between two bounds of windows that they fall in."""
     assert log.time is not None
     windows = Windows.of(options)
@@ -150,7 +163,9 @@ def _lay_out_windows(
     moments = arrow(bounds).cast(pa.timestamp("us", "UTC"))
     for name, each in zip(WINDOW_KEYS, (starts, ends), strict=True):
         keys.append(Key(name, moments, np.searchsorted(bounds, each[kept])))
-    return Layout(log, keys, order, first[kept], stop[kept], options.cumulative or options.step is not None)
+    return Partitions(
+        log, keys, order, first[kept], stop[kept], options.cumulative or options.step is not None
+    )
 
 
 def _check_covered(rows: int, first: np.ndarray, stop: np.ndarray) -> None:

@@ -5,8 +5,8 @@ import pytest
 import harary as api
 from commands import harary, snapshot, summary_of, table_of
 from harary.analyses.match import compute
-from harary.jobs.splitting import analysing
-from harary.storage.parts import PARTS
+from harary.jobs import steps
+from harary.storage.step_results import SAVED_STEPS
 
 TRIANGLE = "{0},1,2,1\n{0},2,3,1\n{0},3,{1},-1\n"
 
@@ -52,13 +52,13 @@ def is_as_if_new(out, file, *names):
 
 def test_only_new_and_changed_partitions_are_computed(log, run, out):
     log(b=1, d=4)
-    assert "2, of which 2 are" in run()
+    assert "to compute: 2" in run()
     before = snapshot(out)
     assert "up to date" in run() and snapshot(out) == before
     file = log(a=7, b=1, c=8, d=5)
-    assert "4, of which 3 are" in run() and is_as_if_new(out, file, "balance")
+    assert "to compute: 3" in run() and is_as_if_new(out, file, "balance")
     assert "trees was 1000, now 5" in run("--trees", 5, code=2)
-    assert "by was 'team', now its default" in harary("balance", file, "-o", out, code=2).stderr
+    assert "by was 'team', now unset" in harary("balance", file, "-o", out, code=2).stderr
 
 
 def test_partitions_that_have_gone_are_marked_until_overwrite_removes_them(log, run, out):
@@ -68,7 +68,7 @@ def test_partitions_that_have_gone_are_marked_until_overwrite_removes_them(log, 
     assert "no longer has: 1" in run() and teams(out) == ["a", "b", "c"]
     assert table_of(out, "overview").select(["team", "gone"]).to_pylist()[-1] == {"team": "a", "gone": True}
     assert "they lack match" in run(name="match", code=2)
-    assert "of which 0 are" in run("--overwrite") and is_as_if_new(out, file, "balance")
+    assert "to compute: 0" in run("--overwrite") and is_as_if_new(out, file, "balance")
 
 
 def test_another_file_does_not_replace_results_unasked(log, run, out):
@@ -83,9 +83,9 @@ def test_analyses_of_other_jobs_are_kept_up_to_date(log, run, out):
     run("--row-map")
     run(name="match")
     file = log(a=1, b=4, c=5)
-    assert "of which 1 are" in run(name="match") and is_as_if_new(out, file, "balance", "match")
+    assert "to compute: 1" in run(name="match") and is_as_if_new(out, file, "balance", "match")
     assert table_of(out, "rows")["row"].to_pylist() == list(range(9))
-    assert "of which 3 are" in run("--verify") and summary_of(out)["analyses"]["balance"]["verified"]
+    assert "to compute: 3" in run("--verify") and summary_of(out)["analyses"]["balance"]["verified"]
     assert "up to date" in run("--verify")
 
 
@@ -121,14 +121,16 @@ def test_a_job_that_is_stopped_resumes(log, run, out, monkeypatch, damaged):
             raise SystemExit(137)
         return match(graph, *rest)
 
-    monkeypatch.setattr(analysing, "SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(steps, "SECONDS_BETWEEN_SAVES", 0)
     monkeypatch.setattr(compute, "run", run_until_the_third)
     with pytest.raises(SystemExit):
         api.match(file, by="team", output=out)
-    for part in (out / PARTS).iterdir() if damaged else ():
+    for part in (out / SAVED_STEPS).iterdir() if damaged else ():
         part.write_bytes(part.read_bytes()[:-40] + bytes([255] * 40))
     said = run(name="match")
-    assert ("is damaged" in said, len(seen)) == (damaged, 7 if damaged else 5) and not (out / PARTS).exists()
+    assert ("is damaged" in said, len(seen)) == (damaged, 7 if damaged else 5) and not (
+        out / SAVED_STEPS
+    ).exists()
     assert table_of(out, "nodes") == api.match(file, by="team").nodes
 
 

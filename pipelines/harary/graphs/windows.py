@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.options.splitting import SECONDS, Span, SplitOptions
+from ..core.options.splitting import SECONDS, Span, SplitOptions
 
 MICRO = 10**6
 DAY = SECONDS["d"] * MICRO

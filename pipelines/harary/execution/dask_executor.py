@@ -1,0 +1,225 @@
+"""`DaskExecutor`: runs a job's tasks on a cluster. Dask places each on one of the workers that are fit."""
+
+import asyncio
+import uuid
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager, closing
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import distributed
+
+from harary_kernels.runtime.device import CPU, Device
+
+from ..core.deadline import Deadline
+from ..core.devices import worker_device
+from ..core.errors import RunError
+from ..core.messages import note, replaying
+from ..core.options.running import ClusterOptions
+from .dispatcher import LAST_CALL_SECONDS, open_dispatcher
+from .executor import Call, Executor, Found, Recovery, Task, give_up
+from .inspection import MEMORY_ADVICE, PAUSED, Roster, ask, in_background
+from .signals import HeldSignals, stop_if_asked
+from .tally import Tally
+from .tasks import DEATHS, Ended, LostError, Scattered, ending_of, fetch, news_of, run_recorded
+from .work import Problem, Sampler
+
+POLL_SECONDS = 0.25
+SAVE_SECONDS = LAST_CALL_SECONDS + 10  # that a stopping job waits for its lead
+DATA_PER_WORKER = 2  # in flight: one to work on, and one that waits
+
+
+class Attempt(NamedTuple):
+    """A task in flight."""
+
+    data: Scattered
+    work: Any
+    workers: list[str]  # those that may run it
+    deaths: int  # of earlier attempts
+
+
+class DaskExecutor(Executor):
+    """The cluster as its client sees it, or as a task does on the worker at `address`."""
+
+    def __init__(
+        self,
+        client: distributed.Client | None,
+        device: str,
+        options: ClusterOptions,
+        address: str | None = None,
+    ) -> None:
+        super().__init__(worker_device(device) if address else CPU)
+        self._client, self._requested, self._options, self._address = client, device, options, address
+        self.is_client = address is None
+        self._latest: Scattered | None = None
+
+    @cached_property
+    def roster(self) -> Roster:
+        """A worker connects only once one of its tasks hands work on."""
+        return Roster(
+            self._client or distributed.get_client(), self._requested, self._options.cluster_timeout
+        )
+
+    @property
+    def other_workers(self) -> int:
+        return len(self.roster.able() - {self._address})
+
+    def device_name(self, device: Device) -> str:
+        return self.roster.device_name if self.is_client else device.name
+
+    def close(self) -> None:
+        """Leave nothing of the job on the cluster."""
+        self._latest = None
+        if "roster" in vars(self):
+            self.roster.close()
+
+    def submit(self, task: Task[Any], data: Any, work: Any) -> Future[Ended]:
+        """Start one task on another worker. Nobody tries it again if that worker is lost."""
+        return self._start(task, self._attempt(self._scattered(data), work, elsewhere=True))
+
+    def map(
+        self,
+        task: Task[Found],
+        calls: Iterable[Call],
+        here: Iterable[Call] = (),
+        recover: Recovery[Found] = give_up,
+    ) -> Iterator[Found]:
+        flying: dict[Future[Ended], Attempt] = {}
+
+        def start(data: Scattered, work: Any, deaths: int = 0) -> None:
+            attempt = self._attempt(data, work, bool(here), deaths)
+            flying[self._start(task, attempt)] = attempt
+
+        def collect(per_worker: int) -> Iterator[Found]:
+            while len({each.data for each in flying.values()}) > per_worker * len(self.roster.fit):
+                for attempt, ended in self._endings(flying):
+                    if isinstance(ended.error, LostError) and attempt.deaths + 1 < DEATHS:
+                        note("Lost a worker. Another does its work again.")
+                        start(attempt.data, attempt.work, attempt.deaths + 1)
+                    elif isinstance(ended.error, LostError):
+                        yield from recover(attempt.work, LostError(_dying(DEATHS)))
+                    else:
+                        yield from recover(attempt.work, ended.error) if ended.error else ended.values
+
+        try:
+            for data, work in calls:
+                start(self._scattered(data), work)
+                yield from collect(DATA_PER_WORKER)
+            yield from super().map(task, (), here, recover)
+            yield from collect(0)
+        finally:
+            for future in flying:
+                future.cancel()
+
+    def lead(self, task: Task[Found], data: Any, work: Any, saves: bool) -> list[Found]:
+        """The lead's messages are shown as they come, and a signal is passed on to it.
+
+        If it dies, another worker starts again, from the checkpoint if there is one.
+        """
+        unable, deaths = set[str](), 0
+        while self.is_client and (able := self.roster.able() - unable):
+            address, has_saved = min(able), Deadline(2 * self._options.checkpoint_every)
+            ended = self._follow(task, Attempt(self._scattered(data), work, [address], deaths))
+            if isinstance(ended.error, LostError):
+                deaths = 1 if has_saved.expired and saves else deaths + 1
+                if deaths >= DEATHS * max(len(self.roster.live), 1):
+                    raise RunError(_dying(deaths))
+                note(f"Lost the worker at {address}, which led the job. Another takes over.")
+                self.roster.update()
+            elif ended.error:
+                raise ended.error
+            elif ended.values:
+                return ended.values
+            else:
+                unable.add(address)
+        return []
+
+    def sampler(self, problem: Problem, tally: Tally) -> AbstractContextManager[Sampler]:
+        return open_dispatcher(problem, self.roster, self._address, tally)
+
+    def _scattered(self, data: Any) -> Scattered:
+        """Tasks that follow each other with the same data share one copy."""
+        if self._latest is None or self._latest.value is not data:
+            self._latest = Scattered(self.roster.client, data)
+        return self._latest
+
+    def _attempt(self, data: Scattered, work: Any, elsewhere: bool, deaths: int = 0) -> Attempt:
+        able = self.roster.able()
+        return Attempt(data, work, sorted((elsewhere and able - {self._address}) or able), deaths)
+
+    def _start(self, task: Task[Any], attempt: Attempt, lead_key: str | None = None) -> Future[Ended]:
+        client, key = self.roster.client, lead_key or _new_key()
+        run = partial(_run_there, task, attempt.work, self._requested, self._options, lead_key is not None)
+
+        async def call() -> Ended:
+            data = await attempt.data.among(attempt.workers)
+            submitted = client.submit(partial(run_recorded, key, run), data, key=key, workers=attempt.workers)
+            return await asyncio.wrap_future(fetch(submitted))
+
+        return in_background(client, call())
+
+    def _endings(self, flying: dict[Future[Ended], Attempt]) -> Iterator[tuple[Attempt, Ended]]:
+        """Wait briefly, and take out the tasks that have ended or that no living worker may run."""
+        wait(flying, POLL_SECONDS, FIRST_COMPLETED)
+        stop_if_asked()
+        self.roster.able()
+        for future, attempt in list(flying.items()):
+            if future.done():
+                ended = ending_of(future)
+                with replaying() as replay:
+                    replay(ended.events)
+                yield flying.pop(future), ended
+            elif self.roster.live.isdisjoint(attempt.workers) and future.cancel():
+                yield flying.pop(future), _LOST
+
+    def _follow(self, task: Task[Any], attempt: Attempt) -> Ended:
+        """Run a lead until it ends, or a signal has come and it has nothing more to save."""
+        key, roster, (address,) = _new_key(), self.roster, attempt.workers
+        future, shown, has_begun = self._start(task, attempt, key), 0, False
+
+        def poll(stop: bool) -> Future[Any]:
+            return in_background(roster.client, ask(roster.client, address, news_of, key, shown, stop))
+
+        try:
+            with HeldSignals() as signals, replaying() as replay:
+                news, asked_to_stop, patience = poll(False), False, Deadline(SAVE_SECONDS)
+                while not wait([future], POLL_SECONDS).done:
+                    patience = patience if signals.pending else Deadline(SAVE_SECONDS)
+                    if news.done():
+                        answer = None if news.exception() else news.result()
+                        events, is_saving = answer if isinstance(answer, tuple) else ([], False)
+                        shown, has_begun = shown + len(events), has_begun or bool(answer)
+                        replay(events)
+                        if asked_to_stop and not is_saving:
+                            return _LOST
+                        news = poll(asked_to_stop := bool(signals.pending))
+                    roster.update()
+                    is_stuck = roster.faults.get(address) == PAUSED and not has_begun
+                    if patience.expired or is_stuck or address not in roster.live:
+                        return _LOST
+                ended = ending_of(future)
+                replay(ended.events[shown:])
+                return ended
+        finally:
+            future.cancel()
+
+
+_LOST = Ended([], LostError("the worker was lost"), [])
+
+
+def _run_there(
+    task: Task[Found], work: Any, device: str, options: ClusterOptions, leads: bool, data: Any
+) -> Iterator[Found]:
+    if leads:
+        distributed.secede()  # its worker still takes tasks, those of another job's lead too
+    with closing(DaskExecutor(None, device, options, distributed.get_worker().address)) as executor:
+        yield from task(data, work, executor)
+
+
+def _new_key() -> str:
+    return f"harary-{uuid.uuid4().hex}"
+
+
+def _dying(deaths: int) -> str:
+    return f"{deaths} workers in turn died. They may be out of memory. {MEMORY_ADVICE}"

@@ -1,0 +1,63 @@
+"""`Batch`: the rows of some partitions, numbered so that they can be cleaned as one graph."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from harary_kernels.runtime.device import Device
+
+from ..core.arrays import arrow, numbers_of
+from ..core.graph import Origin, positions_as_read
+from ..core.many import ManyGraphs
+from ..core.options.reading import ReadOptions
+from .building import build_graph
+from .logs import Log
+from .numbering import rank_integers
+from .regrouping import Partitions
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Some partitions side by side on the host, each with vertices of its own. It can be sent to a worker."""
+
+    log: Log
+    row_starts: np.ndarray
+    vertex_starts: np.ndarray
+    positions: np.ndarray | None  # of its rows among all that were read, if a row map needs them
+
+    @classmethod
+    def of(cls, partitions: Partitions, chosen: np.ndarray, options: ReadOptions, row_map: bool) -> "Batch":
+        """The batch of the `chosen` partitions, to be cleaned by `options`."""
+        log, (rows, starts) = partitions.log, partitions.rows_of(chosen)
+        offsets = np.arange(len(chosen) + 1) * len(log.ids)
+        offset = np.repeat(offsets[:-1], np.diff(starts))
+        found, ranks = rank_integers([end[rows] + offset for end in (log.source, log.target)])
+        vertices, (source, target) = numbers_of(found) % len(log.ids), np.split(ranks, 2)
+        own = replace(
+            log,
+            ids=log.ids.take(arrow(vertices)),
+            part=None if log.part is None else log.part[vertices],
+            source=source,
+            target=target,
+            value=log.value[rows],
+            time=None if log.time is None else log.time[rows],
+            keys=[],
+            origin=Origin(log.origin.name, detected=log.origin.detected),
+            options=options,
+            locate=None,  # the lines of the whole input do not travel
+        )
+        positions = positions_as_read(rows, log.origin.skipped) if row_map else None
+        return cls(own, starts, np.searchsorted(numbers_of(found), offsets), positions)
+
+    def cleaned(self, device: Device) -> ManyGraphs:
+        with device.pooled():
+            return ManyGraphs(
+                build_graph(self.log.to(device)), self.vertex_starts, self.row_starts, self.positions
+            )
+
+
+def raise_located(partitions: Partitions, index: int, options: ReadOptions) -> None:
+    """Clean one partition again, so that an error in its rows names their lines in the input."""
+    chosen = np.array([index])
+    rows, log = partitions.rows_of(chosen)[0], Batch.of(partitions, chosen, options, False).log
+    build_graph(replace(log, locate=lambda row: partitions.log.place_of(int(rows[row]))))

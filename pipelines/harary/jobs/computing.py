@@ -1,0 +1,160 @@
+"""Turns the missing results of a job into calls of `analyse`, and has an executor run them."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from harary_kernels.runtime.device import CPU, Device
+
+from ..core.errors import HararyError, InputError, explain
+from ..core.messages import note, progress
+from ..execution.executor import Call, Executor
+from ..graphs.batches import Batch, raise_located
+from ..graphs.regrouping import Partitions, in_runs
+from ..storage.step_results import StepResult
+from .job import ROW_MAP
+from .planning import Fingerprints, Missing, Results, Wanted
+from .registry import ANALYSES, is_distributed
+from .steps import Work, analyse
+
+BATCH_ROWS = {"cpu": 2**18, "gpu": 2**20}
+LEAST_ROWS = 200  # that a partition counts for, since it may have as many rows of results as a larger one
+BATCH_SECONDS = 2.0  # about the longest that a batch of the CPU's size should take there as one graph
+BATCHES_PER_WORKER = 4
+MOST_ALONE_ON_A_WORKER = 32  # partitions in a batch, if they are analysed one by one
+GATHERERS, SAVERS = 2, 3  # threads
+
+
+def compute(wanted: Wanted, missing: Sequence[Missing], executor: Executor, results: Results) -> None:
+    """Add the `missing` results to `results`, until all are there or a signal has cut a search short."""
+    if partitions := wanted.read.partitions:
+        found = _share_batches(wanted, partitions, missing, executor)
+    else:
+        found = _share_steps(wanted, missing, executor, results)
+    for result in found:
+        results.add(result)
+        if results.stopped_by:
+            break
+
+
+def _share_steps(
+    wanted: Wanted, missing: Sequence[Missing], executor: Executor, results: Results
+) -> Iterator[StepResult]:
+    """Other workers take whole analyses of the one batch. A lead keeps one, and all that spread samples.
+
+    Those save checkpoints and go last, so that no later failure can cost their work.
+    """
+    job, read, plan, works = wanted.job, wanted.read, wanted.plan, dict[str, Work]()
+    for settings, _, fingerprints in missing:
+        for step, (own,) in fingerprints.items():
+            stored = results.places[own][0].findings if step in plan.unchecked else None
+            checkpoint = wanted.rerun.checkpoint(step, plan.identity)
+            works[step] = Work(
+                {step: [own]}, settings, job.running, read.device, None, True, checkpoint, stored
+            )
+    spread = [step for step in works if is_distributed(step, job.analyses.get(step))]
+    whole = [step for step in works if step in ANALYSES and step not in (*spread, *plan.unchecked)]
+    sent = whole if executor.is_client or spread else whole[:-1]
+    sent = sent if sent and executor.other_workers else []
+    here = sorted(
+        (step for step in works if step not in sent), key=lambda step: (step in ANALYSES, step in spread)
+    )
+    calls = {step: (read.graphs, work) for step, work in works.items()}
+    return executor.map(analyse, [calls[step] for step in sent], [calls[step] for step in here])
+
+
+def _share_batches(
+    wanted: Wanted, partitions: Partitions, missing: Sequence[Missing], executor: Executor
+) -> Iterator[StepResult]:
+    """Workers take batches of partitions. If they outnumber those, they take samples instead, if any."""
+    count, device = sum(len(each.partitions) for each in missing), wanted.read.device
+    note(f"Partitions to compute: {count:,}")
+    workers = executor.other_workers + (not executor.is_client)
+    spreads = count < workers and all(
+        is_distributed(step, each.settings.analyses[step])
+        for each in missing
+        for step in each.fingerprints.keys() & ANALYSES
+    )
+    here = spreads or not executor.other_workers
+    share = 0 if here else workers * BATCHES_PER_WORKER / max(count, 1)
+    works = (
+        Work(_of_some(each.fingerprints, run), each.settings, wanted.job.running, device, run, spreads)
+        for each in missing
+        for run in in_runs(each.partitions, _weights(partitions, each, device, share))
+    )
+
+    def save(result: StepResult) -> StepResult:
+        result = result.to(CPU)
+        return wanted.saved.save(result) if wanted.saved and not result.error else result
+
+    total, done = sum(len(each.partitions) * len(each.fingerprints) for each in missing), 0
+    with progress("Analysing partitions", total, "results") as advance:
+        for result in _ahead(device.bound(save), _map(executor, partitions, here, works), SAVERS):
+            done += len(result.fingerprints) - result.fingerprints.count("")
+            advance(min(done, total))
+            yield result
+
+
+def _map(
+    executor: Executor, partitions: Partitions, here: bool, works: Iterable[Work]
+) -> Iterator[StepResult]:
+    """The results of some batches. The next ones are gathered meanwhile, unless they may be large."""
+
+    def recover(work: Work, error: HararyError) -> Iterable[StepResult]:
+        """Halve a batch that fails, until the partition at fault is alone."""
+        assert work.partitions is not None
+        if len(chosen := work.partitions) > 1:
+            halves = [
+                replace(work, partitions=chosen[half], fingerprints=_of_some(work.fingerprints, half))
+                for half in np.array_split(np.arange(len(chosen)), 2)
+            ]
+            return _map(executor, partitions, here, halves)
+        try:
+            raise_located(partitions, int(chosen[0]), work.settings.reading)
+        except InputError as located:
+            error = located
+        return [StepResult(own, {}, {}, error=explain(error)) for own in work.fingerprints.values()]
+
+    calls = _ahead(
+        partial(_gather, partitions), works, GATHERERS * (partitions.largest <= 2 * BATCH_ROWS["gpu"])
+    )
+    return executor.map(analyse, () if here else calls, calls if here else (), recover)
+
+
+def _gather(partitions: Partitions, work: Work) -> Call:
+    assert work.partitions is not None
+    return Batch.of(partitions, work.partitions, work.settings.reading, ROW_MAP in work.fingerprints), work
+
+
+def _weights(partitions: Partitions, missing: Missing, device: Device, share: float) -> np.ndarray:
+    """The share of a batch that each missing partition takes, which on a cluster is at least `share`."""
+    analyses = {step: ANALYSES[step] for step in missing.fingerprints if step in ANALYSES}
+    seconds = sum(
+        each.cpu_seconds(BATCH_ROWS["cpu"], missing.settings.analyses[step])
+        for step, each in analyses.items()
+        if each.run_many
+    )
+    rows = BATCH_ROWS[device.name] / max(seconds / BATCH_SECONDS, 1)
+    if share and not all(each.run_many for each in analyses.values()):
+        share = max(share, 1 / MOST_ALONE_ON_A_WORKER)
+    return np.maximum(np.maximum(partitions.sizes[missing.partitions], LEAST_ROWS) / rows, share)
+
+
+def _of_some(fingerprints: Fingerprints, chosen: np.ndarray) -> Fingerprints:
+    return {step: [each[index] for index in chosen.tolist()] for step, each in fingerprints.items()}
+
+
+def _ahead(function: Callable[[Any], Any], items: Iterable[Any], threads: int) -> Iterator[Any]:
+    """`function` of each item in order, on threads that work while the next items are made or used."""
+    with ThreadPoolExecutor(max(threads, 1)) as pool:
+        waiting = deque[Future[Any]]()
+        for item in items:
+            waiting.append(pool.submit(function, item))
+            while waiting and (len(waiting) > threads or waiting[0].done()):
+                yield waiting.popleft().result()
+        yield from (each.result() for each in waiting)
