@@ -26,8 +26,8 @@ class Server(asyncssh.SSHServer):
         return [user, password] == sys.argv[3:]
 
 async def serve():
-    port, keys = int(sys.argv[1]), [sys.argv[2]]
-    await asyncssh.create_server(Server, "127.0.0.1", port, server_host_keys=keys, sftp_factory=True)
+    keys = {"server_host_keys": [sys.argv[2]], "authorized_client_keys": f"{sys.argv[2]}.pub"}
+    await asyncssh.create_server(Server, "127.0.0.1", int(sys.argv[1]), sftp_factory=True, **keys)
     await asyncio.Future()
 
 asyncio.run(serve())
@@ -99,10 +99,11 @@ def google_emulator(folder):
 
 
 def ssh(folder):
-    """Its key is in `.ssh/known_hosts` below `folder`."""
+    """Its key is in `.ssh/known_hosts` below `folder`. A client may also log in with that key, `key`."""
     needs.module("sshfs")
     port, key = free_port(), needs.module("asyncssh").generate_private_key("ssh-ed25519")
     key.write_private_key(folder / "key")
+    key.write_public_key(folder / "key.pub")
     (folder / ".ssh").mkdir()
     (folder / ".ssh/known_hosts").write_text(f"[127.0.0.1]:{port} {key.export_public_key().decode()}")
     server = Server(folder, port, [sys.executable, "-c", SSH_SERVER, port, folder / "key", KEY, SECRET])

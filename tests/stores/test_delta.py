@@ -24,7 +24,7 @@ ROWS = pa.table(
 )
 MAPPED = {"delta.columnMapping.mode": "name"}
 
-pytestmark = pytest.mark.filterwarnings("ignore:No value is")
+pytestmark = pytest.mark.filterwarnings("ignore:No value is", "ignore:Of 15 ids")
 
 
 @pytest.fixture
@@ -66,6 +66,13 @@ def test_deleted_rows_never_count(delta, partition_by, configuration, monkeypatc
     assert edges_in("**/*.parquet") == present
 
 
+def test_ids_may_be_text_or_a_partition_column(delta):
+    rows = ROWS.set_column(1, "target", ROWS["target"].cast("string"))
+    delta.write_deltalake("ties", rows, partition_by=["region"], configuration=MAPPED)
+    wanted = zip(*rows.select(["region", "target", "sign"]).to_pydict().values(), strict=True)
+    assert edges_in("ties", columns="region,target,sign") == sorted(wanted)
+
+
 def test_a_part_of_a_table_has_its_present_rows(delta):
     table = after_deleting(delta, "ties", partition_by=["region"])
     assert edges_in("ties/region=a*") == scanned(table, "region != 'north'")
@@ -75,10 +82,15 @@ def test_a_part_of_a_table_has_its_present_rows(delta):
 
 
 @pytest.mark.parametrize(
-    "inputs, edges", [("lake/*", [7]), ("lake/ties/*", [3, 4]), ("lake/**/*.parquet", [3, 4])]
+    "inputs, layout, edges",
+    [
+        ("lake/*", None, [7]),
+        ("lake/ties", MAPPED, [7]),
+        *((inputs, None, [3, 4]) for inputs in ("lake/ties", "lake/*/*", "lake/**/*.parquet")),
+    ],
 )
-def test_a_batch_has_no_input_of_deleted_rows(delta, inputs, edges):
-    after_deleting(delta, "lake/ties", partition_by=["region"])
+def test_a_batch_has_no_input_of_deleted_rows(delta, inputs, layout, edges):
+    after_deleting(delta, "lake/ties", partition_by=["region"], configuration=layout)
     assert api.run({"inputs": inputs, "output": "out", "trees": 3}).overview["edges"].to_pylist() == edges
 
 

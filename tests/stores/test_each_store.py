@@ -2,8 +2,10 @@
 
 import io
 import itertools
+import shutil
 import time
 
+import fsspec
 import pyarrow.parquet as pq
 import pytest
 
@@ -110,11 +112,18 @@ def test_a_name_that_the_library_would_shorten_is_refused(place, edges):
 
 
 @only("sftp")
+def test_sftp_logs_in_with_the_key_of_the_user(place, ssh, edges, tmp_path, monkeypatch):
+    shutil.copy(ssh.home / "key", shutil.copytree(ssh.home / ".ssh", tmp_path / ".ssh") / "id_ed25519")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert api.read(f"{place.url.replace(f':{SECRET}', '')}/in.csv").to_arrow() == api.read(edges).to_arrow()
+
+
+@only("sftp")
 def test_sftp_refuses_a_wrong_password_and_an_unknown_host(place, tmp_path, monkeypatch):
     with pytest.raises(api.InputError, match="cannot be read: Permission denied") as caught:
         api.read(f"{place.url.replace(SECRET, 'wrong-secret')}/in.csv")
     assert "secret" not in str(caught.value)
     monkeypatch.setenv("HOME", str(tmp_path))
-    pytest.importorskip("sshfs").SSHFileSystem.clear_instance_cache()
+    fsspec.get_filesystem_class("sftp").clear_instance_cache()
     with pytest.raises(api.InputError, match="Host key is not trusted"):
         api.read(f"{place.url}/in.csv")

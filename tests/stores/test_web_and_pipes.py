@@ -19,6 +19,7 @@ import harary as api
 import needs
 from commands import harary, summary_of, table_of
 from harary.core import clients
+from harary.core.paths import location
 from harary.core.secrets import redacted
 
 SIGNED = "sig=a%2Fsecret%7E%3A"
@@ -130,6 +131,16 @@ def test_an_address_never_becomes_a_local_folder(edges, tmp_path, monkeypatch):
         api.balance(edges, output=Path("s3://bucket/out"))
     assert "must be a local path" in harary("generate", "-o", "s3://bucket/x.csv", code=2).stderr
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "login",
+    ["s3://me:secret", "s3://me:secret/secret", "sftp://me:a@secret/secret", "sftp://me:secret/secret"],
+)
+def test_a_login_that_cannot_be_used_is_refused_unseen(login):
+    with pytest.raises(api.UsageError, match=r"://127\.0\.0\.1/a\.csv") as caught:
+        location(f"{login}@127.0.0.1/a.csv")
+    assert "secret" not in str(caught.value)
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,10 @@ class Address:
             top, path = UPath(f"{root}/"), UPath(url)
         except ValueError:  # whose text may quote a password
             raise UsageError(f"{url} is not the address of a known store") from None
+        is_cut = not redacted(url).startswith(redacted(root))  # by a slash in a password
+        if is_cut or (":" in root.partition("://")[2] and top.protocol in ("s3", "s3a", "gs", "gcs")):
+            cause = "an object store takes no key in an address, and a password needs %2F for /"
+            raise UsageError(f"{url}: {cause}")
         if path.storage_options.keys() & {"url_query", "url_fragment"}:  # these are part of a name
             path = top / below
         if re.search("[?#]", below) and not path.path.endswith(below.rstrip("/")):

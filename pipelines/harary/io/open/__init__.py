@@ -2,7 +2,6 @@
 
 from .files import below, find_files, holds_data, holds_results, matching, natural_order, stored_files
 from .streams import BYTES_AT_ONCE, InputFile, StoredFile, unreadable
-from .tables import is_table
 from .unpacking import unpacked
 
 __all__ = [
@@ -13,7 +12,6 @@ __all__ = [
     "find_files",
     "holds_data",
     "holds_results",
-    "is_table",
     "matching",
     "natural_order",
     "stored_files",

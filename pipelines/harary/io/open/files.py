@@ -13,7 +13,7 @@ from ...core.addresses import Address
 from ...core.errors import InputError
 from ...core.paths import Given, Location, files_below, location, name_of
 from .streams import StoredFile, unreadable
-from .tables import DeltaFile, Entries, Tables
+from .tables import DeltaFile, Entries, Tables, may_be_in_table
 
 # KONECT puts `meta.*` and `ent.*` beside its edges.
 _NOTES = re.compile(r"(?i)(readme|licen[cs]e|citation|copying)(\W|$)|(meta|ent)\.")
@@ -40,7 +40,8 @@ def _find(source: Given) -> tuple[list[Location], Entries]:
     name, path = name_of(source), location(source)
     try:
         found, cause = _named_by(name, path)
-        if tables := Tables(found):  # listed again, since a commit may have come before the log was read
+        tables = Tables(filter(may_be_in_table, found))
+        if tables.roots:  # listed again, since a commit may have come before the log was read
             found = {file for file in _named_by(name, path)[0] if not tables.leaves_out(file)}
             cause = "is in a Delta table, which has no rows there or has deleted them"
     except (OSError, ValueError, RuntimeError) as error:
@@ -63,8 +64,15 @@ def _named_by(name: str, path: Location) -> tuple[set[Location], str]:
 def matching(pattern: Location, folder: Path = Path()) -> tuple[Location, list[Location]]:
     """The fixed start of a glob below `folder`, and its matches, less what a Delta table has deleted."""
     base, matches = _glob(pattern, folder)
-    tables = Tables(matches, base)
-    return base, [each for each in matches if not tables.leaves_out(each)]
+    tables = Tables(matches)
+    matches = [each for each in matches if not tables.leaves_out(each)]
+    if (
+        pattern.name == "*"
+        and base.resolve() in tables.roots
+        and not any("=" in each.name for each in matches)
+    ):
+        return base.absolute().parent, [base.absolute()]  # only partitions divide a table's rows by meaning
+    return base, matches
 
 
 def _glob(pattern: Location, folder: Path = Path()) -> tuple[Location, list[Location]]:

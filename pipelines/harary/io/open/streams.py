@@ -6,6 +6,7 @@ Its start is kept, so each detector can begin there again. The checksum is taken
 import hashlib
 import io
 import os
+import sys
 import threading
 import time
 from collections import deque
@@ -45,6 +46,7 @@ class InputFile:
         self.reached = 0  # the end of the furthest bytes that a reader was given
         self._open_stream, self._lock = open_stream, threading.Lock()
         self._stream: Any = None
+        self._end = sys.maxsize  # until a read has met it
         self._kept: list[tuple[int, bytes]] = []  # the start, as offsets and chunks
         self._kept_bytes, self._most_kept = 0, KEPT_BYTES
 
@@ -113,11 +115,15 @@ class InputFile:
 
     def _fetch(self, offset: int, size: int) -> bytes:
         """Read from the stream, and keep what continues the start. The caller holds the lock."""
+        if offset >= self._end:
+            return b""
         with self.explaining(is_damage=self is not self.stored):
             if self._stream is None:
                 self._stream = self._open_stream()
             self._stream.seek(offset)
             data: bytes = self._stream.read(size)
+        if len(data) < size:
+            self._end = offset + len(data)
         if data and offset == self._kept_bytes < self._most_kept:
             self._kept.append((offset, data[: self._most_kept - offset]))
             self._kept_bytes += len(self._kept[-1][1])

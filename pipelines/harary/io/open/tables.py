@@ -8,9 +8,10 @@ import io
 import json
 import re
 from collections.abc import Iterable
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -23,6 +24,7 @@ from ...core.paths import Location, files_below, version_of
 from .streams import InputFile, StoredFile
 
 LOG = "_delta_log"
+LOOKUPS_AT_ONCE = 8  # on a store, each folder takes a few requests
 _ICEBERG_METADATA = re.compile(r"(v\d+|\d+-.*)(\.gz)?\.metadata\.json(\.gz)?")
 _TABLE_FILES = re.compile(r"(?s).*\.(parquet|orc|avro|metadata\.json(\.gz)?)")
 
@@ -39,38 +41,32 @@ Entries = dict[Location, Entry]  # by resolved path
 
 
 class Tables:
-    """The Delta tables that hold any of `files` or `folders`, as they are now."""
+    """The Delta tables that hold any of `paths`, as they are now."""
 
-    def __init__(self, files: Iterable[Location], *folders: Location) -> None:
-        self._roots: dict[Location, Location | None] = {}
-        for folder in {*folders, *(file.parent for file in files if _TABLE_FILES.fullmatch(file.name))}:
-            self._root_of(folder.resolve())
-        self._read, self.entries = set(filter(None, self._roots.values())), Entries()
-        for root in self._read:
+    def __init__(self, paths: Iterable[Location]) -> None:
+        parents = {folder.resolve() for folder in {path.parent for path in paths}}
+        folders = sorted(parents.union(*map(_folders_above, parents)), key=str)
+        with ThreadPoolExecutor(LOOKUPS_AT_ONCE) as pool:
+            self.roots = set(compress(folders, pool.map(_is_table, folders)))
+        self.entries = Entries()
+        for root in self.roots:
             commits: list[Location] = list((root / LOG).glob("*.json"))
             latest = max(commits, key=str, default=root / LOG)
             self.entries |= _read_log(root, (latest.name, *version_of(latest)))
-        self._folders = {each for file in self.entries for each in _folders_above(file)}
-
-    def __bool__(self) -> bool:
-        return bool(self._read)
+        self._present = set(self.entries).union(*map(_folders_above, self.entries))
 
     def leaves_out(self, path: Location) -> bool:
         """Whether the file or folder `path` is in a table, and has none of its present rows."""
-        if not self or (found := path.resolve()) in self.entries or found in self._folders:
+        if not self.roots or (found := path.resolve()) in self._present:
             return False
-        return self._root_of(found.parent) in self._read
-
-    def _root_of(self, folder: Location) -> Location | None:
-        if folder not in self._roots:
-            is_top = len(folder.parts) <= 1
-            self._roots[folder] = (
-                folder if is_table(folder) else None if is_top else self._root_of(folder.parent)
-            )
-        return self._roots[folder]
+        return not self.roots.isdisjoint(_folders_above(found))
 
 
-def is_table(folder: Location) -> bool:
+def may_be_in_table(file: Location) -> bool:
+    return bool(_TABLE_FILES.fullmatch(file.name))
+
+
+def _is_table(folder: Location) -> bool:
     """Whether `folder` is a Delta table. It refuses a table of another kind."""
     with suppress(PermissionError):  # a key may be good for only a part of a bucket
         if (folder / LOG).is_dir():
