@@ -1,10 +1,11 @@
-# make run        install Harary into .venv and run the demo
-# make test       run the tests; those that need a GPU skip without one
-# make test-gpu   run the same test bodies on the GPU, and fail without one
-# make memcheck   run those under compute-sanitizer, to find invalid accesses to GPU memory
-# make racecheck  likewise, to find races in the kernels that use shared memory
-# make lint       run ruff, mypy and the check of the layers
-# make docs       write docs/api.md and configs/schema.json from the code
+# make run          install Harary into .venv and run the demo
+# make test         run the tests; those that need a GPU skip without one
+# make test-lowest  run the quick tests with the lowest versions that pyproject.toml allows, in .venv-lowest
+# make test-gpu     run the same test bodies on the GPU, and fail without one
+# make memcheck     run those under compute-sanitizer, to find invalid accesses to GPU memory
+# make racecheck    likewise, to find races in the kernels that use shared memory
+# make lint         run ruff, mypy and the check of the layers
+# make docs         write docs/api.md and configs/schema.json from the code
 #
 # VENV= (empty) uses $(PYTHON) as it is and installs nothing, for a host without a package registry.
 
@@ -24,6 +25,10 @@ RUN := $(if $(VENV),$(VENV)/bin/python,$(PYTHON))
 INSTALLED := $(if $(VENV),$(VENV)/.installed-run$(CUDA_EXTRA))
 INSTALLED_DEV := $(if $(VENV),$(VENV)/.installed-dev$(CUDA_EXTRA))
 
+LOWEST := .venv-lowest
+# Those that meet the libraries most: reading, storing, reports, and every analysis in every way of running it.
+QUICK_TESTS ?= tests/io tests/graphs tests/storage tests/stores tests/report tests/test_api.py tests/analyses/test_contract.py
+
 GPU_TESTS = $(RUN) -m pytest -m gpu --require-gpu $(PYTEST_FLAGS)
 # Host backtraces are off: they keep Python's frames alive, and with them every array that a frame holds.
 SANITIZER = compute-sanitizer --target-processes all --error-exitcode 1 --print-limit 0 --show-backtrace device \
@@ -35,13 +40,23 @@ SHARED_MEMORY_TESTS ?= tests/analyses/balance tests/analyses/match tests/kernels
 	tests/kernels/frustration \
 	-k 'not (large_tree or 2200000 or reference_checksums)'
 
-.PHONY: run test test-gpu memcheck racecheck lint docs
+.PHONY: run test test-lowest test-gpu memcheck racecheck lint docs
 
 run: $(INSTALLED)
 	$(RUN) -m harary run configs/demo.yaml
 
 test: $(INSTALLED_DEV)
 	$(RUN) -m pytest $(PYTEST_FLAGS)
+
+# The tools of the dev extra have no lower bounds, so they are the newest that suit the rest.
+test-lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/pip install --quiet uv
+	$(LOWEST)/bin/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --output-file $(LOWEST)/versions.txt \
+		--extra dask --extra predict --extra stores pyproject.toml
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/versions.txt \
+		--editable '.[dask,predict,stores,dev]'
+	NUMBA_CACHE_DIR=$(abspath $(LOWEST))/numba $(LOWEST)/bin/python -m pytest $(PYTEST_FLAGS) -m 'not gpu' $(QUICK_TESTS)
 
 test-gpu: $(INSTALLED_DEV)
 	$(GPU_TESTS)
