@@ -47,3 +47,7 @@ def test_the_generated_graphs_have_their_sizes_and_shapes(tmp_path):
 def test_a_benchmark_prints_its_table(command, tmp_path):
     (file, _), (script, *flags) = harary.generate(nodes=30).write(tmp_path / "tiny.csv"), command.split()
     assert "| tiny.csv |" in run(f"{script}.py", file, *flags)
+
+
+def test_the_benchmark_of_time_limits_prints_its_table():
+    assert "| poles |" in run("time_limits.py", "--edges", 50, "--families", "ring", "--searches", "poles")

@@ -13,8 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from harary_kernels.graph.layout import starts_of
+from harary_kernels.runtime.arrays import gather
 from harary_kernels.runtime.device import CPU, GPU, Array, Device, device_of, to_host
 
+from ..core.deadline import Deadline
 from ..core.graph import SignedGraph
 from .matrices import adjacency, solvers
 
@@ -149,16 +151,36 @@ def _iterated(matrix: Any, device: Device, least: float) -> Eigen:
     return first._replace(is_tied=is_tied)
 
 
-def largest_eigenvalue(graph: SignedGraph, matrix: Any) -> float | None:
-    """Rounded up to six digits, which hides the devices' differences. None if it does not converge."""
+def largest_eigenvalue(graph: SignedGraph, matrix: Any, deadline: Deadline) -> float | None:
+    """Return the largest eigenvalue of `matrix`, rounded up, or None if the solver does not converge.
+
+    Raises `TimeoutError` if the `deadline` passes first, as it can on a long path, whose eigenvalues are
+    close.
+    """
+
+    def solved(matrix: Any, device: Device) -> Eigen:
+        def product(x: Array) -> Array:
+            deadline.check()
+            return matrix @ x
+
+        operator = solvers(device).LinearOperator(matrix.shape, product, dtype=np.float64)
+        least = math.sqrt(int(graph.degree.max()))
+        return eigenpair(operator, start_vector(device, graph.node_count, 0), "LA", 1e-8, least)
+
     if graph.node_count <= DENSE_VERTICES or not graph.edge_count:
-        value = float(np.linalg.eigvalsh(to_host(matrix.toarray()))[-1]) if graph.edge_count else 0.0
-    else:
-        least, size = math.sqrt(int(graph.degree.max())), graph.node_count
-        found = eigenpair(matrix, start_vector(graph.device, size, 0), "LA", 1e-8, least)
-        if not found.converged and graph.device == GPU:
-            found = eigenpair(matrix.get(), start_vector(CPU, size, 0), "LA", 1e-8, least)
-        if not found.converged:
-            return None
-        value = found.value
+        return _rounded_up(np.linalg.eigvalsh(to_host(matrix.toarray()))[-1] if graph.edge_count else 0.0)
+    found = solved(matrix, graph.device)
+    if not found.converged and graph.device == GPU:
+        found = solved(matrix.get(), CPU)
+    return _rounded_up(found.value) if found.converged else None
+
+
+def degree_bound(graph: SignedGraph) -> float:
+    """Return the largest geometric mean of the degrees at an edge, which bounds every eigenvalue."""
+    first, second = (gather(graph.degree, end) for end in graph.edges[:2])
+    return _rounded_up(math.sqrt(int((first.astype(np.int64) * second).max())))
+
+
+def _rounded_up(value: float) -> float:
+    """Return `value` rounded up to six digits, which hides the devices' differences."""
     return float(Context(6, ROUND_CEILING).create_decimal(f"{value:.10g}"))

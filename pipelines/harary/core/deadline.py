@@ -25,3 +25,12 @@ class Deadline:
     @property
     def expired(self) -> bool:
         return self.remaining == 0
+
+    def check(self) -> None:
+        """Raise `TimeoutError` if the time is up. This is for work that has nothing to show until it ends."""
+        if self.expired:
+            raise TimeoutError
+
+    def __call__(self) -> bool:
+        """Return `expired`, so that a kernel can take a deadline as its `stop`."""
+        return self.expired

@@ -13,6 +13,7 @@ from ...graph.csr import Csr, build_csr
 from ...graph.layout import starts_of
 from ...runtime.arrays import gather, positions_in, sorted_order
 from ...runtime.device import Array, Device, device_of, to_host
+from ...runtime.stopping import Stop, never
 from .colouring import colour_greedily
 
 STATES_PER_WORD = 32
@@ -52,6 +53,7 @@ def sweep(
     key: int,
     flips: Array | None = None,
     first_word: int = 0,
+    stop: Stop = never,
 ) -> None:
     """One Metropolis sweep of `states`, in place, at each of the `temperatures`; `key` seeds the draws.
 
@@ -61,4 +63,4 @@ def sweep(
     """
     device = device_of(states)
     temperatures = device.put(temperatures, np.float32)
-    device.twin(__name__).sweep(spins, states, temperatures, np.uint64(key), flips, first_word)
+    device.twin(__name__).sweep(spins, states, temperatures, np.uint64(key), flips, first_word, stop)

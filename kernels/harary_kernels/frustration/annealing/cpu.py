@@ -10,6 +10,7 @@ from numba.extending import intrinsic
 from ...runtime.hashing import draw
 from ...runtime.jit import in_threads, serial
 from ...runtime.noise import exponential
+from ...runtime.stopping import Stop, until
 from . import STATES_PER_WORD, Spins
 
 
@@ -72,12 +73,13 @@ def sweep(
     key: np.uint64,
     flips: np.ndarray | None,
     first_word: int,
+    stop: Stop,
 ) -> None:
     def sweep_word(word: int) -> None:
         camps = states[:, word].copy()
-        _sweep_word(
-            spins, camps, None if flips is None else flips[word], first_word + word, temperatures, key
-        )
+        own = None if flips is None else flips[word]
+        for steps in until(stop, len(temperatures), len(spins.heads)):
+            _sweep_word(spins, camps, own, first_word + word, temperatures, key, steps)
         states[:, word] = camps
 
     in_threads(sweep_word, range(states.shape[1]), work=len(spins.heads) * len(temperatures))
@@ -91,7 +93,8 @@ def _sweep_word(
     word: int,
     temperatures: np.ndarray,
     key: np.uint64,
+    steps: tuple[int, int],
 ) -> None:
     apart = np.zeros(STATES_PER_WORD, np.int32)
-    for step in range(len(temperatures)):
+    for step in range(*steps):
         _sweep_once(spins, camps, flips, apart, temperatures[step], draw(draw(key, step), word))

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...graph.csr import Csr
 from ...runtime.device import Array
+from ...runtime.stopping import Stop, never
 
 NO_MOVE = -1
 
@@ -21,8 +22,10 @@ class Blocks(NamedTuple):
     moves: Array
 
 
-def anneal(csr: Csr, copies: int, blocks: Blocks, temperatures: np.ndarray, key: int) -> None:
+def anneal(
+    csr: Csr, copies: int, blocks: Blocks, temperatures: np.ndarray, key: int, stop: Stop = never
+) -> None:
     """A round for each row of `temperatures`, which has a column for each of the `copies` in `csr`."""
     csr.device.twin(__name__).anneal(
-        csr, copies, blocks, csr.device.put(temperatures, np.float64), np.uint64(key)
+        csr, copies, blocks, csr.device.put(temperatures, np.float64), np.uint64(key), stop
     )

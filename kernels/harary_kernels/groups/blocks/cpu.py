@@ -6,23 +6,34 @@ from ...graph.csr import Csr
 from ...runtime.hashing import below, draw, mix64
 from ...runtime.jit import in_place, in_threads
 from ...runtime.noise import exponential
+from ...runtime.stopping import Stop, until
 from ..rounds_cpu import wins
 from . import NO_MOVE, Blocks
 
 
-def anneal(csr: Csr, copies: int, blocks: Blocks, temperatures: np.ndarray, key: np.uint64) -> None:
-    size, own = csr.vertices // copies, np.ascontiguousarray(temperatures.T)
-    work = len(temperatures) * len(csr.heads) // copies
-    in_threads(
-        lambda copy: _anneal(csr, blocks, copy * size, (copy + 1) * size, own[copy], key), range(copies), work
-    )
+def anneal(
+    csr: Csr, copies: int, blocks: Blocks, temperatures: np.ndarray, key: np.uint64, stop: Stop
+) -> None:
+    size, own, arcs = csr.vertices // copies, np.ascontiguousarray(temperatures.T), len(csr.heads) // copies
+
+    def anneal_copy(copy: int) -> None:
+        for steps in until(stop, len(temperatures), arcs):
+            _anneal(csr, blocks, copy * size, (copy + 1) * size, own[copy], key, steps)
+
+    in_threads(anneal_copy, range(copies), len(temperatures) * arcs)
 
 
 @in_place
 def _anneal(
-    csr: Csr, blocks: Blocks, first: int, stop: int, temperatures: np.ndarray, seed: np.uint64
+    csr: Csr,
+    blocks: Blocks,
+    first: int,
+    stop: int,
+    temperatures: np.ndarray,
+    seed: np.uint64,
+    steps: tuple[int, int],
 ) -> None:
-    for step in range(len(temperatures)):
+    for step in range(*steps):
         key = draw(seed, step)
         for vertex in range(first, stop):
             blocks.moves[vertex] = _chosen_move(

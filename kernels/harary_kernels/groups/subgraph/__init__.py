@@ -11,6 +11,7 @@ import numpy as np
 
 from ...graph.csr import Csr
 from ...runtime.device import Array
+from ...runtime.stopping import Stop, never
 
 
 class Subgraph(NamedTuple):
@@ -27,9 +28,18 @@ class Subgraph(NamedTuple):
 
 
 def anneal(
-    csr: Csr, copies: int, signs: Array, weight: Array, camp: Array, temperatures: np.ndarray, key: int
+    csr: Csr,
+    copies: int,
+    signs: Array,
+    weight: Array,
+    camp: Array,
+    temperatures: np.ndarray,
+    key: int,
+    stop: Stop = never,
 ) -> None:
     """A round at each temperature, on `camp` in place. `csr` has `copies` parts of one size."""
     device = csr.device
     state = Subgraph(signs, weight, camp, *(device.xp.zeros(csr.vertices, np.int32) for _ in range(5)))
-    device.twin(__name__).anneal(csr, copies, state, device.put(temperatures, np.float32), np.uint64(key))
+    device.twin(__name__).anneal(
+        csr, copies, state, device.put(temperatures, np.float32), np.uint64(key), stop
+    )

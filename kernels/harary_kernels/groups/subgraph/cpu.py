@@ -6,29 +6,39 @@ from ...graph.csr import Csr
 from ...runtime.hashing import draw, mix64
 from ...runtime.jit import in_place, in_threads
 from ...runtime.noise import exponential
+from ...runtime.stopping import Stop, until
 from ..rounds_cpu import wins
 from . import Subgraph
 
 
-def anneal(csr: Csr, copies: int, state: Subgraph, temperatures: np.ndarray, key: np.uint64) -> None:
-    size, work = csr.vertices // copies, len(temperatures) * len(csr.heads) // copies
-    in_threads(
-        lambda copy: _anneal(csr, state, copy * size, (copy + 1) * size, temperatures, key),
-        range(copies),
-        work,
-    )
+def anneal(
+    csr: Csr, copies: int, state: Subgraph, temperatures: np.ndarray, key: np.uint64, stop: Stop
+) -> None:
+    size, arcs = csr.vertices // copies, len(csr.heads) // copies
+
+    def anneal_copy(copy: int) -> None:
+        for steps in until(stop, len(temperatures), arcs):
+            _anneal(csr, state, copy * size, (copy + 1) * size, temperatures, key, steps)
+
+    in_threads(anneal_copy, range(copies), len(temperatures) * arcs)
 
 
 @in_place
 def _anneal(
-    csr: Csr, state: Subgraph, first: int, stop: int, temperatures: np.ndarray, seed: np.uint64
+    csr: Csr,
+    state: Subgraph,
+    first: int,
+    stop: int,
+    temperatures: np.ndarray,
+    seed: np.uint64,
+    steps: tuple[int, int],
 ) -> None:
     camp, upcoming = state.camp, state.upcoming
-    for vertex in range(first, stop):
+    for vertex in range(first, first if steps[0] else stop):
         upcoming[vertex], state.worth[vertex] = camp[vertex], state.weight[vertex]
         if camp[vertex]:
             _tell_neighbours(csr, state, vertex)
-    for step in range(len(temperatures)):
+    for step in range(*steps):
         key = draw(seed, step)
         for vertex in range(first, stop):
             if (camp[vertex] != 0) & (state.links[vertex] == 1):

@@ -16,9 +16,9 @@ import numpy as np
 
 from ...runtime.jit import in_place
 from ..search.backtracking import is_stopped
-from ..search.colouring import Component, start_from_colours
+from ..search.colouring import Component, split_by, start_from_colours
 from ..search.orbits import separate
-from ..search.path import NONE, close_levels, record_cells, record_leaf, record_refinement
+from ..search.path import NONE, close_levels, record_cells, record_leaf
 from .generators import join_orbits, part_orbits
 from .rule import BETTER, TIED, WORSE, compare, path_hash, take, target_cell
 from .state import COLLIDED, STOPPED, State
@@ -34,7 +34,11 @@ def search_tree(state: State, component: Component) -> None:
     depth: Any = np.int64(0)  # for a literal, Numba would compile each callee once more
     start_from_colours(colouring, component)
     separate(state.orbits, len(component.colour))
-    record_refinement(path, colouring, component, depth)
+    splitter = 0
+    while splitter < colouring.totals["splitters"] and not is_stopped(state.search):
+        path.splitters[splitter]["digest"] = split_by(colouring, component, splitter)
+        splitter += 1
+    record_cells(path, colouring, depth)
     entering, is_bounded, has_lost = True, False, False
     while not counts["status"]:
         if is_stopped(state.search):

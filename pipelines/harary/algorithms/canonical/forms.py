@@ -66,7 +66,21 @@ def subject_of(graph: SignedGraph, options: IsomorphicOptions) -> tuple[Member, 
 def find_forms(
     member: Member, legend: dict[str, Any], options: IsomorphicOptions, deadline: Deadline
 ) -> Forms:
-    batch = gather([member], options, device_of(member.rows.source))
+    """Return the forms of the graphs in `member`, as far as they are found before the `deadline`."""
+    device = device_of(member.rows.source)
+    try:
+        deadline.check()
+        return _forms(gather([member], options, device), legend, options, deadline)
+    except TimeoutError:
+        zeros, none = device.xp.zeros(len(member.colour), np.int32), np.zeros(0, np.int32)
+        flips = (zeros != 0, none != 0) if options.switching else (None, None)
+        texts: list[str | None] = [None] * len(member.sizes)
+        return Forms(zeros, zeros, flips[0], Generators(none, none, none), flips[1], texts, texts)
+
+
+def _forms(
+    batch: GraphBatch, legend: dict[str, Any], options: IsomorphicOptions, deadline: Deadline
+) -> Forms:
     xp, first = batch.device.xp, batch.first[batch.owner].astype(np.int32)
     ordering, halvings = _checked_ordering(batch, options.switching, deadline)
     place, generators, flipped, flips = ordering.place, ordering.generators, None, None
@@ -79,22 +93,16 @@ def find_forms(
     leads = xp.cumsum(lead == xp.arange(len(place)), dtype=np.int32)
     factors = ordering.factors[np.argsort(ordering.factors[:, 0], kind="stable")]
     own_factors = np.split(factors[:, 1], np.searchsorted(factors[:, 0], np.arange(1, batch.graph_count)))
-    decided = ordering.decided.tolist()
-    return Forms(
-        place - first,
-        leads[lead[place]] - leads[first],
-        flipped,
-        generators,
-        flips,
-        [
-            each if known else None
-            for known, each in zip(decided, hashes_of(batch, place, flipped, legend), strict=True)
-        ],
-        [
-            product(own, halved) if known else None
-            for known, own, halved in zip(decided, own_factors, halvings.tolist(), strict=True)
-        ],
-    )
+    orders = [
+        product(own, halved, deadline) if known else None
+        for known, own, halved in zip(ordering.decided, own_factors, halvings.tolist(), strict=True)
+    ]
+    if not any(orders):
+        raise TimeoutError
+    hashes = [
+        order and each for order, each in zip(orders, hashes_of(batch, place, flipped, legend), strict=True)
+    ]
+    return Forms(place - first, leads[lead[place]] - leads[first], flipped, generators, flips, hashes, orders)
 
 
 def hashes_of(
@@ -143,7 +151,7 @@ def _checked_ordering(batch: GraphBatch, switching: bool, deadline: Deadline) ->
             np.zeros(graphs, int),
         )
         if switching:
-            (graph, halvings), owner = switching_cover(graph, owner, graphs), xp.repeat(owner, 2)
+            (graph, halvings), owner = switching_cover(graph, owner, graphs, deadline), xp.repeat(owner, 2)
         ordering = order_vertices(graph, owner, graphs, seed, deadline)
         if are_automorphisms(ordering.generators, graph):
             return ordering, halvings

@@ -36,9 +36,12 @@ class Ordering(NamedTuple):
 def order_vertices(
     graph: ColouredGraph, owner: Array, owners: int, seed: int, deadline: Deadline
 ) -> Ordering:
-    """If hashes collide, some of the generators may be false. Otherwise the order is canonical."""
+    """Return the canonical order. If hashes collide, some of its generators may be false.
+
+    Raises `TimeoutError` if time runs out before any graph is decided.
+    """
     device, xp = graph.device, graph.device.xp
-    colour, alone, refined = refine_by_rule(graph, owner, owners)
+    colour, alone, refined = refine_by_rule(graph, owner, owners, deadline)
     singletons, loose = xp.flatnonzero(alone), to_host(xp.flatnonzero(~alone))
     rest = induced(graph._replace(colour=refined), ~alone)
     on_host = ColouredGraph._make([*map(to_host, rest[:4]), graph.directed])
@@ -81,9 +84,12 @@ def _order_components(
         )
     component = ranks(label_components(vertices, graph.source, graph.target))
     count = int(component.max()) + 1
+    deadline.check()
     components, laid = lay_out(graph, component, count, seed, by_hash=True)
     found, own = label_in_time(components, np.arange(count), deadline)
     decided[owner[~found.done[component]]] = False
+    if not decided.any():
+        raise TimeoutError
 
     vertex_at, sizes = positions_in(laid, vertices), np.diff(components.first)
     component_owner = owner[vertex_at[components.first[:-1]]]

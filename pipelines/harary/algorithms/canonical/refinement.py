@@ -11,6 +11,7 @@ from harary_kernels.graph.connectivity import label_components
 from harary_kernels.isomorphism.refinement import ColouredGraph, combine, refine_colours
 from harary_kernels.runtime.device import Array, device_of, to_host
 
+from ...core.deadline import Deadline
 from ..isomorphism.batch import NEGATIVE
 from ..isomorphism.grouping import multiplicity, paired, ranks, run_starts, sum_by
 from ..isomorphism.switching import anchored_cover, anchors_of
@@ -22,11 +23,12 @@ class Refined(NamedTuple):
     refined: Array  # the colours of one round more, which record the links to the vertices that are alone
 
 
-def refine_by_rule(graph: ColouredGraph, owner: Array, owners: int) -> Refined:
+def refine_by_rule(graph: ColouredGraph, owner: Array, owners: int, deadline: Deadline) -> Refined:
     """A graph goes on while a round adds a quarter to its colours, or half as many again as the last."""
     xp, colour = graph.device.xp, graph.colour
     (count, alone), gain, goes_on = _census(colour, owner, owners), 0, xp.ones(owners, bool)
     while True:
+        deadline.check()
         refined = refine_colours(graph._replace(colour=colour))
         next_count, next_alone = _census(refined, owner, owners)
         next_gain = next_count - count
@@ -38,7 +40,9 @@ def refine_by_rule(graph: ColouredGraph, owner: Array, owners: int) -> Refined:
         count, gain = next_count, next_gain
 
 
-def switching_cover(graph: ColouredGraph, owner: Array, owners: int) -> tuple[ColouredGraph, np.ndarray]:
+def switching_cover(
+    graph: ColouredGraph, owner: Array, owners: int, deadline: Deadline
+) -> tuple[ColouredGraph, np.ndarray]:
     """The double cover, and for each graph the number of its *rigid sets* that have no anchor.
 
     A rigid set is a component of the links that lack a twin of the other sign. Flipping one changes nothing,
@@ -48,7 +52,7 @@ def switching_cover(graph: ColouredGraph, owner: Array, owners: int) -> tuple[Co
     is_first = run_starts(graph.source, graph.target, graph.label | NEGATIVE)
     is_single = is_first & xp.roll(is_first, -1)
     rigid_set = label_components(vertices, graph.source[is_single], graph.target[is_single])
-    colour = refine_by_rule(graph._replace(label=graph.label | NEGATIVE), owner, owners).refined
+    colour = refine_by_rule(graph._replace(label=graph.label | NEGATIVE), owner, owners, deadline).refined
     coloured = graph._replace(colour=colour)
     anchors = anchors_of(coloured, rigid_set, multiplicity(paired(rigid_set, ranks(colour))) == 1)
     free = (rigid_set == xp.arange(vertices)).astype(np.int32)

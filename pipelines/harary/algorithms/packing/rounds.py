@@ -75,6 +75,8 @@ class Packing:
 
         All three are masks. `broken` has the edges that the best answer goes against.
         """
+        if self._deadline.expired:
+            return
         put, parts = self._problem.device.put, [self.best]
         waiting = self._random.permutation(to_host(select(put(seeds) & (self._residual > 0)).indices()))
         router = Router(self._problem.csr, put(usable), self._residual, len(waiting))

@@ -18,6 +18,7 @@ def cpu_seconds(edges: int, options: SubgraphOptions) -> float:
 
 
 def run(graph: SignedGraph, options: SubgraphOptions, context: Context) -> Findings:
+    deadline = Deadline(options.time_limit)
     source, target, sign = (
         to_host(each) for each in (graph.edges.source, graph.edges.target, graph.edges.sign)
     )
@@ -25,7 +26,7 @@ def run(graph: SignedGraph, options: SubgraphOptions, context: Context) -> Findi
     stays, camp = weight > 0, np.zeros(graph.node_count, np.int8)
     number, inside = np.cumsum(stays, dtype=np.int32) - 1, stays[source] & stays[target]
     core = Core(number[source[inside]], number[target[inside]], sign[inside], weight[stays])
-    camp[stays], cut_short = find_subgraph(core, graph.device, options.seed, Deadline(options.time_limit))
+    camp[stays], cut_short = find_subgraph(core, graph.device, options.seed, deadline)
     unfold_camps(order, parent_edge, source ^ target, sign, camp)
 
     column, sizes = side_column(graph.device.put(camp))

@@ -42,18 +42,20 @@ class Core(NamedTuple):
 def find_subgraph(core: Core, device: Device, seed: int, deadline: Deadline) -> tuple[np.ndarray, bool]:
     """Each vertex's camp, -1 or 1, or 0 if it is out; and whether time ran out."""
     random, search = np.random.default_rng(seed), _Copies(core, device)
-    search.start(_annealed_camps(core, search.csr, random))
+    search.start(_annealed_camps(core, search.csr, random, deadline))
     rounds = int(np.clip(ARC_ROUNDS // max(len(search.csr.heads), 1), LEAST_ROUNDS, MOST_ROUNDS))
     rounds = max(min(rounds, ROUNDS_PER_VERTEX * len(core.weight)), 4 * EPOCHS)
     with progress("Searching for a balanced subgraph", EPOCHS, "epochs") as advance:
         for epoch, temperatures in enumerate(np.array_split(cooling.linear(HOT, COLD, rounds), EPOCHS)):
             if search.record == search.most or deadline.expired:
-                return to_host(search.best), search.record < search.most
+                break
             search.anneal(
-                temperatures if epoch < EPOCHS - 1 else 0 * temperatures, int(random.integers(2**63))
+                temperatures if epoch < EPOCHS - 1 else 0 * temperatures,
+                int(random.integers(2**63)),
+                deadline,
             )
             advance(epoch + 1)
-    return to_host(search.best), False
+    return to_host(search.best), deadline.expired and search.record < search.most
 
 
 class _Copies:
@@ -81,8 +83,8 @@ class _Copies:
         camp[self._xp.where(rank[a] < rank[b], a, b)] = 0
         self._keep_heaviest_parts()
 
-    def anneal(self, temperatures: np.ndarray, key: int) -> None:
-        anneal(self._all, self._copies, self._signs, self._weight, self._camp, temperatures, key)
+    def anneal(self, temperatures: np.ndarray, key: int, deadline: Deadline) -> None:
+        anneal(self._all, self._copies, self._signs, self._weight, self._camp, temperatures, key, deadline)
         self._keep_heaviest_parts()
 
     def _keep_heaviest_parts(self) -> None:
@@ -105,7 +107,7 @@ class _Copies:
             self.record, self.best = int(weight[root]), camp[own] * (part[own] == root)
 
 
-def _annealed_camps(core: Core, csr: Csr, random: np.random.Generator) -> Array:
+def _annealed_camps(core: Core, csr: Csr, random: np.random.Generator, deadline: Deadline) -> Array:
     """An int32 row of -1 and 1 for each copy: the anneals that frustrate the fewest edges."""
     device, xp, size = csr.device, csr.device.xp, len(core.weight)
     on_host = Csr(size, *map(to_host, csr[1:]))
@@ -114,7 +116,9 @@ def _annealed_camps(core: Core, csr: Csr, random: np.random.Generator) -> Array:
     temperatures = cooling.geometric(
         max(1.5 * np.sqrt(len(csr.heads) / size), 1), 0.3, CAMP_SWEEPS, cooling.QUENCHES
     )
-    sweep(spins, states, temperatures, int(random.integers(2**63)))
+    sweep(spins, states, temperatures, key := int(random.integers(2**63)), stop=deadline)
+    if deadline.expired:
+        sweep(spins, states, np.zeros(1), key)
     states, negative = states[place], device.put(np.where(core.sign < 0, ~np.uint32(0), np.uint32(0)))
     frustrated = states[device.put(core.source)] ^ states[device.put(core.target)] ^ negative[:, None]
     ranking = np.argsort(to_host(side_sizes(frustrated, MOST_COPIES)), kind="stable")[

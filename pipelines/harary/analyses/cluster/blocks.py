@@ -47,7 +47,7 @@ def find_blocks(scope: Scope, weight: Array, free: Array, count: int, seed: int,
                 break
             pinned = _one_of_each(first_block + block, copies * count, random)
             blocks = Blocks(count, weight, pinned, block, xp.empty_like(block))
-            anneal(csr, copies, blocks, temperatures, int(random.integers(2**63)))
+            anneal(csr, copies, blocks, temperatures, int(random.integers(2**63)), deadline)
             if epoch % QUENCHES == QUENCHES - 1 or deadline.expired:
                 states = block.reshape(copies, size)
                 inside = to_host(((states[:, scope.source] == states[:, scope.target]) * weight).sum(axis=1))

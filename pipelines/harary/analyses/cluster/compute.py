@@ -98,7 +98,7 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
         figures, tables["cluster_cycles"] = find_lower_bound(
             scope, None if counts else cost, disagrees, options.seed, left
         )
-        summary |= figures
+        summary |= figures | {"time_limit_reached": found.cut_short or figures["lower_cut_short"]}
         if options.weighted:  # the type of a figure depends on the options alone
             summary["lower"] = float(summary["lower"])
         headline += " " + bound_in_words(summary, options.alpha)

@@ -61,7 +61,8 @@ class Annealer:
 
     def _improve(self, camp: Array | None, states: Array, sweeps: int, hot: float) -> Array:
         problem = self._problem
-        states = self._anneal(states, sweeps, hot)
+        if not self._deadline.expired:
+            states = self._anneal(states, sweeps, hot)
         camp = states & np.uint64(1) != 0 if camp is None else camp
         for index in range(STATES):
             camp = problem.crossed(camp, states & np.uint64(1 << index) != 0)
@@ -89,7 +90,7 @@ class Annealer:
         words = moving.view(np.uint32).reshape(len(moving), -1)
         per_call = -(-ARCS_PER_CALL // len(spins.heads))
         for first in range(0, sweeps, per_call):
-            sweep(spins, words, temperatures[first : first + per_call], self._key())
+            sweep(spins, words, temperatures[first : first + per_call], self._key(), stop=self._deadline)
             self._device.synchronize()
             if self._deadline.expired:
                 break

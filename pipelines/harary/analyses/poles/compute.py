@@ -8,7 +8,7 @@ from harary_kernels.runtime.arrays import gather
 from harary_kernels.runtime.device import Array
 from harary_kernels.runtime.histograms import count_true
 
-from ...algorithms.eigenvector import largest_eigenvalue
+from ...algorithms.eigenvector import degree_bound, largest_eigenvalue
 from ...algorithms.matrices import adjacency
 from ...algorithms.sides import side_column
 from ...core.analysis import Context, Findings
@@ -26,22 +26,21 @@ def cpu_seconds(edges: int, options: PoleOptions) -> float:
 
 
 def run(graph: SignedGraph, options: PoleOptions, context: Context) -> Findings:
-    matrix, poles, cut_short = (
-        adjacency(graph, graph.edges.sign.astype(np.float64)),
-        graph.device.xp.zeros(graph.node_count, np.int8),
-        False,
-    )
+    deadline, poles = Deadline(options.time_limit), graph.device.xp.zeros(graph.node_count, np.int8)
+    matrix, cut_short = adjacency(graph, graph.edges.sign.astype(np.float64)), False
     if graph.edge_count:
-        poles, cut_short = find_poles(
-            graph, matrix, options.min_share, options.seed, Deadline(options.time_limit)
-        )
+        poles, cut_short = find_poles(graph, matrix, options.min_share, options.seed, deadline)
+    try:
+        upper = largest_eigenvalue(graph, matrix, deadline)
+    except TimeoutError:
+        upper, cut_short = degree_bound(graph), True
     column, sizes = side_column(poles)
     edges = _edge_counts(graph, poles)
     across = edges["negative_between"] - edges["positive_between"]
     total = edges["positive_inside"] - edges["negative_inside"] + across
     summary: dict[str, Any] = {
         "polarity": 2 * total / max(sum(sizes), 1),
-        "upper": largest_eigenvalue(graph, matrix),
+        "upper": upper,
         "sizes": sizes,
         **edges,
         "opposed": across > 0 and across >= LEAST_OPPOSITION * total,

@@ -26,6 +26,7 @@ CELLS = 2**27  # searches times vertices, beyond which there are fewer searches
 VERTEX_SWEEPS = 2**24  # of one search, within the next two
 LEAST_SWEEPS, MOST_SWEEPS = 24, 240
 QUENCHES = 8
+QUENCHED_WHEN_CUT = 2  # searches
 POWER_STEPS = 60
 THRESHOLDS = (0.4, 0.2, 0.1, 0.05, 0.02, 0.01, 0.003, 0.0)  # of the eigenvector's largest entry
 # Temperatures are shares of a search's polarity. Only a small graph can take the highest without melting.
@@ -42,7 +43,7 @@ WHOLE_FROM = 0.6  # the share of the sweeps after which the smaller pole's membe
 def find_poles(
     graph: SignedGraph, matrix: Any, min_share: float, seed: int, deadline: Deadline
 ) -> tuple[Array, bool]:
-    """Each vertex's -1, 0 or 1, and whether time ran out."""
+    """Return each vertex's -1, 0 or 1, and whether time ran out."""
     random, xp, csr = np.random.default_rng(seed), graph.device.xp, graph.csr
     share, best = Fraction(str(min_share)), xp.zeros(graph.node_count, np.int8)
     ratio, record = math.floor(share / (1 - share) * 2**RATIO_BITS), _one_edge(graph, best)
@@ -52,14 +53,16 @@ def find_poles(
         xp.empty((count, len(best)), np.int32),
         np.empty((count, 3), np.int64),
     )
-    for at, start in zip(range(count), _starts(graph, matrix, count, random), strict=False):
+    for at, start in zip(range(count), _starts(graph, matrix, count, random, deadline), strict=False):
         states[at], fields[at] = start, (field := matrix @ start)
         totals[at] = [
             int(each) for each in (field @ start, xp.maximum(start, 0).sum(), -xp.minimum(start, 0).sum())
         ]
-    searches = Searches(
-        count, ratio, gather(graph.edges.sign, csr.edges), states, fields, graph.device.put(totals)
-    )
+        if deadline.expired:
+            count, states, fields, totals = at + 1, states[: at + 1], fields[: at + 1], totals[: at + 1]
+            break
+    signs = gather(graph.edges.sign, csr.edges)
+    searches = Searches(count, ratio, signs, states, fields, graph.device.put(totals))
 
     sweeps = int(np.clip(VERTEX_SWEEPS // graph.node_count, LEAST_SWEEPS, MOST_SWEEPS))
     ceiling = min(
@@ -77,12 +80,17 @@ def find_poles(
                 polarity, np.resize(PENALTIES, count), sweeps + QUENCHES if is_cut else step, sweeps
             )
             temperatures = polarity * (0 if is_cut else schedule[step])
+            if is_cut:  # there is time only to quench the most promising
+                kept = np.argsort(-polarity, kind="stable")[:QUENCHED_WHEN_CUT]
+                rows = (each[graph.device.put(kept)] for each in searches[3:])
+                searches = Searches(len(kept), ratio, signs, *rows)
+                temperatures, penalties = temperatures[kept], penalties[kept]
             sweep(csr, searches, int(random.integers(2**63)), temperatures, penalties)
             totals = to_host(searches.totals).copy()
             for at, (total, plus, minus) in enumerate(totals.tolist()):
                 polar = Fraction(total, max(plus + minus, 1))
                 if polar > record and min(plus, minus) >= share * (plus + minus):
-                    record, best[:] = polar, states[at]
+                    record, best[:] = polar, searches.states[at]
             advance(min(step, sweeps))
             if is_cut:
                 return best, True
@@ -104,7 +112,9 @@ def _one_edge(graph: SignedGraph, poles: Array) -> Fraction:
     return Fraction(1)
 
 
-def _starts(graph: SignedGraph, matrix: Any, count: int, random: np.random.Generator) -> Iterator[Array]:
+def _starts(
+    graph: SignedGraph, matrix: Any, count: int, random: np.random.Generator, deadline: Deadline
+) -> Iterator[Array]:
     """As float64. The sums are of whole numbers, so they are the same on both devices."""
     xp, size = graph.device.xp, graph.node_count
     vector = xp.rint(start_vector(graph.device, size, 0) * 2**20)
@@ -113,6 +123,8 @@ def _starts(graph: SignedGraph, matrix: Any, count: int, random: np.random.Gener
         growth = max(round(float(abs(product).max()) / max(float(abs(vector).max()), 1) / 2), 1)
         vector = product + growth * vector
         vector = xp.rint(vector * 2.0 ** (20 - math.frexp(float(abs(vector).max()))[1]))
+        if deadline.expired:
+            break
     for threshold in THRESHOLDS[: max(count // 2, 1)] * max(count // 32, 1):
         yield xp.sign(vector) * (abs(vector) > threshold * float(abs(vector).max()))
     degree = to_host(graph.degree)
