@@ -38,7 +38,7 @@ def test_a_graph_that_cannot_fit_is_refused_before_it_is_read(device, tmp_path, 
     ends = np.arange(3_000_000)
     pq.write_table(pa.table({"source": ends, "target": ends + 1}), tmp_path / "in.parquet")
     monkeypatch.setattr(memory, "room_on", lambda _: 2**20)
-    monkeypatch.setattr(source, "read_file", None)
+    monkeypatch.setattr(source, "parse", None)
     with pytest.raises(
         harary.RunError, match=r"needs at least 83.0 MiB of .*memory, and 1.0 MiB are free. Use"
     ):

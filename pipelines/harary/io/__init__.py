@@ -1,7 +1,7 @@
 """Reading: from a path, a glob, a folder or an object in memory to an `EdgeList`.
 
-A `Source` opens its files once (`streams`). Their bytes are decompressed (`unpacking`), recognised
-(`formats`) and read into an `EdgeList`, as an object is (`objects`).
+A `Source` opens and unpacks its files once (`open`). Each is detected and then parsed (`formats`), as an
+object is converted (`objects`). `table` has what all tables share, and `gpu` the reader that uses cuDF.
 """
 
 from .source import Source
