@@ -16,7 +16,7 @@ from harary.core.analysis import Context
 from harary.core.options.running import ClusterOptions
 from harary.execution.cluster import open_executor
 from harary.execution.executor import Executor
-from harary.execution.runner import open_runner
+from harary.execution.sampling import open_sampling
 from harary.execution.tally import Tally
 from harary_kernels.runtime.device import CPU, Device
 from measure import print_header, print_row
@@ -55,8 +55,8 @@ def draw(sizes: argparse.Namespace, trees: int, executor: Executor) -> Iterator[
     """The seconds from before the graph is sent until the lead has every total."""
     ends = np.random.default_rng(0).integers(0, 256, (sizes.edges, 9), np.uint8)
     problem, start = Waiting(ends, sizes.vertices, sizes.batch_ms / 1e3), time.perf_counter()
-    with open_runner(problem, Context(executor)) as runner:
-        tally = runner.draw(trees)
+    with open_sampling(problem, Context(executor)) as sampling:
+        tally = sampling.draw(trees)
         seconds = time.perf_counter() - start
     if tally.samples != trees or (tally.counts["in_tree"] != trees).any():
         raise SystemExit("a tree was not counted exactly once")

@@ -13,10 +13,10 @@ from harary.api.signatures import CALL_FIELDS
 from harary.core.comparison import Classes, Verdict
 from harary.core.graph import GRAPH_COLUMNS
 from harary.core.options.generate import GenerateOptions
+from harary.jobs.generated import Generated
 from harary.jobs.job import option_groups
 from harary.jobs.many_inputs import JobOutcome
 from harary.jobs.registry import ANALYSES
-from harary.jobs.synthetic import Generated
 from harary.storage.saved import SavedResult
 
 OPENING = """# API reference

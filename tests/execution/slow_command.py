@@ -6,7 +6,7 @@ Dask's workers import this module again as they start, so they pause too.
 import sys
 import time
 
-from harary.execution.batches import LocalSampler
+from harary.execution.local_sampler import LocalSampler
 
 fill = LocalSampler.fill
 

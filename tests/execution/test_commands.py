@@ -13,7 +13,7 @@ import pytest
 import harary
 from execution.jobs import running, tables_in, tables_of, wait_until, write_edges
 from harary.core.errors import HararyWarning, RunError, UsageError
-from harary.execution import runner
+from harary.execution import sampling
 from harary.execution.checkpoint import FILE_NAME
 
 TREES = 30_000
@@ -87,7 +87,7 @@ def test_a_disk_that_fills_during_the_results_costs_no_work(edges, output, expec
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     with monkeypatch.context() as patch:
-        patch.setattr(runner, "FINAL_SAVE_SECONDS", 0)
+        patch.setattr(sampling, "FINAL_SAVE_SECONDS", 0)
         patch.setattr("harary.storage.tables.write_parquet", full)
         with pytest.raises(RunError, match="No space left on device"):
             rerun(edges, output)

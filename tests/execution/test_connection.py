@@ -127,5 +127,5 @@ def test_more_workers_than_gpus_are_refused(monkeypatch):
 
 
 def test_without_a_cluster_dask_is_not_imported():
-    script = "import sys, harary.jobs.many_inputs, harary.execution.runner; sys.exit('dask' in sys.modules)"
+    script = "import sys, harary.jobs.many_inputs, harary.execution.sampling; sys.exit('dask' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

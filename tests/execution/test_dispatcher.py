@@ -17,9 +17,9 @@ from harary.core.analysis import Context
 from harary.core.errors import HararyWarning, RunError, UsageError
 from harary.core.options.running import ClusterOptions
 from harary.execution import dispatcher, inspection, worker_pool, worker_state
-from harary.execution.batches import LocalSampler
 from harary.execution.cluster import open_executor
-from harary.execution.runner import open_runner
+from harary.execution.local_sampler import LocalSampler
+from harary.execution.sampling import open_sampling
 from harary_kernels.runtime.device import CPU
 
 TREES = 64_000
@@ -66,7 +66,7 @@ def client(monkeypatch):
 def runner_of(client, checkpoint=None, problem=HOOKED, timeout=30):
     with (
         open_executor(ClusterOptions(cluster_timeout=timeout), "cpu", client) as executor,
-        open_runner(problem, Context(executor, checkpoint)) as runner,
+        open_sampling(problem, Context(executor, checkpoint)) as runner,
     ):
         yield runner
 

@@ -15,8 +15,8 @@ from execution.jobs import tables_in, wait_until, write_edges
 from harary.analyses.match import compute as match
 from harary.core.options.running import ClusterOptions
 from harary.execution import inspection
-from harary.execution.batches import LocalSampler
 from harary.execution.cluster import open_executor
+from harary.execution.local_sampler import LocalSampler
 
 ANALYSES = {"balance": {"trees": 20_000}, "match": {}, "cluster": {}}
 KILLS = range(int(os.environ.get("HARARY_KILL_SEEDS", 2)))

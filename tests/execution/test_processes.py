@@ -18,9 +18,9 @@ from harary.core.analysis import Context
 from harary.core.devices import worker_device
 from harary.core.errors import UsageError
 from harary.core.options.running import ClusterOptions
-from harary.execution.batches import LocalSampler
 from harary.execution.cluster import open_executor
-from harary.execution.runner import open_runner
+from harary.execution.local_sampler import LocalSampler
+from harary.execution.sampling import open_sampling
 
 TREES = 5000
 
@@ -94,7 +94,7 @@ def test_faster_workers_take_more_trees(cpu_cluster):
     problem = Toy(lambda trees: time.sleep(0.1 if os.getpid() == slowest else 0.002))
     with (
         open_executor(ClusterOptions(), "cpu", cpu_cluster) as executor,
-        open_runner(problem, Context(executor)) as runner,
+        open_sampling(problem, Context(executor)) as runner,
     ):
         tally = runner.draw(64_000)
     assert_exact(tally, 64_000)

@@ -10,7 +10,7 @@ import sys
 from contextlib import suppress
 
 from harary.cli.commands import build_app
-from harary.execution import runner
+from harary.execution import sampling
 
 CHANGES = ("os.rename", "os.remove", "os.rmdir", "os.mkdir")
 
@@ -29,7 +29,7 @@ def dies_before(step, folder):
     return os.waitpid(child, 0)[1] != 0
 
 
-runner.FINAL_SAVE_SECONDS = 0
+sampling.FINAL_SAVE_SECONDS = 0
 run(shutil.copytree(sys.argv[1], f"{sys.argv[1]}-undisturbed"))
 for step in itertools.count(1):
     if not dies_before(step, shutil.copytree(sys.argv[1], f"{sys.argv[1]}.{step}")):

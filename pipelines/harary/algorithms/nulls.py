@@ -14,7 +14,7 @@ from harary_kernels.runtime.histograms import count_negative
 from ..core.analysis import Context
 from ..core.messages import warn
 from ..core.options.nulls import NullOptions
-from ..execution.runner import open_runner
+from ..execution.sampling import open_sampling
 from ..execution.tally import Columns
 from ..execution.work import Engine
 
@@ -71,8 +71,8 @@ class NullProblem:
 
     def draw(self, samples: int, context: Context) -> Columns:
         """A row for each sample."""
-        with open_runner(self, context) as runner:
-            return {"sample": np.arange(samples)} | runner.draw(samples).sample_columns()
+        with open_sampling(self, context) as sampling:
+            return {"sample": np.arange(samples)} | sampling.draw(samples).sample_columns()
 
 
 def compared(

@@ -26,7 +26,7 @@ from .result import Result
 from .signatures import with_options
 
 if TYPE_CHECKING:
-    from ..jobs.synthetic import Generated
+    from ..jobs.generated import Generated
 
 Results = PathLike | Result | Comparison | SavedResult
 
@@ -170,9 +170,10 @@ def run(
 def generate(**keywords: Unpack[types.GenerateKeywords]) -> "Generated":
     """A seeded signed graph with planted factions: `edges`, and the `truth`."""
     options = GenerateOptions.parse(keywords)
-    from ..jobs import synthetic
+    from ..graphs import synthetic
+    from ..jobs.generated import Generated
 
-    return synthetic.generate(options)
+    return Generated(*synthetic.generate(options))
 
 
 def write_report(

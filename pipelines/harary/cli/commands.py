@@ -192,10 +192,11 @@ def generate(
     flags: Flags,
 ) -> None:
     options = GenerateOptions.parse(flags)
-    from ..jobs import synthetic
+    from ..graphs import synthetic
+    from ..jobs.generated import Generated, output_paths
 
-    synthetic.output_paths(output, overwrite)  # refuses before the work
-    _print_files(synthetic.generate(options).write(output, overwrite))
+    output_paths(output, overwrite)  # refuses before the work
+    _print_files(Generated(*synthetic.generate(options)).write(output, overwrite))
 
 
 def _print_files(files: Sequence[Location]) -> None:

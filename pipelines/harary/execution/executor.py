@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 from harary_kernels.runtime.device import Device
 
 from ..core.errors import HararyError
-from .batches import LocalSampler
+from .local_sampler import LocalSampler
 from .tally import Tally
 from .work import Problem, Sampler
 

@@ -9,7 +9,7 @@ from harary_kernels.runtime.device import Device
 
 from ..core.deadline import Deadline
 from ..core.devices import worker_device
-from .batches import LocalSampler
+from .local_sampler import LocalSampler
 from .ranges import gaps
 from .tally import Tally
 from .tasks import LostError

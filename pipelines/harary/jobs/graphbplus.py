@@ -20,7 +20,7 @@ from ..core.messages import note
 from ..core.options.reading import ReadOptions
 from ..core.options.running import RunOptions
 from ..core.paths import Location
-from ..execution.runner import open_runner
+from ..execution.sampling import open_sampling
 from ..graphs.graphbplus import read_graphbplus
 from ..graphs.summary import cleaning_line
 from ..io import Source
@@ -51,8 +51,8 @@ def run_graphbplus(source: Location, trees: int, target: Path, running: RunOptio
 
     scope = balance.balanced_scope(graph, options)
     problem, order = balance.build_problem(scope, options)
-    with open_runner(problem, Context()) as runner:
-        counts = {name: to_host(values) for name, values in runner.draw(trees).counts.items()}
+    with open_sampling(problem, Context()) as sampling:
+        counts = {name: to_host(values) for name, values in sampling.draw(trees).counts.items()}
 
     ids = graph.ids_of(order)
     low, high = np.sort([to_host(problem.source), to_host(problem.target)], axis=0)

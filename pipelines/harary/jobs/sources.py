@@ -123,9 +123,9 @@ def _moot_warnings(job: Job) -> list[str]:
 
 def _opened(entry: Input) -> Source:
     if isinstance(entry.source, GenerateOptions):
-        from .synthetic import generate
+        from ..graphs.synthetic import generate
 
-        return Source(generate(entry.source).edges, "generated graph")
+        return Source(generate(entry.source)[0], "generated graph")
     source, folder = Source(entry.source), location(entry.source) if entry.is_path else None
     if folder and holds_results(folder) and written_by_harary(folder / "nodes.parquet"):
         load(folder).check("edges")

@@ -21,7 +21,7 @@ from ...core.graph import SignedGraph
 from ...core.many import ManyFindings, ManyGraphs
 from ...core.memory import require_memory
 from ...core.messages import warn
-from ...execution.runner import open_runner
+from ...execution.sampling import open_sampling
 from ...execution.tally import Tally
 from .drawing import draw, first_total, likely_total
 from .engine import Balancer, explaining_refusal
@@ -77,14 +77,14 @@ def run_many(graphs: ManyGraphs, options: BalanceOptions) -> ManyFindings | None
 
 
 def _draw_all(problem: BalanceProblem, context: Context) -> tuple[Tally, dict[str, int], float]:
-    """The runner, and with it the CSR, ends here: the measures need its memory."""
+    """The sampling, and with it the CSR, ends here: the measures need its memory."""
     total = first_total(problem)
-    with open_runner(problem, context) as runner:
+    with open_sampling(problem, context) as sampling:
         start = time.perf_counter()
-        tally = draw(runner, problem, total)
+        tally = draw(sampling, problem, total)
         problem.device.synchronize()
         seconds = time.perf_counter() - start
-    return tally, {"workers": runner.workers, "resumed_trees": runner.resumed}, seconds
+    return tally, {"workers": sampling.workers, "resumed_trees": sampling.resumed}, seconds
 
 
 def balanced_scope(graph: SignedGraph, options: BalanceOptions) -> Scope:

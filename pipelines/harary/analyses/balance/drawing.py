@@ -7,7 +7,7 @@ import numpy as np
 from harary_kernels.runtime.device import CPU
 
 from ...core.errors import UsageError
-from ...execution.runner import Runner
+from ...execution.sampling import Sampling
 from ...execution.tally import Tally
 from .measures import cloud_of
 from .problem import BalanceProblem
@@ -35,15 +35,15 @@ def likely_total(options: BalanceOptions) -> float:
     return max(options.trees, needed)
 
 
-def draw(runner: Runner, problem: BalanceProblem, total: int) -> Tally:
+def draw(sampling: Sampling, problem: BalanceProblem, total: int) -> Tally:
     """Draw `total` trees, and then as many more as the precision needs.
 
     Each total follows from the counts at the one before it, and a resumed run goes on to the total that it
     was drawing toward. So batches, workers and interruptions cannot change where the drawing stops.
     """
-    precision, total = problem.options.precision, max(total, runner.goal)
+    precision, total = problem.options.precision, max(total, sampling.goal)
     while True:
-        tally = runner.draw(total)
+        tally = sampling.draw(total)
         if precision is None:
             return tally
         error = float(cloud_of(tally, problem).status_error().max())

@@ -23,7 +23,7 @@ WORK_PER_SAVE = 10
 FINAL_SAVE_SECONDS = 10.0
 
 
-class Runner:
+class Sampling:
     """Keeps the tally of one problem."""
 
     def __init__(self, source: Sampler, problem: Problem, checkpoint: Checkpoint | None, goal: int) -> None:
@@ -84,21 +84,21 @@ class Runner:
 
 
 @contextmanager
-def open_runner(problem: Problem, context: Context) -> Iterator[Runner]:
-    """A runner that starts from the context's checkpoint, and saves to it however the run ends."""
+def open_sampling(problem: Problem, context: Context) -> Iterator[Sampling]:
+    """A sampling that starts from the context's checkpoint, and saves to it however the run ends."""
     tally, goal = context.checkpoint.load() if context.checkpoint else Progress(Tally(), 0)
     if tally.samples:
         note(f"Resuming with {tally.samples:,} {problem.unit} from the checkpoint")
     with (context.executor or Executor()).sampler(problem, tally) as source:
-        runner = Runner(source, problem, context.checkpoint, goal)
+        sampling = Sampling(source, problem, context.checkpoint, goal)
         try:
-            yield runner
+            yield sampling
         except (KeyboardInterrupt, SystemExit):
-            runner.save()
+            sampling.save()
             raise
         except RunError:
             with suppress(RunError):  # the first failure is the one to report
-                runner.save_before_stopping()
+                sampling.save_before_stopping()
             raise
-        if runner.unsaved_seconds >= FINAL_SAVE_SECONDS:
-            runner.save()
+        if sampling.unsaved_seconds >= FINAL_SAVE_SECONDS:
+            sampling.save()

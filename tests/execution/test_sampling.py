@@ -14,15 +14,15 @@ from graphs import make_graph, random_rows
 from harary.analyses.balance import compute as balance
 from harary.core.analysis import Context
 from harary.core.errors import RunError
-from harary.execution import runner as runner_module
+from harary.execution import sampling as sampling_module
 from harary.execution import signals
-from harary.execution.runner import open_runner
+from harary.execution.sampling import open_sampling
 from harary_kernels.graph.signed import SignedCsr
 from harary_kernels.runtime.device import GPU
 
 
 def draw(problem, trees, checkpoint=None):
-    with open_runner(problem, Context(checkpoint=checkpoint)) as runner:
+    with open_sampling(problem, Context(checkpoint=checkpoint)) as runner:
         return runner.draw(trees)
 
 
@@ -36,7 +36,7 @@ def fail(error):
 
 def test_a_later_draw_adds_only_the_new_trees(device):
     batches = []
-    with open_runner(Toy(batches.append, device), Context()) as runner:
+    with open_sampling(Toy(batches.append, device), Context()) as runner:
         assert_exact(runner.draw(100), 100)
         assert_exact(runner.draw(1000), 1000)
         with pytest.raises(ValueError, match="cannot go back"):
@@ -50,11 +50,11 @@ def test_a_later_draw_adds_only_the_new_trees(device):
 def test_a_signal_saves_the_batch_in_hand_and_the_goal(checkpoint, device, number, ending):
     before = signal.getsignal(number)
     twice = at_tree(300, lambda: [signal.raise_signal(number) for _ in range(2)])
-    with pytest.raises(ending), open_runner(twice.to(device), Context(checkpoint=checkpoint)) as runner:
+    with pytest.raises(ending), open_sampling(twice.to(device), Context(checkpoint=checkpoint)) as runner:
         runner.draw(128)
         runner.draw(700)
     assert signal.getsignal(number) == before
-    with open_runner(Toy(), Context(checkpoint=checkpoint)) as runner:
+    with open_sampling(Toy(), Context(checkpoint=checkpoint)) as runner:
         assert (runner.resumed, runner.goal) == (320, 700)
         assert_exact(runner.draw(700), 700)
 
@@ -93,7 +93,7 @@ def test_a_half_added_tally_is_never_saved(checkpoint):
 
 
 def test_progress_is_saved_as_often_as_asked(checkpoint, monkeypatch):
-    monkeypatch.setattr(runner_module, "WORK_PER_SAVE", 0)
+    monkeypatch.setattr(sampling_module, "WORK_PER_SAVE", 0)
     checkpoint.every, seen = 0, []
     draw(Toy(lambda trees: seen.append(checkpoint.load().tally.samples)), 200, checkpoint)
     assert seen == [0, 64, 128, 192]
@@ -102,7 +102,7 @@ def test_progress_is_saved_as_often_as_asked(checkpoint, monkeypatch):
 def test_a_short_run_saves_nothing_and_a_long_one_saves_its_end(checkpoint, monkeypatch):
     draw(Toy(), 200, checkpoint)
     assert not checkpoint.path.exists()
-    monkeypatch.setattr(runner_module, "FINAL_SAVE_SECONDS", 0)
+    monkeypatch.setattr(sampling_module, "FINAL_SAVE_SECONDS", 0)
     draw(Toy(), 200, checkpoint)
     assert checkpoint.load().tally.samples == 200
 

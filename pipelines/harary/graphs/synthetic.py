@@ -8,11 +8,7 @@ A pair is one integer, `low id << 32 | high id << 1 | joins two factions`, so th
 Ids are shuffled before pairs are packed, so neither an id nor the order of the rows gives the truth away.
 """
 
-import os
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import psutil
@@ -21,12 +17,7 @@ import pyarrow as pa
 from ..core.columns import Column, to_arrow
 from ..core.errors import UsageError
 from ..core.options.generate import GenerateOptions
-from ..core.paths import user_path
-from ..storage.export import write_csv
-from ..storage.files import replacing
-from ..storage.parquet import write_parquet
 
-WRITERS: dict[str, Callable[[pa.Table, Path], None]] = {".csv": write_csv, ".parquet": write_parquet}
 EDGES_PER_VERTEX = 10
 USUAL_BETWEEN = 0.25
 DRAWN_AT_ONCE = 1 << 16
@@ -34,42 +25,8 @@ PEAK_BYTES_PER_EDGE = 32
 PEAK_BYTES_PER_VERTEX = 64
 
 
-@dataclass(frozen=True)
-class Generated:
-    """A generated graph, and the faction that each of its vertices was planted in."""
-
-    edges: pa.Table
-    truth: pa.Table
-
-    def write(self, path: str | os.PathLike[str], overwrite: bool = False) -> list[Path]:
-        """Write the edges to `path` and the truth beside them, and return both paths."""
-        paths = output_paths(path, overwrite)
-        try:
-            paths[0].parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(f"cannot make the folder {paths[0].parent}: {error.strerror}") from None
-        for table, file in zip((self.edges, self.truth), paths, strict=True):
-            with replacing(file) as draft:
-                WRITERS[file.suffix.lower()](table, draft)
-        return paths
-
-
-def output_paths(path: str | os.PathLike[str], overwrite: bool) -> list[Path]:
-    """The files for the edges and the truth, or a `UsageError` if they may not be written."""
-    edges = user_path(path)
-    if edges.suffix.lower() not in WRITERS:
-        raise UsageError(f"{edges}: the name must end in .csv or .parquet")
-    paths = [edges, edges.with_suffix(f".truth{edges.suffix}")]
-    for file in paths:
-        if file.exists() and not file.is_file():
-            raise UsageError(f"{file} is a folder or a device. Choose another name.")
-        if os.path.lexists(file) and not overwrite:
-            raise UsageError(f"{file} exists. Give --overwrite to replace it.")
-    return paths
-
-
-def generate(options: GenerateOptions) -> Generated:
-    """The graph that `options` describe."""
+def generate(options: GenerateOptions) -> tuple[pa.Table, pa.Table]:
+    """The edges of the graph that `options` describe, and the faction of each vertex."""
     edge_count = _edge_count(options)
     sizes = _faction_sizes(options)
     between = _edges_between(options, sizes, edge_count)
@@ -92,7 +49,7 @@ def generate(options: GenerateOptions) -> Generated:
         "node": Column(np.arange(options.nodes, dtype=np.int32), "The vertex's id"),
         "faction": Column(faction, "The faction that it was planted in; 0 is the largest"),
     }
-    return Generated(to_arrow(edges), to_arrow(truth))
+    return to_arrow(edges), to_arrow(truth)
 
 
 def _pairs_among(vertices: int) -> int:
