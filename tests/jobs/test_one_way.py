@@ -8,6 +8,7 @@ import pytest
 import harary as api
 from commands import harary, snapshot, summary_of, table_of
 from graphs import random_rows
+from harary.algorithms.verification import checks
 from harary.core import messages
 
 WAYS = pytest.mark.parametrize("split", [[], ["--by", "g"]], ids=["whole", "partitions"])
@@ -158,3 +159,35 @@ def test_ratings_without_a_negative_value_stop_the_analyses_that_need_signs(tmp_
 def test_one_negative_value_anywhere_gives_all_partitions_signs():
     log = {"source": [1, 2, 1], "target": [2, 3, 2], "rating": [5, 1, -1], "g": ["a", "a", "b"]}
     assert api.frustration(log, by="g").overview["failed"].to_pylist() == [False, False]
+
+
+@WAYS
+def test_canonical_keeps_repeated_rows_in_a_folder_whose_edges_took_the_first(log, out, split):
+    """A rule would merge them and change its hashes, so it cannot name the folder's."""
+    first = ["--duplicates", "first", "-o", out, *split]
+    harary("match", log(), *first)
+    harary("canonical", log(), "-o", out, *split)
+    file = log("abc" if split else "ab")
+    harary("triangles", file, *first)
+    kept, merged = (
+        api.canonical(file, by="g" if split else None, duplicates=rule) for rule in (None, "first")
+    )
+    if split:
+        assert (
+            table_of(out, "overview")["canonical_hash"]
+            == kept.overview["canonical_hash"]
+            != merged.overview["canonical_hash"]
+        )
+    else:
+        assert summary_of(out)["canonical"]["hash"] == kept.summary["hash"] != merged.summary["hash"]
+    assert "it kept repeated rows" in harary("canonical", file, *first, code=2).stderr
+
+
+def test_verifying_stored_partitions_checks_their_components_too(log, out, monkeypatch):
+    harary("match", log(), "-o", out, "--by", "g")
+    checked, check = [], checks.check_components
+    monkeypatch.setattr(
+        checks, "check_components", lambda graph: checked.append(graph.node_count) or check(graph)
+    )
+    harary("match", log(), "-o", out, "--by", "g", "--verify")
+    assert sum(checked) == len(table_of(out, "nodes"))

@@ -50,12 +50,18 @@ def _share_steps(
     Those save checkpoints and go last, so that no later failure can cost their work.
     """
     job, read, plan, works = wanted.job, wanted.read, wanted.plan, dict[str, Work]()
-    for settings, _, fingerprints in missing:
+    for settings, _, fingerprints, unmerged in missing:
         for step, (own,) in fingerprints.items():
             stored = results.places[own][0].findings if step in plan.unchecked else None
             checkpoint = wanted.rerun.checkpoint(step, plan.identity)
             works[step] = Work(
-                {step: [own]}, settings, job.running, read.device, None, True, checkpoint, stored
+                {step: [own]},
+                settings,
+                unmerged,
+                job.running,
+                read.device,
+                checkpoint=checkpoint,
+                stored=stored,
             )
     spread = [step for step in works if is_distributed(step, job.analyses.get(step))]
     whole = [step for step in works if step in ANALYSES and step not in (*spread, *plan.unchecked)]
@@ -83,7 +89,15 @@ def _share_batches(
     here = spreads or not executor.other_workers
     share = 0 if here else workers * BATCHES_PER_WORKER / max(count, 1)
     works = (
-        Work(_of_some(each.fingerprints, run), each.settings, wanted.job.running, device, run, spreads)
+        Work(
+            _of_some(each.fingerprints, run),
+            each.settings,
+            each.unmerged,
+            wanted.job.running,
+            device,
+            run,
+            spreads,
+        )
         for each in missing
         for run in in_runs(each.partitions, _weights(partitions, each, device, share))
     )

@@ -110,6 +110,11 @@ class Job:
         return bool(self.analyses) and not self.graph_analyses
 
     @property
+    def keeps_repeats(self) -> bool:
+        """Whether all its analyses take the rows as they are, unless a rule for duplicates is given."""
+        return self.compares or {ANALYSES[name].keeps_repeats for name in self.analyses} == {True}
+
+    @property
     def steps(self) -> dict[str, Options]:
         """Its analyses, and the join of attributes and the row map if it has them."""
         joined, steps = self.inputs[0].attributes, dict(self.analyses)

@@ -36,6 +36,7 @@ class Missing(NamedTuple):
     settings: Combination
     partitions: np.ndarray
     fingerprints: Fingerprints  # of those steps, for all of the input's partitions
+    unmerged: list[str]  # those of the steps that keep repeated rows, whatever the graph's rule
 
 
 @dataclass
@@ -111,11 +112,20 @@ class Wanted:
                     if steps := tuple(
                         step for step, each in zip(own, wanted, strict=True) if each not in known
                     ):
+                        if self.job.running.verify and GRAPH in own and GRAPH not in steps:
+                            steps = (GRAPH, *steps)  # its check is part of every other
                         lacking.setdefault(steps, []).append(partition)
                         known.update(wanted)
                     advance(start + partition)
                 for steps, partitions in lacking.items():
-                    found.append(Missing(settings, np.array(partitions), {step: own[step] for step in steps}))
+                    unmerged = [
+                        step
+                        for step in steps
+                        if self._settings(step, settings).get("merges_repeats") is False
+                    ]
+                    found.append(
+                        Missing(settings, np.array(partitions), {step: own[step] for step in steps}, unmerged)
+                    )
         for name, step in self.plan.steps.items():
             if step.outdated and any(name in each.fingerprints for each in found):
                 raise UsageError(

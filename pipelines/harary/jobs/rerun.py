@@ -5,6 +5,7 @@ whose rows are unchanged keeps its result. A job without partitions has one, who
 """
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..core.errors import InputError, RunError, UsageError
@@ -12,7 +13,7 @@ from ..core.options.base import Options
 from ..execution.checkpoint import Checkpoint
 from ..storage.fingerprint import CHECKSUM, Identity, differences, way_on
 from ..storage.folder import OutputFolder
-from ..storage.format_1 import GRAPH, completed
+from ..storage.format_1 import CLEANING_DEFAULTS, GRAPH, completed
 from ..storage.step_results import SavedSteps
 from .claims import check_names, claim_files
 from .job import ATTRIBUTES, Job, options_class
@@ -48,8 +49,12 @@ class Rerun:
     """A job and its folder, if it has one. Making this refuses files that must not be replaced."""
 
     def __init__(self, job: Job, folder: OutputFolder | None) -> None:
-        self.job, self.folder = job, folder
-        self.summary = (folder and folder.summary) or {}
+        self.folder, self.summary, self._reading = (
+            folder,
+            (folder and folder.summary) or {},
+            job.inputs[0].reading,
+        )
+        self.job = _with_stored_rule(job, self.summary.get("identity", {}))
         self.extras = claim_files(job, folder) if folder else set()
         self._settings = {name: self._read_settings(name, options) for name, options in job.steps.items()}
 
@@ -140,7 +145,12 @@ class Rerun:
         )
 
     def _read_settings(self, name: str, options: Options) -> Identity:
-        return settings_with_contents(name, options, self.job.inputs[0].reading)
+        settings = settings_with_contents(name, options, self._reading)
+        if "merges_repeats" in settings and name not in self.job.analyses:  # that is its own job's choice
+            settings["merges_repeats"] = self.summary["analyses"][name]["settings"].get(
+                "merges_repeats", False
+            )
+        return settings
 
     def _staying(self, name: str, record: dict[str, Any]) -> Step | None:
         """The stored step `name`, if it stays. Attributes go when the job that joined them has none now."""
@@ -179,3 +189,19 @@ class Rerun:
         for name in self._settings.keys() & records.keys():
             before, now = {**before, **records[name]["settings"]}, {**now, **self._settings[name]}
         return way_on(before, now)
+
+
+def _with_stored_rule(job: Job, stored: Identity) -> Job:
+    """`job`, with its folder's rule for duplicates if it could not name that without changing its analyses.
+
+    `canonical` keeps repeated rows unless a rule is given. So it goes on in a folder of the earlier default
+    only if the rule, which then shapes just the table of edges, is taken from there.
+    """
+    entry, rule = job.inputs[0], CLEANING_DEFAULTS["duplicates"]
+    starts_again = job.running.overwrite and stored.get("zeros") != entry.reading.zeros
+    is_open = entry.reading.duplicates is None and "duplicates" not in job.sweep and job.keeps_repeats
+    if not is_open or starts_again or job.compares or stored.get("duplicates") != rule:
+        return job
+    return replace(
+        job, inputs=(replace(entry, reading=entry.reading.model_copy(update={"duplicates": rule})),)
+    )

@@ -115,7 +115,7 @@ def _checksum(job: Job, *inputs: Log | SignedGraph) -> str | None:
 
 def _moot_warnings(job: Job) -> list[str]:
     """A comparison takes the rows as they are, so what cleaning makes of them is no cause for complaint."""
-    if not (job.compares or (job.analyses and all(ANALYSES[name].keeps_repeats for name in job.analyses))):
+    if not job.keeps_repeats:
         return []
     keeps_signs = any(getattr(options, "signs", False) for options in job.analyses.values())
     return ["Pairs with rows of both signs", "No value is negative" + ": they run from 1 to 1." * keeps_signs]

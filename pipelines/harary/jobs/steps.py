@@ -1,7 +1,7 @@
 """Runs steps on a batch of graphs, in this process or on a worker. Nothing else calls an analysis."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -45,6 +45,7 @@ class Work:
 
     fingerprints: dict[str, list[str]]  # by step: those of the results that the graphs are to get
     settings: Combination
+    unmerged: Collection[str]  # the steps that keep repeated rows
     running: RunOptions
     device: Device  # unless the executor has its own
     partitions: np.ndarray | None = None  # which of the input's these are. Each may fail by itself
@@ -66,6 +67,9 @@ def analyse(batch: Batch | ManyGraphs | Compared, work: Work, executor: Executor
 def run_step(graphs: Any, step: str, work: Work, context: Context) -> Iterator[StepResult]:
     """The results of one step: for all graphs together where it can take them so, and else one by one."""
     fingerprints, left = work.fingerprints[step], list(range(len(graphs)))
+    if step in work.unmerged and graphs.union.options.duplicates:
+        options = graphs.union.options.model_copy(update={"duplicates": None})
+        graphs = replace(graphs, union=replace(graphs.union, options=options))
     if step not in ANALYSES or (len(graphs) > 1 and ANALYSES[step].run_many):
         together = _attempt(work, fingerprints, partial(_run_together, graphs, step, work))
         if together and not (together.error and step in ANALYSES):  # each graph then meets its own refusal

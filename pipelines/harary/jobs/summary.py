@@ -75,7 +75,7 @@ def _input_and_graph(wanted: Wanted, tables: dict[str, Columns]) -> dict[str, An
         message
         for pairs, each in sorted(zip(conflicts, settings, strict=True), key=lambda each: -each[0])
         for message in about_conflicts(pairs, each.reading)
-        if not all(ANALYSES[name].keeps_repeats for name in each.analyses)
+        if not wanted.job.keeps_repeats
     ][:1]
     for message in warnings:
         warn(message)
