@@ -51,6 +51,15 @@ def test_folders_and_globs_name_the_files_below_them(place, edges):
         api.read(f"{place.url}/absent.csv")
 
 
+def test_a_job_in_partitions_leaves_only_its_result(place, edges):
+    flags = ["--by", "sign", "--columns", "source,target"]
+    harary("triangles", f"{place.url}/in.csv", "-o", f"{place.url}/out[1]", *flags)
+    saved = api.load(f"{place.url}/out[1]")
+    assert saved.edges == api.triangles(edges, by="sign", columns="source,target").edges
+    left = {each.name for each in Address.parse(f"{place.url}/out[1]").glob("*")}
+    assert left == {"summary.json", *(f"{name}.parquet" for name in saved.table_names)}
+
+
 def test_an_input_that_is_replaced_while_it_is_read_is_refused(place, edges, monkeypatch):
     """The new one is as long as the old, and as valid."""
     fetch, newer = streams.StoredFile._fetch, [edges.read_bytes().replace(b",1\n", b",2\n")]

@@ -127,8 +127,7 @@ class SavedSteps:
         if isinstance(self._path, Path):
             return shutil.rmtree(self._path, ignore_errors=True)
         with suppress(OSError):  # the next job does it
-            for file in self._path.files():
-                file.unlink()
+            self._path.remove_folder()
         return None
 
 
