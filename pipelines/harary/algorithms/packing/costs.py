@@ -8,7 +8,6 @@ import numpy as np
 from harary_kernels.runtime.arrays import select
 from harary_kernels.runtime.device import Array, Device, to_host
 
-from ..scope import Scope
 from .problem import Problem
 
 MAX_DECIMALS = 9
@@ -17,26 +16,24 @@ NEGLIGIBLE = 1e-100  # of the largest weight; lighter edges are left out, so tha
 
 
 class Costs(NamedTuple):
-    """The edges of a scope that cost something."""
+    """The edges of a graph that cost something."""
 
     problem: Problem
-    edges: Array  # their numbers in the scope
+    edges: Array  # their numbers in the graph
     weight: Array  # their costs, in the user's units
     unit: float
 
     @classmethod
-    def of(cls, scope: Scope, weight: Array | None, device: Device) -> "Costs":
-        """Each edge costs the magnitude of its `weight`, or without one 1."""
-        if weight is None:
-            cost = weight = device.xp.ones(scope.edge_count)
-            unit = 1.0
-        else:
-            weight = abs(weight)
-            cost, unit = in_units(to_host(weight))
+    def of(cls, vertices: int, source: Array, target: Array, weight: Array, device: Device) -> "Costs":
+        """Each edge costs the magnitude of its `weight`, and wants its ends apart if that is negative."""
+        weight = device.put(weight, np.float64)
+        cost, unit = in_units(to_host(abs(weight)))
         costly = select(device.put(cost) > 0)
-        columns = scope.source, scope.target, scope.sign, cost, weight
-        source, target, sign, cost, weight = (costly.take(device.put(each)) for each in columns)
-        return cls(Problem(len(scope.vertices), source, target, sign * cost), costly.indices(), weight, unit)
+        source, target, cost, weight = (
+            costly.take(device.put(each)) for each in (source, target, cost, weight)
+        )
+        problem = Problem(vertices, source, target, device.xp.copysign(cost, weight))
+        return cls(problem, costly.indices(), abs(weight), unit)
 
 
 def in_units(weight: np.ndarray) -> tuple[np.ndarray, float]:

@@ -113,7 +113,8 @@ class Problem:
         return self.device.xp.zeros(self.vertices, bool)
 
     def frustrated(self, camp: Array) -> Array:
-        return gather(camp, self.source) ^ gather(camp, self.target) ^ self.negative
+        """A mask of the edges that the camps, or any other labels of the vertices, go against."""
+        return (gather(camp, self.source) != gather(camp, self.target)) ^ self.negative
 
     def frustration(self, camp: Array) -> np.ndarray:
         return self.cost_of(self.frustrated(camp))

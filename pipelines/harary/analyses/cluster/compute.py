@@ -96,7 +96,7 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
         total_weight(graph, cost)  # refuses weights whose sum overflows
         counts, left = not weighted and options.alpha == 0.5, Deadline(whole_time.remaining)
         figures, tables["cluster_cycles"] = find_lower_bound(
-            scope, None if counts else cost, disagrees, options.seed, left
+            scope, None if counts else cost, cluster, options.seed, left
         )
         summary |= figures | {"time_limit_reached": found.cut_short or figures["lower_cut_short"]}
         if options.weighted:  # the type of a figure depends on the options alone

@@ -49,7 +49,8 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
         bundles = Bundles.of(len(scope.vertices), edges, options.weighted)
         costs, constant = bundles.net_costs(place), float(bundles.constant.sum())
     else:
-        costs, constant = Costs.of(scope, scope.weight if options.weighted else None, place), 0.0
+        weight = scope.weight if options.weighted else scope.sign
+        costs, constant = Costs.of(len(scope.vertices), scope.source, scope.target, weight, place), 0.0
     blocks, unit = Blocks.of(costs.problem.for_states(place)), costs.unit
     search = Search(blocks.problem, device, place, options.seed, deadline, context)
     with (

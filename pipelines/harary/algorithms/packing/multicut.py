@@ -1,0 +1,77 @@
+"""A lower bound for multicut: any clusters disagree with an edge of each cycle that has one negative edge.
+
+So a packing of such cycles bounds the disagreements (Chopra and Rao, Mathematical Programming 59, 1993).
+The energy, which is the sum of the costs of the cut edges, is the disagreements plus all negative costs.
+"""
+
+import numpy as np
+
+from harary_kernels.runtime.device import Array, device_of
+
+from ...core.deadline import Deadline
+from .certificate import Certificate
+from .costs import Costs
+from .problem import TOLERANCE, place_for
+from .rounds import ROUNDS_PER_TURN, Packing
+
+
+class MulticutBound:
+    """Bounds the disagreements in a simple graph, in rounds of a fixed amount of work.
+
+    The ends are int32, and a positive `cost` attracts. Arrays come back on the device of those given.
+    """
+
+    def __init__(
+        self, vertices: int, source: Array, target: Array, cost: Array, seed: int, deadline: Deadline
+    ) -> None:
+        self._device, self._edges = device_of(source), len(source)
+        self._costs = Costs.of(vertices, source, target, cost, place_for(len(source), self._device))
+        self._packing = Packing(self._costs.problem, np.random.default_rng(seed), deadline, one_negative=True)
+        self._deadline, self.rounds = deadline, 0
+
+    @property
+    def lower(self) -> float:
+        """The disagreements that no labels undercut, up to rounding. The `certificate` has the exact sum."""
+        return float(self._packing.totals.sum()) * self._costs.unit
+
+    def tighten(self, labels: Array, slack: float = 0) -> bool:
+        """Run one round, given the best `labels` so far, and return whether another could gain.
+
+        None can once the bound has stalled, or is within `slack` of what the labels disagree with.
+        """
+        problem, packing = self._costs.problem, self._packing
+        labels, negative = problem.device.put(labels), problem.negative
+        broken = problem.frustrated(labels)
+        upper = problem.cost_of(broken)
+
+        def open_components() -> np.ndarray:
+            is_near = packing.totals.sum() >= upper.sum() - slack / self._costs.unit
+            return (packing.totals < upper * (1 - TOLERANCE)) & ~is_near
+
+        if not self.rounds:
+            packing.route(negative & broken, ~negative & ~broken, broken)  # these cycles waste nothing
+            packing.route(negative, ~negative, broken)
+        elif (is_open := open_components()).any() and not self._deadline.expired:
+            packing.grow(negative & problem.per_edge(is_open))
+            if self.rounds % ROUNDS_PER_TURN == 0:
+                packing.end_turn(upper, is_open)
+        self.rounds += 1
+        return bool(open_components().any()) and (self._deadline.expired or not packing.has_stalled)
+
+    def reduced_costs(self) -> Array:
+        """Return each edge's cost, less in magnitude by what the cycles put on it.
+
+        Any labels disagree with at least `lower`, plus what they disagree with under these costs.
+        """
+        problem, edges, _, unit = self._costs
+        xp = problem.device.xp
+        spare = xp.maximum(problem.cost - self._packing.best.loads(problem.edges), 0)
+        reduced = xp.zeros(self._edges)
+        reduced[edges] = xp.copysign(spare * unit, problem.coupling)
+        return self._device.put(reduced)
+
+    def certificate(self, vertices: Array | None = None) -> Certificate:
+        """Return the cycles that prove the bound. Their vertices are named by `vertices`, if given."""
+        problem, _, weight, unit = self._costs
+        names = problem.device.xp.arange(problem.vertices, dtype=np.int32) if vertices is None else vertices
+        return Certificate.of(problem, self._packing.best, unit, weight, problem.device.put(names))
