@@ -6,6 +6,8 @@ The energy, which is the sum of the costs of the cut edges, is the disagreements
 
 import numpy as np
 
+from harary_kernels.graph.connectivity import label_components
+from harary_kernels.runtime.arrays import select
 from harary_kernels.runtime.device import Array, device_of
 
 from ...core.deadline import Deadline
@@ -69,6 +71,16 @@ class MulticutBound:
         reduced = xp.zeros(self._edges)
         reduced[edges] = xp.copysign(spare * unit, problem.coupling)
         return self._device.put(reduced)
+
+    def rounded_labels(self) -> Array:
+        """Return the clusters that the relaxed problem keeps together, each named by its first vertex.
+
+        Where the bound has converged and is tight, as on region graphs, a few moves make them optimal.
+        """
+        problem = self._costs.problem
+        joined = select(~problem.negative & (self._packing.prices < 0.5))
+        ends = map(joined.take, (problem.source, problem.target))
+        return self._device.put(label_components(problem.vertices, *ends))
 
     def certificate(self, vertices: Array | None = None) -> Certificate:
         """Return the cycles that prove the bound. Their vertices are named by `vertices`, if given."""

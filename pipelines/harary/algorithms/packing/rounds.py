@@ -62,6 +62,11 @@ class Packing:
     def has_stalled(self) -> bool:
         return self._stalls >= 2
 
+    @property
+    def prices(self) -> Array:
+        """For each edge, its share of being gone against in the relaxed problem."""
+        return self._packer.prices
+
     def end_turn(self, upper: np.ndarray, is_open: np.ndarray) -> None:
         """Weigh the gain of the last rounds against the gap. After a small one, all seeds wake."""
         gap, gain = ((end - self._totals_before)[is_open].sum() for end in (upper, self.totals))
@@ -116,7 +121,7 @@ class Packing:
 
     def rounded_state(self) -> Array:
         """The state that frustrates the edges with a price near 1 and not those near 0, surest first."""
-        problem, prices = self._problem, self._packer.prices
+        problem, prices = self._problem, self.prices
         order = sorted_order(-abs(prices - 0.5).view(np.int64))  # floats of one sign sort as their bits do
         taken = earliest_forest(
             problem.vertices, gather(problem.source, order), gather(problem.target, order)
@@ -139,7 +144,7 @@ class Packing:
         reach = min(EFFORT * edges // len(seeds), whole_graph, BRIEF_REACH)
         unfinished = self._search(self._random.permutation(seeds), reach, size, np.inf)
         if self._rounds >= BRIEF_ROUNDS and len(unfinished):
-            prices = to_host(gather(self._packer.prices, self._problem.device.put(unfinished)))
+            prices = to_host(gather(self.prices, self._problem.device.put(unfinished)))
             reach, budget = min(whole_graph, MAX_REACH if self._stalls else LONG_REACH), LONG_EFFORT * edges
             size = -(-budget // (reach * LONG_BATCHES))
             self._search(unfinished[np.argsort(prices, kind="stable")], reach, size, budget)
