@@ -76,10 +76,8 @@ def assert_same_tables(found, expected, name):
 
 
 @in_every_way(ANALYSES)
-def test_every_way_gives_the_same_tables_warnings_and_exit_code(name, way, run_in, device, request):
+def test_every_way_gives_the_same_tables_warnings_and_exit_code(name, way, run_in, device):
     expected, run = run_in(way, name, EVERY_TABLE.get(name, {}), UNTIDY_ROWS, device)
-    if way == "sweep" or (name == "canonical" and "dask" in way):
-        request.applymarker(pytest.mark.xfail(reason="the warning about conflicts depends on the way"))
     found = run()
     assert_same_tables(found, expected, name)
     assert found.kinds_of_warning == expected.kinds_of_warning
@@ -89,11 +87,9 @@ def test_every_way_gives_the_same_tables_warnings_and_exit_code(name, way, run_i
 
 
 @in_every_way(TIMED)
-def test_no_way_hides_that_time_ran_out_even_on_a_rerun(name, way, run_in, device, request):
+def test_no_way_hides_that_time_ran_out_even_on_a_rerun(name, way, run_in, device):
     expected, run = run_in(way, name, {"time_limit": 1e-9}, RING, device)
     assert expected.exit_code == (3 if name in ("canonical", *COMPARISONS) else 0)
-    if way == "sweep" or "partitions" in way:
-        request.applymarker(pytest.mark.xfail(reason="a job with partitions hides a time limit"))
     for found in (run(), run()):
         assert re.search("time limit|[Uu]ndecided", " ".join([found.answer, *found.warnings]))
         assert found.exit_code in (None, expected.exit_code)

@@ -16,11 +16,9 @@ from harary.jobs.registry import ANALYSES
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
 
 ARCHIVES = Path(__file__).parents[1] / "fixtures" / "releases"
-PENDING = pytest.mark.xfail(reason="an unset threshold changes the fingerprints of partitions")
 FINISHED = [
     *(f"ade38a3/{job}" for job in ("whole", "explicit", "batch")),
-    *(f"9f45021/{job}" for job in ("whole", "explicit", "batch", "pairs", "sweep")),
-    *(pytest.param(f"9f45021/{job}", marks=PENDING) for job in ("by", "window", "latest")),
+    *(f"9f45021/{job}" for job in ("whole", "explicit", "batch", "pairs", "sweep", "by", "window", "latest")),
 ]
 # These keep both signs of a pair unless `duplicates` is given, as they did in the releases.
 COMPARED = ["ade38a3/compared", "9f45021/compared"]
@@ -32,7 +30,7 @@ UNFINISHED = {
     "9f45021/stopped-balance": "Resuming with 75 trees",
     "9f45021/stopped-triangles": "Resuming with 50 samples",
     "9f45021/stopped-frustration": "Resuming with 50 samples",
-    "9f45021/killed": "4, of which 2 are to be computed",
+    "9f45021/killed": "Partitions to compute: 2",
 }
 
 
@@ -112,11 +110,21 @@ def test_a_folder_gets_a_new_report(out, words):
 
 @pytest.mark.parametrize("case", FINISHED + COMPARED)
 def test_its_job_computes_nothing(out):
-    before = snapshot(out)
-    assert "up to date" in run(as_made(out) | {"verify": False}).stderr
+    config, before = as_made(out) | {"verify": False}, snapshot(out)
+    if "predict" in config["analyses"]:
+        del config["analyses"]["predict"]
+    assert "up to date" in run(config).stderr
     changed = {file for file, now in snapshot(out).items() if now != before.get(file)}
     assert changed <= ({out / "overview.parquet"} if "inputs" in config_of(out) else set())
     assert snapshot(out).keys() == before.keys()
+
+
+@pytest.mark.parametrize("case", ["9f45021/pairs", "9f45021/window"])
+def test_predictions_that_may_have_leaked_are_not_called_up_to_date(out):
+    config, nodes = as_made(out) | {"figures": None, "verify": False}, api.load(out).nodes
+    assert "another result of predict: an earlier release" in run(config, code=2).stderr
+    run(config, "--overwrite")
+    assert api.load(out).nodes == nodes and "up to date" in run(config).stderr
 
 
 @pytest.mark.parametrize("case", FINISHED)
@@ -168,9 +176,7 @@ def test_its_canonical_forms_are_still_given(out, device):
         assert again.summary["canonical"]["hash"] == stored.summary["canonical"]["hash"]
 
 
-@pytest.mark.parametrize(
-    "case", [pytest.param(each, marks=[PENDING] * ("killed" in each)) for each in UNFINISHED]
-)
+@pytest.mark.parametrize("case", UNFINISHED)
 def test_an_unfinished_job_resumes(case, out, device):
     config = as_made(out) | {"device": device.name}
     assert UNFINISHED[case] in run(config).stderr
