@@ -35,6 +35,22 @@ def test_labels_and_weights_count_by_their_values(tmp_path):
         harary.canonical(PETERSEN, labels=[tmp_path / "labels.csv"] * 2)
 
 
+@quiet
+@pytest.mark.parametrize("seed", range(4))
+def test_the_group_and_orbits_under_labels_are_those_of_networkx(tmp_path, seed):
+    graph, random = nx.petersen_graph(), np.random.default_rng(seed)
+    labels = {int(vertex): random.choice(["a", "b"]) for vertex in random.permutation(10)[:3]}
+    nx.set_node_attributes(graph, labels, "label")
+    symmetries = list(nx.vf2pp_all_isomorphisms(graph, graph, node_label="label", default_label=""))
+    (tmp_path / "in.csv").write_text("source,target,sign\n" + "".join(f"{a},{b},1\n" for a, b in graph.edges))
+    (tmp_path / "lab.csv").write_text("node,label\n" + "".join(f"{a},{b}\n" for a, b in labels.items()))
+    out = tmp_path / "out"
+    command("canonical", tmp_path / "in.csv", "--labels", tmp_path / "lab.csv", "--verify", "-o", out)
+    assert summary_of(out)["canonical"]["group_order"] == str(len(symmetries))
+    orbit = table_of(out, "nodes")["orbit"].to_numpy()
+    assert all({each[a] for each in symmetries} == set(np.flatnonzero(orbit == orbit[a])) for a in graph)
+
+
 def test_a_pair_keeps_both_signs_unless_duplicates_merges_them(tmp_path, recwarn):
     (file := tmp_path / "in.csv").write_text("0,1,1\n1,0,-1\n1,2,1\n")
     assert "no symmetry" in command("canonical", file, "-o", tmp_path / "out").stdout and not recwarn

@@ -83,6 +83,13 @@ def test_a_contradiction_is_never_called_balanced(tmp_path, text, duplicates):
         assert "1 contradiction " in said and "1 contradiction " in page and "is balanced" not in said + page
 
 
+def test_nor_does_the_report_of_the_trees_call_it_balanced(tmp_path):
+    (file := tmp_path / "in.csv").write_text("source,target,sign\nA,B,1\nB,A,-1\nB,C,1\n")
+    command("balance", file, "--report", "-o", tmp_path / "out")
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert "every cleaned edge" in page and "is balanced" not in page
+
+
 def test_zeros_that_are_dropped_and_other_components_are_no_edges(device):
     rows = {
         "source": [0, 1, 0, 1, 5, 5, 6],

@@ -20,6 +20,10 @@ def sections(contents: Contents) -> Iterator[Section]:
 def _finding_of_trees(contents: Contents) -> Finding:
     figures, place = contents.summary["balance"], status.coverage(contents)
     if figures["least_frustration"] == 0:
+        counts = contents.summary["input"]["counts"]
+        if counts.get("conflicting_pairs") or counts.get("loops"):
+            answer = f"Two camps agree with every cleaned edge{place}, loops and conflicting rows aside."
+            return Finding(QUESTION, answer, MEANING)
         return Finding(QUESTION, f"{BALANCED}{place}.", MEANING)
     edges = out_of(figures["least_frustration"], figures["edges"], "edge")
     answer = (
