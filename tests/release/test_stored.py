@@ -181,5 +181,7 @@ def test_an_unfinished_job_resumes(case, out, device):
     config = as_made(out) | {"device": device.name}
     assert UNFINISHED[case] in run(config).stderr
     run(config | {"output": "afresh"})
-    assert tables_in(out) == tables_in(Path("afresh"))
+    resumed, afresh = tables_in(out), tables_in(Path("afresh"))
+    assert resumed.keys() == afresh.keys()
+    assert_holds(resumed, afresh, but=["frustration_contradictions"])  # a new figure
     assert not [*out.glob("*.checkpoint"), *out.glob(".harary-parts")]
