@@ -1,5 +1,6 @@
 import gzip
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pyarrow as pa
@@ -7,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from graphs import make_graph
-from harary import Result
+from harary.core.columns import side_by_side, to_arrow
 from harary.core.errors import HararyWarning, InputError, UsageError
 from harary.io.attributes import read_attributes
 from harary.jobs import attributes as step
@@ -94,7 +95,9 @@ def test_mistakes_name_the_place_and_the_cause(read, content, words):
 
 def join_attributes(graph, table):
     found = step.join_attributes(graph, table, "attributes")
-    return Result(graph, found.headline, found.summary, found.tables["nodes"])
+    added = found.tables["nodes"]
+    nodes = to_arrow(side_by_side(graph.node_columns(), added))
+    return SimpleNamespace(nodes=nodes, node_columns=to_arrow(added), summary=found.summary)
 
 
 def test_a_misspelt_key_gets_a_suggestion(read):

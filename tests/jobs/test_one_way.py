@@ -191,3 +191,18 @@ def test_verifying_stored_partitions_checks_their_components_too(log, out, monke
     )
     harary("match", log(), "-o", out, "--by", "g", "--verify")
     assert sum(checked) == len(table_of(out, "nodes"))
+
+
+def test_a_partition_that_has_gone_keeps_its_attributes(tmp_path, out):
+    (names := tmp_path / "names.csv").write_text("id,name\n1,Ann\n3,Cy\n")
+    for rows in ("1,2,1,a\n3,4,1,b\n", "1,2,-1,a\n"):
+        (file := tmp_path / "log.csv").write_text(f"source,target,sign,g\n{rows}")
+        harary("match", file, "-o", out, "--by", "g", "--attributes", names)
+        assert table_of(out, "nodes")["name"].to_pylist() == ["Ann", None, "Cy", None]
+
+
+def test_attributes_tell_the_parts_of_partitions_apart(tmp_path):
+    (names := tmp_path / "names.csv").write_text("id,part,name\n1,0,viewer\n1,1,film\n")
+    log = {"source": [1, 2], "target": [1, 1], "sign": [1, -1], "g": ["a", "b"]}
+    nodes = api.match(log, by="g", bipartite=True, attributes=names).nodes
+    assert nodes["name"].to_pylist() == ["viewer", "film", None, "film"]

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..core.analysis import Findings
-from ..core.arrays import arrow, whole
+from ..core.arrays import arrow, numbers_of, whole
 from ..core.columns import from_arrow
-from ..core.errors import UsageError
-from ..core.graph import GRAPH_COLUMNS, SignedGraph
+from ..core.graph import GRAPH_COLUMNS
 from ..core.messages import warn
 from ..core.options.output import AttributeOptions
-from ..graphs.logs import Log
 from ..io.attributes import read_attributes, rows_by_vertex
+from ..io.attributes.joining import Vertices
 from ..io.attributes.keys import keys_of
 from ..storage.format_1 import GRAPH
 from ..storage.step_results import StepResult
@@ -22,6 +22,13 @@ from .job import ATTRIBUTES
 from .planning import Wanted
 from .registry import ANALYSES
 from .rerun import Step
+
+
+class _Vertices(NamedTuple):
+    """The distinct vertices of all partitions, those that have gone included."""
+
+    ids: pa.Array
+    part: np.ndarray | None
 
 
 def read_table(step: Step | None) -> pa.Table | None:
@@ -34,7 +41,7 @@ def read_table(step: Step | None) -> pa.Table | None:
 
 def attribute_result(wanted: Wanted, table: pa.Table | None, graphs: StepResult) -> StepResult:
     """The attributes of each row of the `graphs`' nodes: as stored if those are the same, or else joined."""
-    step, stored, vertices = wanted.plan.steps[ATTRIBUTES], wanted.stored, wanted.read.vertices
+    step, stored = wanted.plan.steps[ATTRIBUTES], wanted.stored
     if (
         step.record
         and stored
@@ -42,25 +49,26 @@ def attribute_result(wanted: Wanted, table: pa.Table | None, graphs: StepResult)
     ):
         return stored.result(ATTRIBUTES)
     if table is None or not isinstance(step.options, AttributeOptions):
-        raise UsageError(wanted.rerun.refusal("attributes that new partitions cannot get", step.outdated))
-    found = _join(vertices, table, step.options.attributes, wanted.keys.column_names)
-    columns, nodes = found.tables["nodes"], graphs.tables.get("nodes")
-    if nodes is None:  # every partition failed
-        return StepResult([], {}, {}, findings=found)
-    if isinstance(vertices, Log):
-        own, known = nodes["node"].to_arrow(), vertices.ids
-        if vertices.part is not None:
-            own, known = (
-                keys_of(whole(own), whole(nodes["part"].to_arrow())),
-                keys_of(known, arrow(vertices.part)),
-            )
-        rows = pc.index_in(own, known)
-        columns = {name: replace(each, values=each.values.take(rows)) for name, each in columns.items()}
+        wanted.rerun.refuse_outdated(ATTRIBUTES, step)
+    source, keys, nodes = step.options.attributes, wanted.keys.column_names, graphs.tables.get("nodes")
+    if not keys or nodes is None:  # one graph, or every partition failed
+        found = join_attributes(wanted.read.vertices, table, source, keys)
+        return StepResult(graphs.fingerprints, found.tables if nodes else {}, graphs.starts, findings=found)
+    ids, part = whole(nodes["node"].to_arrow()), whole(nodes["part"].to_arrow()) if "part" in nodes else None
+    distinct = (ids if part is None else keys_of(ids, part)).dictionary_encode()
+    first = arrow(np.unique(numbers_of(distinct.indices), return_index=True)[1])
+    found = join_attributes(
+        _Vertices(ids.take(first), part and numbers_of(part.take(first))), table, source, keys
+    )
+    columns = {
+        name: replace(each, values=each.values.take(distinct.indices))
+        for name, each in found.tables["nodes"].items()
+    }
     return StepResult(graphs.fingerprints, {"nodes": columns}, graphs.starts, findings=found)
 
 
-def _join(
-    graph: SignedGraph | Log, attributes: pa.Table, source: object, keys: Sequence[str] = ()
+def join_attributes(
+    graph: Vertices, attributes: pa.Table, source: object, keys: Sequence[str] = ()
 ) -> Findings:
     """The columns of `attributes`, whose first holds the ids, with a row for each vertex of `graph`."""
     table, matched = rows_by_vertex(graph, attributes, source)

@@ -18,7 +18,7 @@ def warn_of_outcome(job: Job, saved: SavedResult) -> None:
     """Warn of searches that a time limit cut short, and of stored partitions that the input no longer has."""
     for name in job.graph_analyses.keys() & saved.summary["analyses"].keys():
         if message := cut_short(saved, name):
-            warn(f"{message} --time-limit gives it longer.")
+            warn(f"{message} For more time, raise --time-limit{' and add --overwrite' * bool(job.output)}.")
     if saved.summary.get("partitions", {}).get("gone"):
         gone = _named(saved, filled(saved.table(FIGURES, ["gone"])["gone"]) == 1)
         warn(f"Stored partitions that the job no longer has: {gone}. --overwrite removes them.")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ..core.graph import SignedGraph
+from ..core.messages import note
 from ..execution.executor import Executor
 from ..storage.format_1 import GRAPH
 from ..storage.saved import UnsavedResult
@@ -37,6 +38,9 @@ def analyse_input(rerun: Rerun, executor: Executor, keep_rows: bool) -> Analysed
         missing = wanted.missing_from(results)
     compute(wanted, missing, executor, results)
     joined, plan = join(wanted, results), wanted.plan
+    for name, found in joined.steps.items():
+        if job.running.verify and name in job.analyses and found.verified:
+            note(f"Verified {name}: {found.verified['method']}")
     if ATTRIBUTES in plan.steps:
         joined.steps[ATTRIBUTES] = attribute_result(wanted, attributes, joined.steps[GRAPH])
     rerun.check_unchanged(plan)

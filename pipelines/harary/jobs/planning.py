@@ -9,7 +9,6 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from ..core.errors import UsageError
 from ..core.messages import progress, warn
 from ..graphs.signs import require_signs
 from ..storage.fingerprint import differences, way_on
@@ -128,9 +127,7 @@ class Wanted:
                     )
         for name, step in self.plan.steps.items():
             if step.outdated and any(name in each.fingerprints for each in found):
-                raise UsageError(
-                    self.rerun.refusal(f"a result of {name} that new partitions cannot get", step.outdated)
-                )
+                self.rerun.refuse_outdated(name, step)
         return found
 
     def _fingerprints(self) -> Fingerprints:
@@ -191,7 +188,7 @@ class Wanted:
         if held["id_type"] != str(ids.type) or stored.keys.schema.types != self.keys.schema.types:
             causes.append("their ids or keys have another type")
         if causes:
-            self.rerun.need_overwrite(f"{len(gone):,} partitions that the job no longer has", causes)
+            self.rerun.need_overwrite(f"partitions that the job no longer has ({len(gone):,})", causes)
         for step, own in self.fingerprints.items():
             own += map(stored.fingerprints(step).__getitem__, gone)
         self.keys = pa.concat_tables(

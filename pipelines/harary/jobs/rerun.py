@@ -6,7 +6,7 @@ whose rows are unchanged keeps its result. A job without partitions has one, who
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from ..core.errors import InputError, RunError, UsageError
 from ..core.options.base import Options
@@ -114,14 +114,14 @@ class Rerun:
         every, overwrite = job.cluster.checkpoint_every, job.running.overwrite
         return Checkpoint(self.folder.path, {**identity, **self._settings[name]}, every, overwrite, name)
 
-    def remove_progress(self, computed: Collection[str]) -> None:
+    def remove_progress(self, computed: Collection[str], has_published: bool) -> None:
         """Remove what was saved on the way to the folder's results, also if a killed job left it."""
         assert self.folder is not None
         identity = completed(self.folder.saved.summary["identity"], GRAPH)
         for name in self.job.analyses:
             if checkpoint := self.checkpoint(name, identity):
                 checkpoint.remove() if name in computed else checkpoint.remove_own()
-        if self.job.is_split:
+        if self.job.is_split and has_published:  # or else they may be those of another job
             SavedSteps(self.folder.path).remove()
 
     def check_unchanged(self, plan: Plan) -> None:
@@ -136,12 +136,16 @@ class Rerun:
     def need_overwrite(self, what: str, reasons: Sequence[str], way: str = "") -> None:
         """Refuse, unless the job may overwrite. `way` says how to go on with the stored results instead."""
         if not self.job.running.overwrite:
-            raise UsageError(self.refusal(what, reasons, way))
+            raise UsageError(
+                f"{self.job.output} holds {what}: {'; '.join(reasons)}. "
+                f"{way}Use --overwrite to start again, or choose another output folder."
+            )
 
-    def refusal(self, what: str, reasons: Sequence[str], way: str = "") -> str:
-        return (
-            f"{self.job.output} holds {what}: {'; '.join(reasons)}. "
-            f"{way}Use --overwrite to start again, or choose another output folder."
+    def refuse_outdated(self, name: str, step: Step) -> NoReturn:
+        """Refuse a job whose new partitions need a step that can no longer be computed as it was."""
+        raise UsageError(
+            f"{self.job.output} holds a result of {name} that new partitions cannot get: "
+            f"{'; '.join(step.outdated)}. Restore what it used, or run its own job again with --overwrite."
         )
 
     def _read_settings(self, name: str, options: Options) -> Identity:

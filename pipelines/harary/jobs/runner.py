@@ -62,7 +62,7 @@ def run_input(job: Job, client: Any = None, wants_graphs: bool = False) -> Outco
             folder.draft = staged.draft
             folder.publish(staged.summary)
         if not (done and done.stopped_by):
-            rerun.remove_progress(staged.computed)
+            rerun.remove_progress(staged.computed, staged.summary is not None)
         add_extras(folder, rerun.extras, job.running.overwrite)
         return _finished(job, done.result if done and wants_graphs else folder.saved, done, wants_graphs)
 

@@ -20,7 +20,7 @@ from ..core.deadline import Deadline
 from ..core.errors import HararyError, explain
 from ..core.many import GRAPH_FIGURES, Compared, ManyGraphs
 from ..core.memory import explaining_memory
-from ..core.messages import Event, note, recording
+from ..core.messages import Event, recording
 from ..core.options.running import RunOptions
 from ..execution.checkpoint import Checkpoint
 from ..execution.executor import Executor
@@ -158,9 +158,7 @@ def _verify(
     with timing("verify", timings):
         if step == GRAPH:
             return check_components(subject)
-        check = ANALYSES[step].verify(subject, found, work.settings.analyses[step])
-    note(f"Verified {step}: {check['method']}")
-    return check
+        return ANALYSES[step].verify(subject, found, work.settings.analyses[step])
 
 
 def _described(step: str, tables: Mapping[str, Any], figures: Mapping[str, np.ndarray]) -> dict[str, Columns]:
