@@ -62,7 +62,9 @@ def main() -> None:
         "Graph", "Edges", "Harary loop, ms", "graphB+ loop, ms", "Its trees", "Ratio", "Its process, s"
     )
     for file in arguments.files:
-        graph = harary.read(file, device=arguments.device, duplicates="first", reader="arrow")
+        graph = harary.read(
+            file, device=arguments.device, duplicates="first", zeros="positive", reader="arrow"
+        )
         ours = loop_seconds(graph, arguments.trees, arguments.repeats)
         beside = ["-"] * 4
         if arguments.graphbplus:

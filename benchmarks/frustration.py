@@ -19,7 +19,7 @@ from measure import print_header, print_row
 
 
 def measure(path: Path, seeds: int, max_cut: bool, **options: Any) -> None:
-    graph = harary.read(path)
+    graph = harary.read(path, duplicates="first", zeros="positive")
     if max_cut:
         graph = harary.read(np.c_[graph.edges.source, graph.edges.target, -graph.edges.weight])
     for seed in range(seeds):

@@ -28,13 +28,13 @@ def small_components(count: int) -> SignedGraph:
     earlier = first + (rng.random(len(first)) * (vertex - first)).astype(int)
     pairs = np.r_[np.c_[vertex, earlier], np.c_[vertex, first + rng.integers(0, size)][::2]]
     rows = np.c_[pairs, np.where(rng.random(len(pairs)) < 0.3, -1, 1)]
-    return harary.read(rows, duplicates="first")
+    return harary.read(rows, duplicates="first", zeros="positive")
 
 
 def graphs(arguments: argparse.Namespace) -> Iterator[tuple[str, SignedGraph, str]]:
     """Each graph with its name, and the components to balance."""
     for path in arguments.edges:
-        yield path.name, harary.read(path, duplicates="first", device="cpu"), "largest"
+        yield path.name, harary.read(path, duplicates="first", zeros="positive", device="cpu"), "largest"
     if count := arguments.small_components:
         yield f"{count:,} small components", small_components(count), "all"
 

@@ -66,7 +66,7 @@ def main() -> None:
     print_header("Graph", "Trees", "Cycles", "Components", "Loop", "Device memory, GB")
     for file in arguments.files:
         # Importing cuDF would turn off the pool by which memory is measured here.
-        graph = harary.read(file, device=device.name, duplicates="first", reader="arrow")
+        graph = harary.read(file, device=device.name, duplicates="first", zeros="positive", reader="arrow")
         if device == GPU:
             device.xp.get_default_memory_pool().free_all_blocks()
         seconds, least = stage_seconds(graph, arguments.repeats)

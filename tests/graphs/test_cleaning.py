@@ -3,13 +3,14 @@
 import random
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import harary
 from harary.core.errors import InputError
 from harary.graphs.summary import cleaning_line, describe
 from harary_kernels.runtime.device import to_host
-from views import edges_of, rows_of
+from views import edges_of, rows_of, undirected, warned
 
 
 def plainly_cleaned(rows, duplicates, zeros, threshold, bipartite):
@@ -103,3 +104,23 @@ def test_a_sum_that_overflows_in_one_direction_is_an_error(tmp_path):
     (tmp_path / "rows.csv").write_text("1,2,1e308\n2,1,-1e308\n" * 2 + "1,2,1\n")
     with pytest.raises(InputError, match="overflows"):
         harary.triangles(tmp_path / "rows.csv", duplicates="sum", directed=True)
+
+
+def test_by_default_a_pair_takes_its_mean_and_a_zero_is_no_edge(read_text):
+    graph = read_text("1,2,-1\n2,1,4\n1,2,0\n2,3,0\n3,4,2\n4,3,-2\n4,5,-1\n")
+    assert (edges_of(graph), graph.node_count) == ([(1, 2, 1.5), (4, 5, -1)], 5)
+    assert (graph.origin.counts["dropped_zeros"], graph.origin.counts["dropped_pairs"]) == (2, 1)
+    assert warned(graph, "Pairs with rows of both signs: 2. Each takes the mean")
+
+
+def test_a_multicut_file_adds_up_its_rows(read_text):
+    text = "MULTICUT\n0 1 -1\n1 0 4\n1 2 -2\n1 2 -2\n"
+    assert edges_of(read_text(text)) == [(0, 1, 3), (1, 2, -4)]
+    assert edges_of(read_text(text, duplicates="mean")) == [(0, 1, 1.5), (1, 2, -2)]
+
+
+@pytest.mark.filterwarnings("ignore::harary.HararyWarning")
+def test_bitcoin_otc_gives_the_same_graph_in_reverse(shared):
+    rows = np.loadtxt(shared / "data/signed/soc-sign-bitcoinotc.csv.gz", delimiter=",")[:, :3].astype(int)
+    forward, backward = (harary.read(each) for each in (rows, rows[::-1, [1, 0, 2]]))
+    assert undirected(forward) == undirected(backward) and forward.origin.counts["conflicting_pairs"] == 358

@@ -150,7 +150,7 @@ def test_refused(read_text, content, words):
     [
         ("1,2,0\n2,3,1\n", "--sign-map"),
         ("1,2,5\n2,3,1\n", "--threshold"),
-        ("1,2,1\n2,1,-1\n", "--duplicates sum"),
+        ("1,2,1\n2,1,-1\n", "Each takes the mean"),
         ("1,2,1\n2.0,3,-1\n", "'2.0'"),
         ("1.0,2,1\n2.0,1,-1\n3.0,1,1\n", "'1.0'"),
         ("userId,movieId,rating\n1,1,-1\n", "--bipartite"),

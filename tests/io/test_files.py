@@ -38,7 +38,7 @@ def test_a_glob_and_a_folder_are_one_graph_in_natural_order(read, tmp_path):
     (tmp_path / "part-3.csv").write_text("")
     (tmp_path / "_SUCCESS").write_text("done")
     for source in (tmp_path, tmp_path / "part-*"):
-        graph = read(source)
+        graph = read(source, duplicates="first")
         assert edges_of(graph) == [("1", "2", 1), ("2", "3", -1), ("x", "1", 1)]
         digests = [
             hashlib.sha256((tmp_path / f"part-{n}").read_bytes()) for n in ("2.csv.gz", "3.csv", "10.csv")

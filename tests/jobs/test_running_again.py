@@ -25,7 +25,7 @@ def test_a_folder_has_the_promised_files_and_keys(device, edges, out):
         assert all(field.metadata[b"description"] for field in table_of(out, name).schema)
 
 
-@pytest.mark.parametrize("again", [[], ["--overwrite"], ["--device", "cpu", "--duplicates", "first"]])
+@pytest.mark.parametrize("again", [[], ["--overwrite"], ["--device", "cpu", "--duplicates", "mean"]])
 def test_the_same_command_does_nothing(edges, out, again):
     first = harary("balance", edges, "-o", out).stdout
     before = snapshot(out)
@@ -36,7 +36,7 @@ def test_the_same_command_does_nothing(edges, out, again):
 
 @pytest.mark.parametrize(
     "flags, reason",
-    [(["--trees", 7], "trees was 1000, now 7"), (["--zeros", "drop"], "zeros was 'positive'")],
+    [(["--trees", 7], "trees was 1000, now 7"), (["--zeros", "positive"], "zeros was 'drop'")],
 )
 def test_other_settings_need_overwrite(edges, out, flags, reason):
     harary("balance", edges, "-o", out)

@@ -90,7 +90,7 @@ def test_graphml_holds_every_value_whatever_the_text(tmp_path, monkeypatch):
     }
     pq.write_table(pa.table(extra), tmp_path / "names.parquet")
     edges = {"source": ids[:-1], "target": ids[1:], "weight": [0.0, -2.5, 1.0, 3.0]}
-    saved, graph = exported(tmp_path, edges, attributes=tmp_path / "names.parquet")
+    saved, graph = exported(tmp_path, edges, attributes=tmp_path / "names.parquet", zeros="positive")
 
     assert (len(graph), graph.number_of_edges(), graph.is_directed()) == (5, 4, False)
     for row in map(without_nulls, saved.nodes.to_pylist()):

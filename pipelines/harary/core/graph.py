@@ -29,7 +29,7 @@ GRAPH_COLUMNS = {
         "source": "One end, as in the row that gave the edge",
         "target": "The other end",
         "sign": "+1 or -1",
-        "weight": "The row's value less the threshold, after merging repeated rows",
+        "weight": "The value less the threshold; of several rows, their mean or as duplicates says",
         "rows": "Input rows that named this pair",
         "conflict": "Whether those rows differ in sign",
     },

@@ -34,7 +34,7 @@ class RepeatedPairError(Exception):
 
 def rule_for(options: ReadOptions, format_name: str | None) -> str:
     """The rule for repeated pairs that is in force on an input whose detected format is `format_name`."""
-    return options.duplicates or "first"
+    return options.duplicates or ("sum" if format_name == "multicut" else "mean")
 
 
 def cleaner_of(source: Array) -> str:
@@ -100,10 +100,14 @@ def clean(
         edges = Edges._make([*map(leading.take, rows), row_count, conflict])
     if len(repeated) and rule in ("mean", "sum"):
         weight, threshold = gather(rows.weight, repeated), options.threshold or 0.0
-        kept = merge_weights(edges, merging.edge, weight, rule == "mean", threshold)
-        edges = Edges._make(map(select(kept).take, edges))
+        kept = select(merge_weights(edges, merging.edge, weight, rule == "mean", threshold))
     elif rule == "drop":
-        edges = Edges._make(map(select(~conflict).take, edges))
+        kept = select(~conflict)
+    else:
+        kept = None
+    del row_count
+    for name in Edges._fields if kept else ():  # in turn, so that only one column is held twice
+        edges = edges._replace(**{name: kept.take(getattr(edges, name))})
     return edges, {
         "zero_rows": fates["zeros"],
         "dropped_zeros": fates["dropped_zeros"],

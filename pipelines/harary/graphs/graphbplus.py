@@ -26,7 +26,9 @@ from ..io.source import Source
 from .building import build_graph, build_log
 
 DIALECT = Dialect(Syntax(",", "", ""), Columns(0, 1, 2), width=None)
-OPTIONS = ReadOptions.parse({"duplicates": "first", "skip_lines": 1, "decimal": "point", "reader": "arrow"})
+OPTIONS = ReadOptions.parse(
+    {"duplicates": "first", "zeros": "positive", "skip_lines": 1, "decimal": "point", "reader": "arrow"}
+)
 
 
 def read_graphbplus(path: Given, source: Source, device: Device) -> SignedGraph:

@@ -26,8 +26,8 @@ def about_rows(bad_rows: Sequence[BadRow], unmapped: int) -> Iterator[str]:
 def about_conflicts(pairs: int, options: ReadOptions) -> Iterator[str]:
     if pairs and options.duplicates is None:
         yield (
-            f"Pairs with rows of both signs: {pairs:,}. The first row wins, so the "
-            "result depends on row order; --duplicates sum and --duplicates negative do not."
+            f"Pairs with rows of both signs: {pairs:,}. Each takes the mean of its rows (in a MULTICUT file, "
+            "their sum), and is dropped if they cancel. --duplicates sets another rule."
         )
 
 

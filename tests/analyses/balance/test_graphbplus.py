@@ -59,7 +59,8 @@ def test_balance_holds_the_same_values_unrounded(device, tmp_path):
     rows = np.c_[np.random.default_rng(3).integers(-40, 40, (300, 2)), np.resize([1, -1, 0, 1], 300)]
     np.savetxt(tmp_path / "in.csv", rows, "%d", ",", header="from,to,sign", comments="")
     harary("graphbplus", tmp_path / "in.csv", 77, tmp_path / "out.csv", "--device", device.name)
-    nodes = api.balance(tmp_path / "in.csv", 77, device=device.name, duplicates="first").nodes.to_pylist()
+    rules = {"duplicates": "first", "zeros": "positive"}
+    nodes = api.balance(tmp_path / "in.csv", 77, device=device.name, **rules).nodes.to_pylist()
     lines = {f"{row['node']},{100 * row['status']:.1f}" for row in nodes if row["status"] is not None}
     assert lines == set((tmp_path / "out.csv").read_text().splitlines()[1 : 1 + len(lines)])
 

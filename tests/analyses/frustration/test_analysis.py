@@ -51,7 +51,7 @@ def same(one, other):
     ],
 )
 def test_known_indices_are_proved(shared, device, name, reading, index):
-    graph = read(shared / "data" / "signed" / name, ReadOptions(**reading), CPU)
+    graph = read(shared / "data" / "signed" / name, ReadOptions(duplicates="first", **reading), CPU)
     summary = solve(graph.to(device)).summary
     assert (summary["lower"], summary["upper"], summary["time_limit_reached"]) == (index, index, False)
 

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -43,7 +45,10 @@ def test_features_are_in_the_pairs_order_and_never_see_their_own_sign(
     table = harary.predict(
         make_graph(rows), pairs=file, device=device.name, verify=True
     ).predictions.to_pylist()
-    arcs = {(a, b): sign for a, b, sign in rows.tolist()[::-1] if a != b}
+    totals = Counter()
+    for a, b, sign in rows.tolist():
+        totals[a, b] += sign
+    arcs = {(a, b): 1 if total > 0 else -1 for (a, b), total in totals.items() if a != b and total}
     assert [[row["source"], row["target"]] for row in table] == pairs
     assert [[row[name] for name in FEATURES] for row in table] == [
         features_by_hand(arcs, *pair) for pair in pairs

@@ -26,7 +26,7 @@ SPLITS = st.sampled_from(
 )
 CLEANING = st.fixed_dictionaries(
     {
-        "duplicates": st.sampled_from(["first", "last", "latest", "sum", "negative", "drop"]),
+        "duplicates": st.sampled_from([None, "first", "last", "latest", "sum", "negative", "drop"]),
         "threshold": st.just(0),  # a short log may have no negative rating
         "zeros": st.sampled_from(["positive", "drop"]),
         "bipartite": st.booleans(),

@@ -18,8 +18,8 @@ from ..connectivity import count_degrees
 
 _KERNELS = CudaModule(__file__, "keys.cu")
 
-KEYS_IN_BUCKET = 2**25
-MAX_BUCKETS = 16  # each takes a pass over all rows
+KEYS_IN_BUCKET = 2**24
+MAX_BUCKETS = 32  # each takes a pass over all rows
 
 
 def first_rows(source: Array, target: Array) -> Array:

@@ -20,13 +20,13 @@ class ReadOptions(Options):
     """How an input is read and cleaned."""
 
     duplicates: Literal["mean", "sum", "first", "last", "latest", "negative", "drop", "error"] | None = Field(
-        None, description="What to do with several rows for one pair. Unset, the first wins, with a warning."
+        None, description="What to do with several rows for one pair. Unset: mean, or sum for MULTICUT."
     )
     bipartite: bool = Field(False, description="Sources and targets are separate kinds of vertex.")
     threshold: float | None = Field(None, description="Subtract this from every value; below it is negative.")
     sign_map: str | None = Field(None, description="Replace values before all else, as in 0=+,1=- or foe=-2.")
     zeros: Literal["positive", "negative", "drop"] = Field(
-        "positive", description="The sign of a zero weight."
+        "drop", description="The sign of a row of weight zero, or drop for no edge."
     )
     bad_rows: Literal["error", "skip"] = Field(
         "error", description="Stop at a row that cannot be read, or list it and go on."
