@@ -27,7 +27,8 @@ INSTALLED_DEV := $(if $(VENV),$(VENV)/.installed-dev$(CUDA_EXTRA))
 
 LOWEST := .venv-lowest
 # Those that meet the libraries most: reading, storing, reports, and every analysis in every way of running it.
-QUICK_TESTS ?= tests/io tests/graphs tests/storage tests/stores tests/report tests/test_api.py tests/analyses/test_contract.py
+QUICK_TESTS ?= tests/io tests/graphs tests/storage tests/stores tests/cli tests/report tests/test_api.py \
+	tests/analyses/test_contract.py
 
 GPU_TESTS = $(RUN) -m pytest -m gpu --require-gpu $(PYTEST_FLAGS)
 # Host backtraces are off: they keep Python's frames alive, and with them every array that a frame holds.
