@@ -128,7 +128,7 @@ REFUSED = [
     ("from_name,from_city,to_name,sign\na,x,b,1\n", "--columns"),
     ("a\nb\n", "one field"),
     ("é,b,1\n".encode() + "é,c,1\n".encode("cp1252"), "line 2.*--encoding"),
-    ("é,b,1\n".encode("cp1252") + "é,c,1\n".encode(), "line 2.*--encoding"),
+    (("Zoë,b,1\n" * 3).encode() + b"\xff,c,1\n" + "é,c,1\n".encode(), "line 4.*--encoding"),
     ("a,b,1\nb,c,1\n".encode("utf-16")[:-1], "line 2.*--encoding"),
     (b"\x89PNG\0\0\0\1\2", "neither text nor"),
 ]
@@ -192,6 +192,17 @@ def test_a_few_names_among_numbers_show_the_code_page(read_text, encoding, above
     for pair in itertools.combinations(NAMES_IN[encoding], 2):
         text = "source,target,sign\n" + "100,200,1\n" * above + "{},{},-1\n".format(*pair)
         assert set(pair) <= set(read_text(text.encode(encoding)).ids.to_pylist())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251", "utf-16"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_chunk_may_end_within_a_character_or_a_line_end(read_text, monkeypatch, encoding, end):
+    text = f"u,v,sign{end}a,b,1{end}Москва,Иван,-1{end}b,c,?{end}"
+    for size in range(14, 26):
+        monkeypatch.setattr("harary.io.open.streams.FIRST_CHUNK_BYTES", size)
+        graph = read_text(text.encode(encoding), bad_rows="skip")
+        assert rows_of(graph) == [("a", "b", 1), ("Москва", "Иван", -1)]
+        assert graph.origin.bad_rows["line"].to_pylist() == [4]
 
 
 def test_a_line_outside_the_encoding_is_a_bad_row(read_text):

@@ -17,6 +17,8 @@ from scipy import sparse
 
 import harary
 from harary.core.errors import InputError
+from harary.core.options.reading import ReadOptions
+from harary.io import Source
 from views import edges_of, rows_of, sizes_of, undirected, warned
 
 IDS = ["ash tree", "élm", "fir & yew", "oak", "alone"]
@@ -117,6 +119,16 @@ def test_orc_and_feather(read, read_text, tmp_path, monkeypatch, kind):
     (orc.write_table if kind == "orc" else feather.write_feather)(table, path, compression="zstd")
     with pytest.raises(InputError, match="expands more than the limit"):
         read(path)
+
+
+@pytest.mark.parametrize("kind", ["orc", "feather"])
+def test_unused_columns_of_orc_and_feather_are_not_read(read, tmp_path, monkeypatch, kind):
+    monkeypatch.setattr("harary.io.limits.RATIO_APPLIES_FROM_BYTES", 2 << 20)
+    table = pa.table({"u": [1] * 9000, "v": [2] * 9000, "sign": [-1] * 9000, "a.note": ["x" * 5000] * 9000})
+    (orc.write_table if kind == "orc" else feather.write_feather)(table, tmp_path / "t", compression="zstd")
+    assert edges_of(read(tmp_path / "t")) == [(1, 2, -1)]
+    with Source(tmp_path / "t") as source:
+        assert source.check(ReadOptions(format="edges"))["format"] == kind
 
 
 def test_arrays_as_edge_lists_and_several_matrices(read, tmp_path):

@@ -32,7 +32,7 @@ OPTIONS = ReadOptions.parse(
 
 
 def read_graphbplus(path: Given, source: Source, device: Device) -> SignedGraph:
-    (_, listed), *others = source.each(lambda file: read_delimited(TextFile(file, OPTIONS), DIALECT, OPTIONS))
+    (_, listed), *others = source.each(lambda file: read_delimited(TextFile(file, OPTIONS), OPTIONS, DIALECT))
     if others:
         raise InputError(path, f"names {len(others) + 1} files, and graphB+'s input is one")
     listed = _within_range(listed)

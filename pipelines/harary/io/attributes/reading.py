@@ -43,7 +43,10 @@ def read_attributes(path: Given, key: str | None = None) -> pa.Table:
 
 
 def _read_file(file: InputFile) -> tuple[pa.Table, Sequence[int] | None]:
-    return (whole_table(file), None) if file.head.startswith(b"PAR1") else read_table(file)
+    try:
+        return (whole_table(file), None) if file.head.startswith(b"PAR1") else read_table(file)
+    except InputError as error:  # the flags that it advises are for the edges
+        raise InputError(error.source, error.cause.partition(";")[0], error.line) from None
 
 
 def _named(table: pa.Table, file: str) -> pa.Table:

@@ -11,19 +11,11 @@ from ...core.options.reading import ReadOptions
 from ..edge_list import EdgeList, excerpt
 from ..objects.frames import ends_as_columns
 from ..objects.importing import read_object
-from ..open import BYTES_AT_ONCE
 from .text.blocks import TextFile
-
-NPY, NPZ, MAT = b"\x93NUMPY", b"PK\3\4", b"MATLAB 5.0"
-
-
-def recognises(text: TextFile, options: ReadOptions) -> bool:
-    """The only zip that reaches a format is one of arrays."""
-    return text.file.head.startswith((NPY, NPZ, MAT))
 
 
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
-    stream, is_matlab = io.BytesIO(b"".join(text.file.chunks(BYTES_AT_ONCE))), text.file.head.startswith(MAT)
+    stream, is_matlab = io.BytesIO(text.file.anywhere().read()), text.file.head.startswith(b"MATLAB")
     try:
         arrays = _load_matlab(text, stream) if is_matlab else _load_numpy(stream)
         for array in arrays.values():

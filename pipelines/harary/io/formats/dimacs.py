@@ -22,8 +22,6 @@ def recognises(text: TextFile, options: ReadOptions) -> bool:
 
 
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
-    if options.bipartite:
-        raise InputError(text.name, "lists one set of vertices, so --bipartite does not apply")
     lines = ((number, line) for number, line in text.lines() if not _PASSED_OVER.fullmatch(line))
     header_line, header = next(lines, (1, ""))
     problem = _PROBLEM.fullmatch(header)

@@ -62,18 +62,25 @@ _ADJACENCY = "an adjacency list", f"{_networkx('read_adjlist')}; if it is an edg
 def refuse_foreign(text: TextFile) -> None:
     kinds = [kind for start, kind in _BY_FIRST_BYTES.items() if re.match(start, text.file.head)]
     kinds += [kind for start, kind in _BY_FIRST_WORDS.items() if re.match(start, text.start)]
-    for what, advice in kinds:
-        raise InputError(text.name, f"is {what}, which Harary does not read: {advice}")
+    if kinds:
+        raise _refusal(text, *kinds[0])
+    if text.name.lower().endswith(".parquet") and b"\0" in text.file.head:
+        raise InputError(text.name, "is not a whole Parquet file: its first bytes are damaged or missing")
 
 
 def refuse_lists(text: TextFile, options: ReadOptions) -> None:
     """Lists of neighbours have no mark of their own, so this is only for what would be read as edges."""
     lines = [line.split() for line in text.start.splitlines()[:200] if line.strip()]
-    is_free = not (options.columns or options.separator or options.skip_lines or options.bad_rows == "skip")
-    for what, advice in (
-        [_LGL] * _is_lgl(text, lines) + [_ADJACENCY] * _is_adjacency_list(text, lines) if is_free else ()
-    ):
-        raise InputError(text.name, f"is {what}, which Harary does not read: {advice}")
+    if options.columns or options.separator or options.skip_lines or options.bad_rows == "skip":
+        return
+    if _is_lgl(text, lines):
+        raise _refusal(text, *_LGL)
+    if _is_adjacency_list(text, lines):
+        raise _refusal(text, *_ADJACENCY)
+
+
+def _refusal(text: TextFile, what: str, advice: str) -> InputError:
+    return InputError(text.name, f"is {what}, which Harary does not read: {advice}")
 
 
 def _is_lgl(text: TextFile, lines: list[list[str]]) -> bool:

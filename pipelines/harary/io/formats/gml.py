@@ -29,8 +29,6 @@ def recognises(text: TextFile, options: ReadOptions) -> bool:
 
 
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
-    if options.bipartite:
-        raise InputError(text.name, "lists one set of vertices, so --bipartite does not apply")
     labels: dict[str, str] = {}
     graph: dict[str, str] = {}
     listed = read_edges(text.name, _edges(text, labels, graph), options)

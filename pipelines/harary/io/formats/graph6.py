@@ -36,22 +36,15 @@ class _Line(NamedTuple):
 def recognises(text: TextFile, options: ReadOptions) -> bool:
     if _NAMED.search(text.name) or _HEADER.match(text.first_line):
         return True
-    lines = islice(filter(None, (line.strip() for _, line in text.lines())), LINES_SAMPLED)
     try:
-        return bool([_parse(text.name, 0, line) for line in lines])
+        return bool([_parse(text.name, *each) for each in islice(text.filled_lines(), LINES_SAMPLED)])
     except InputError:
         return False
 
 
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
     """All graphs as one, with their vertices numbered one graph after another, and the size of each."""
-    if options.bipartite:
-        raise InputError(text.name, "lists one set of vertices, so --bipartite does not apply")
-    lines = [
-        _parse(text.name, number, line.strip())
-        for number, line in text.lines()
-        if line.strip() and not _HEADER.fullmatch(line.strip())
-    ]
+    lines = [_parse(text.name, *each) for each in text.filled_lines() if not _HEADER.fullmatch(each[1])]
     if not lines:
         raise InputError(text.name, "holds no graph")
     graph, source, target = np.concatenate([_dense_edges(lines), *_sparse_edges(lines)], axis=1)

@@ -62,16 +62,15 @@ def read(text: TextFile, options: ReadOptions, schema: Schema) -> EdgeList:
 
 def _rows(text: TextFile) -> Iterator[tuple[int, str, Row | str]]:
     """Each line's number, its text, and its row or else why it is none."""
-    for number, line in text.lines():
-        if line.strip():
-            try:
-                row = text_problem(line) or _DECODER.decode(line)
-            except (ValueError, RecursionError) as error:
-                row = f"the line is not JSON ({getattr(error, 'msg', 'nested too deeply')})"
-            else:
-                if line.lstrip()[0] not in "[{":
-                    row = f"{excerpt(line)} is neither an object nor an array"
-            yield number, line, dict(enumerate(row)) if isinstance(row, list) else row
+    for number, line in text.filled_lines():
+        try:
+            row = text_problem(line) or _DECODER.decode(line)
+        except (ValueError, RecursionError) as error:
+            row = f"the line is not JSON ({getattr(error, 'msg', 'nested too deeply')})"
+        else:
+            if line[0] not in "[{":
+                row = f"{excerpt(line)} is neither an object nor an array"
+        yield number, line, dict(enumerate(row)) if isinstance(row, list) else row
 
 
 def detect(text: TextFile, options: ReadOptions) -> Schema:
@@ -79,10 +78,7 @@ def detect(text: TextFile, options: ReadOptions) -> Schema:
     rows = [row for _, _, row in first if isinstance(row, dict)]
     if not first:
         return Schema(None, Columns(0, 1, 2))
-    if (
-        sum(_as_text(value) is not None for row in rows for value in row.values()) < 2
-        or first[0][1].strip() in "[{"
-    ):
+    if sum(_as_text(value) is not None for row in rows for value in row.values()) < 2 or first[0][1] in "[{":
         cause = "is not JSON Lines, which has one whole object or array for each edge on a line of its own"
         raise InputError(text.name, cause, first[0][0])
     is_named = any(isinstance(key, str) for key in rows[0])

@@ -22,7 +22,7 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
     dialect = detect_dialect(text, options)
     if dialect.width == 3:  # any row may end with a time
         dialect = replace(dialect, width=4)
-    listed = read_delimited(text, dialect, options)
+    listed = read_delimited(text, options, dialect)
     if kind := _KIND.fullmatch(text.first_line):
         listed.bipartite = kind[1] == "bip"
         listed.detected["directed"] = kind[1] != "sym"

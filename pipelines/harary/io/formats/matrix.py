@@ -2,7 +2,6 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -18,7 +17,7 @@ from ..table.matrices import check_shape, from_entries, positions_in
 from ..table.matrix_names import is_like_adjacency, one_kind
 from .text.blocks import TextFile
 from .text.matrix_layout import DASHES, NO_EDGE, Layout, find_layout, has_diagonal, is_matrix, is_no_edge
-from .text.records import Record, all_records
+from .text.records import Record, text_records
 from .text.sample import Sample, take_sample
 
 
@@ -35,16 +34,14 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
         _Cells(text.name, _with_diagonal_checked(text.name, layout, sample), sample, options),
         [],
     )
-    records = _records(text.after(layout.first_line - 1), sample)
+    records = text_records(text.after(layout.first_line - 1), sample.syntax)
     for record in islice(records, bool(layout.column_names), None):
         row_names.append(record.fields[0] if layout.has_row_names else "")
         cells.add_row(record, len(row_names))
     height, width = len(row_names), cells.width
     if not layout.growth and not _is_shifted(row_names, layout.column_names):
         check_shape(text.name, (height, width), height * width, options)
-    entries = cells.collector.finish(
-        encoding=text.encoding or "utf-8", separator=sample.syntax.separator_name
-    )
+    entries = cells.collector.finish(separator=sample.syntax.separator_name)
     row, column = positions_in(entries, entries.source, height), positions_in(entries, entries.target, width)
     assert entries.value is not None
     cells.resolve_dashes(row, column, entries.value)
@@ -58,14 +55,6 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
             text.name, rows, columns, bool(differ) and is_like_adjacency(row, column, entries.value, height)
         )
     return from_entries(entries, row, column, _ids(text.name, rows, height), _ids(text.name, columns, width))
-
-
-def _records(text: TextFile, sample: Sample) -> Iterator[Record]:
-    for record in all_records(text, sample.syntax):
-        if record.problem:
-            raise InputError(text.name, record.problem, record.line)
-        if record.fields:
-            yield record
 
 
 class _Cells:

@@ -54,8 +54,7 @@ def _read_header(text: TextFile) -> _Header:
     if banner is None:
         raise InputError(text.name, "is not a real, integer or pattern matrix in Matrix Market's form", 1)
     layout, field, symmetry = banner.groups()
-    data_lines = ((number, line) for number, line in text.lines() if line.strip()[:1] not in "%")
-    number, line = next(data_lines, (1, ""))
+    number, line = next(text.filled_lines("%"), (1, ""))
     words, wanted = line.split(), 3 if layout == "coordinate" else 2
     if len(words) != wanted or not all(re.fullmatch("[0-9]{1,18}", word) for word in words):
         raise InputError(text.name, f"the matrix's {wanted} sizes are missing", number)
@@ -74,7 +73,7 @@ def _check_count(text: TextFile, header: _Header, found: int) -> None:
 
 def _read_coordinates(text: TextFile, header: _Header, options: ReadOptions) -> EdgeList:
     columns = Columns(0, 1, None if header.field == "pattern" else 2)
-    listed = read_delimited(text, Dialect(Syntax(BLANKS, "", "%"), columns, len(columns.used)), options)
+    listed = read_delimited(text, options, Dialect(Syntax(BLANKS, "", "%"), columns, len(columns.used)))
     _check_count(text, header, len(listed) + len(listed.bad_rows))
     return listed
 
@@ -88,10 +87,9 @@ def _read_array(text: TextFile, header: _Header, options: ReadOptions) -> EdgeLi
         for row in range(1 if header.symmetry == "general" else column, height + 1)
     )
     collector, found = Collector(text.name, options), 0
-    for number, line in text.lines():
-        if line.strip()[:1] not in "%":
-            found += 1
-            if cell := next(cells, None):
-                collector.add_row(number, str(cell[0]), str(cell[1]), line, line)
+    for number, line in text.filled_lines("%"):
+        found += 1
+        if cell := next(cells, None):
+            collector.add_row(number, str(cell[0]), str(cell[1]), line, line)
     _check_count(text, header, found)
     return collector.finish()

@@ -16,6 +16,6 @@ def recognises(text: TextFile, options: ReadOptions) -> bool:
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
     if not recognises(text, options):
         raise InputError(text.name, "does not start with the line MULTICUT")
-    keyword_line = next(number for number, line in text.lines() if line.strip())
+    keyword_line, _ = next(text.filled_lines())
     dialect = Dialect(Syntax(BLANKS, "", "#%"), Columns(0, 1, 2), 3)
-    return read_delimited(text.after(keyword_line), dialect, options)
+    return read_delimited(text.after(keyword_line), options, dialect)

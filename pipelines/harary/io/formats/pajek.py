@@ -18,7 +18,7 @@ from ..table.ids import ids_from_text
 from ..table.matrices import check_declared_vertices, positions_in
 from .relations import Relations
 from .text.blocks import TextFile
-from .text.records import text_problem
+from .text.records import text_lines
 
 _VERTICES = re.compile(r"(?i)\*vertices\s+([0-9]{1,18})(?:\s+([0-9]{1,18}))?")
 _LABEL = re.compile(r'([0-9]{1,18})(?:\s+(?:"([^"]*)"|([^"\s]\S*))(?:\s.*)?)?')
@@ -32,18 +32,15 @@ _NOT_THE_NETWORK = {"*network", "*partition", "*vector", "*permutation", "*clust
 
 
 def recognises(text: TextFile, options: ReadOptions) -> bool:
-    first = next((line for _, line in text.lines() if line.strip()[:1] not in "%"), "")
-    return bool(re.match(r"(?i)\s*\*(vertices|network)(\s|$)", first))
+    first = next(text.filled_lines("%"), (0, ""))[1]
+    return bool(re.match(r"(?i)\*(vertices|network)(\s|$)", first))
 
 
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
     network = _Network(text, Collector(text.name, options), options)
-    for number, line in text.lines():
-        if line.strip()[:1] not in "%":
-            network.read_line(number, line.strip())
-    entries = network.collector.finish(
-        encoding=text.encoding or "utf-8", directed=network.has_arcs, **network.relations.finish()
-    )
+    for number, line in text_lines(text, "%"):
+        network.read_line(number, line)
+    entries = network.collector.finish(directed=network.has_arcs, **network.relations.finish())
     if network.has_negative_entries:
         entries.warnings.append(
             f"In the lists of {text.name}, an entry such as -3 is read as a negative tie to 3."
@@ -80,8 +77,6 @@ class _Network:
         self._name, self._section, self._matrix_cells, self._relation = text.name, "", 0, ""
 
     def read_line(self, number: int, line: str) -> None:
-        if problem := text_problem(line):
-            raise InputError(self._name, problem, number)
         if line.startswith("*"):
             self._start_section(number, line)
         elif self._section == "*vertices":

@@ -22,25 +22,8 @@ from ..table.typed import SAMPLE_ROWS, read_columns, sample_of, text_bytes, type
 from .text.blocks import TextFile
 
 
-def recognises(text: TextFile, options: ReadOptions) -> bool:
-    return is_parquet(text.file) or (text.file.head.startswith(b"PAR1") and b"\0" in text.file.head)
-
-
 def is_parquet(file: InputFile) -> bool:
-    return file.head.startswith((b"PAR1\x15", b"PARE"))
-
-
-@contextmanager
-def explaining_damage(file: InputFile, options: ReadOptions) -> Iterator[None]:
-    """A file that is named like Parquet may be text. If it is not that either, no flag for text will help."""
-    try:
-        yield
-    except InputError:
-        if options.format or is_parquet(file) or not file.name.lower().endswith(".parquet"):
-            raise
-        raise InputError(
-            file.name, "is not a whole Parquet file: its first bytes are damaged or missing"
-        ) from None
+    return file.head.startswith(b"PAR1\x15")
 
 
 def whole_table(file: InputFile) -> pa.Table:

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
@@ -32,7 +31,7 @@ _SCALAR = re.compile(r"""np\.\w+\((.*)\)""")
 
 
 def recognises(text: TextFile, options: ReadOptions) -> bool:
-    first = [line for _, line in islice(_lines(text), LINES_SAMPLED)]
+    first = [line for _, line in islice(text.filled_lines("#"), LINES_SAMPLED)]
     is_whole = [bool(_DICT.fullmatch(line) or _printed(line)) for line in first]
     has_ends = bool(first) and _edge(0, first[0]).problem is None
     return (
@@ -41,13 +40,7 @@ def recognises(text: TextFile, options: ReadOptions) -> bool:
 
 
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
-    listed = read_edges(text.name, (_edge(*each) for each in _lines(text)), options)
-    listed.detected["encoding"] = text.encoding or "utf-8"
-    return listed
-
-
-def _lines(text: TextFile) -> Iterator[tuple[int, str]]:
-    return ((number, line.strip()) for number, line in text.lines() if line.strip()[:1] not in "#")
+    return read_edges(text.name, (_edge(*each) for each in text.filled_lines("#")), options)
 
 
 def _printed(line: str) -> re.Match[str] | None:

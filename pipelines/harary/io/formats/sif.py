@@ -47,7 +47,7 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
         else:
             for target in fields[2:]:
                 collector.add_row(number, fields[0], target, fields[1], line)
-    listed = collector.finish(encoding=text.encoding or "utf-8")
+    listed = collector.finish()
     listed.vertices = ids_from_text(text_array(alone))
     return listed
 

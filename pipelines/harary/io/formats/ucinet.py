@@ -66,7 +66,7 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
         text, header, lines, relations, collector
     )
     is_whole = header.form not in ("upperhalf", "lowerhalf")
-    listed = collector.finish(encoding=text.encoding or "utf-8", directed=is_whole, **relations.finish())
+    listed = collector.finish(directed=is_whole, **relations.finish())
     _merge_spellings(listed, header)
     listed.bipartite = header.form.endswith("2") or (rows.size, set(rows.labels)) != (
         columns.size,

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from ...core.errors import InputError, OptionError, UsageError
-from ...io.formats.text.encoding import narrow_encoding, wide_encoding
+from ...io.formats.text.encoding import detect_encoding
 
 MAX_BYTES = 4 * 2**20
 MAX_VALUES = 500_000
@@ -80,7 +80,7 @@ def read_document(file: Path) -> Section:
     if len(data) > MAX_BYTES:
         raise InputError(file, f"a config can be at most {MAX_BYTES // 2**20} MiB")
     try:
-        text = data.decode(wide_encoding(data) or narrow_encoding(data)).removeprefix("\ufeff")
+        text = data.decode(detect_encoding(data)).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         raise InputError(file, f"is not {error.encoding} text throughout; save it as UTF-8") from None
     document = parse_yaml(_BLANKS.sub(_as_spaces, text), str(file), file.parent)

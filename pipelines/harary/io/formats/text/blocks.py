@@ -2,9 +2,10 @@
 
 import codecs
 import copy
+import io
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from ....core.errors import InputError
 from ....core.options.reading import ReadOptions
 from ...limits import MAX_LINE_BYTES
 from ...open import InputFile
-from .encoding import WESTERN, narrow_encoding, wide_encoding
+from .encoding import detect_encoding
 
 SMALL_BLOCK = 64 << 10
 BYTE_ORDER_MARK = "\ufeff"
@@ -26,11 +27,10 @@ class Block(NamedTuple):
     data: bytes
     lines: range  # their numbers, from 1
 
-    def text_lines(self) -> list[str]:
-        """The lines without their ends. A byte that is not UTF-8 becomes a lone surrogate."""
-        text = self.data.decode(errors="surrogateescape")
-        lines = text.split("\n")[:-1]
-        return [line.lstrip(BYTE_ORDER_MARK) for line in lines] if BYTE_ORDER_MARK in text else lines
+    def numbered_lines(self) -> Iterator[tuple[int, str]]:
+        """Each line's number, and its text without the end. A byte that is not UTF-8 becomes a surrogate."""
+        lines = self.data.decode(errors="surrogateescape").split("\n")[:-1]
+        return zip(self.lines, (line.lstrip(BYTE_ORDER_MARK) for line in lines), strict=True)
 
     def cut(self, line_count: int) -> tuple["Block", "Block"]:
         """The first `line_count` lines, and the others."""
@@ -48,42 +48,37 @@ class Block(NamedTuple):
 
 
 class TextFile:
-    """A file as text. Unless it is named or wide, the first block that is not ASCII shows the encoding."""
+    """A file as text. Unless the options name its encoding, the first chunk that is not ASCII shows it."""
 
     def __init__(self, file: InputFile, options: ReadOptions) -> None:
-        self.file, self.name = file, file.name
-        self.encoding = options.encoding or wide_encoding(file.head)
-        self._is_guessed = self.encoding is None
+        self.file, self.name, self.encoding = file, file.name, options.encoding
         self._skipped_lines = options.skip_lines or 0
 
     def blocks(self, size: int) -> Iterator[Block]:
         """Blocks of about `size` bytes, after the lines that the options skip. The first one is small."""
         line, rest = 1, b""
-        chunks = self._chunks(size)
-        while (chunk := next(chunks, None)) is not None or rest:
-            data, rest = _whole_lines(rest, chunk)
+        for chunk in chain(self._with_line_feeds(size), [None]):
+            if chunk is None:
+                chunk = b"\n" if rest else b""
+            end = chunk.rfind(b"\n") + 1
+            block = _block(b"".join((rest, memoryview(chunk)[:end])) if end else b"", line)
+            line, rest = block.lines.stop, chunk[end:] if end else rest + chunk
             if len(rest) > MAX_LINE_BYTES:
                 cause = f"the line is longer than the limit of {MAX_LINE_BYTES >> 20} MiB"
-                raise InputError(self.name, cause, _block(data, line).lines.stop)
-            block = _block(data, line)
-            line = block.lines.stop
+                raise InputError(self.name, cause, line)
             if block.lines.start <= self._skipped_lines:
                 _, block = block.cut(min(len(block.lines), self._skipped_lines + 1 - block.lines.start))
             if block.data:
-                yield self._in_utf8(block) if self._is_guessed and not block.data.isascii() else block
+                yield block
 
     @cached_property
     def start(self) -> str:
         """The first lines, even if one of them is too long to be a row."""
-        decoder = codecs.getincrementaldecoder(self.encoding or "utf-8")("replace")
-        with suppress(UnicodeError):
-            return decoder.decode(self.file.head).lstrip(BYTE_ORDER_MARK)
-        return ""
+        return next(self._with_line_feeds(SMALL_BLOCK), b"").decode(errors="replace").lstrip(BYTE_ORDER_MARK)
 
     @cached_property
     def first_line(self) -> str:
-        """The first line that is not blank, without the blanks around it."""
-        return next((line.strip() for _, line in self.lines() if line.strip()), "")
+        return next(self.filled_lines(), (0, ""))[1]
 
     def after(self, line: int) -> "TextFile":
         """This file from the line after `line`."""
@@ -95,50 +90,36 @@ class TextFile:
         """Each line's number and text. Long runs of blank lines are left out."""
         for block in self.blocks(SMALL_BLOCK):
             if not block.data.isspace():
-                yield from zip(block.lines, block.text_lines(), strict=True)
+                yield from block.numbered_lines()
 
-    def _chunks(self, size: int) -> Iterator[bytes]:
-        if self._is_guessed or self.encoding == "utf-8":
-            yield from self.file.chunks(size)
-            return
-        try:
-            for text in codecs.iterdecode(self.file.chunks(size), str(self.encoding), "harary.mark"):
-                yield text.encode(errors="surrogateescape")
-        except UnicodeError:
-            raise InputError(self.name, f"is not {self.encoding} text; see --encoding") from None
+    def filled_lines(self, comments: str = "") -> Iterator[tuple[int, str]]:
+        """The lines that are not blank and start with none of `comments`, without the blanks around them."""
+        return ((number, line.strip()) for number, line in self.lines() if line.strip()[:1] not in comments)
 
-    def _in_utf8(self, block: Block) -> Block:
-        self.encoding = self.encoding or narrow_encoding(block.data)
-        if self.encoding == "utf-8":
-            return block
-        if self.encoding == WESTERN and _has_utf8(block.data):
-            line = block.lines.start + list(map(_has_utf8, block.data.split(b"\n"))).index(True)
-            raise InputError(self.name, "is neither all UTF-8 nor all Windows-1252; give --encoding", line)
-        text = block.data.decode(self.encoding, "harary.mark")
-        return Block(text.encode(errors="surrogateescape"), block.lines)
+    def _with_line_feeds(self, size: int) -> Iterator[bytes]:
+        ends = io.IncrementalNewlineDecoder(None, translate=True)
+        for chunk in self._in_utf8(size):
+            if b"\r" in chunk or ends.getstate()[1]:
+                # Writing CRLF through a Windows text stream doubles the return. Latin-1 keeps every byte.
+                chunk = ends.decode(chunk.replace(b"\r\r\n", b"\n").decode("latin-1")).encode("latin-1")
+            yield chunk
 
-
-def _has_utf8(data: bytes) -> bool:
-    return not data.decode(errors="ignore").isascii()
+    def _in_utf8(self, size: int) -> Iterator[bytes]:
+        chunks = self.file.chunks(size)
+        for chunk in chunks:
+            if self.encoding is None and (not chunk.isascii() or b"\0" in self.file.head):
+                chunk += next(chunks, b"")  # it may have ended within its first such word
+                self.encoding = detect_encoding(chunk)
+            if self.encoding is None or self.encoding == "utf-8":
+                yield chunk
+                continue
+            try:
+                for text in codecs.iterdecode(chain([chunk], chunks), self.encoding, "harary.mark"):
+                    yield text.encode(errors="surrogateescape")
+            except UnicodeError:
+                raise InputError(self.name, f"is not {self.encoding} text; see --encoding") from None
 
 
 def _block(data: bytes, first_line: int) -> Block:
     line_count = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
     return Block(data, range(first_line, first_line + line_count))
-
-
-def _whole_lines(rest: bytes, chunk: bytes | None) -> tuple[bytes, bytes]:
-    """The whole lines of `rest` + `chunk`, and what is left over. No chunk means the end of the file."""
-    if chunk is None:
-        data, rest = rest + b"\n", b""
-    else:
-        # A return at the chunk's end is no place to cut: its feed may come with the next chunk.
-        end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -2) + 1
-        if end == 0:
-            return b"", rest + chunk
-        data, rest = b"".join((rest, memoryview(chunk)[:end])), chunk[end:]
-    if b"\r" in data:
-        # Two returns before a feed are what writing CRLF through a Windows text stream leaves.
-        data = data.replace(b"\r\n", b"\n")
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
-    return data, rest

@@ -1,39 +1,32 @@
 """Tells the encoding of text that does not name one."""
 
-import json
 import re
-from itertools import islice
+from itertools import groupby, islice
 
-WESTERN = "cp1252"
-OF_WINDOWS = (WESTERN, "cp1251", "gb18030", "cp932")
+ENCODINGS = "utf-8 utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1252 cp1251 gb18030 cp932"
 LINES_SAMPLED = 1000
-
-# Three letters of another alphabet, or two of Shift JIS. Accents do not stand so close.
-_NOT_LATIN = re.compile(rb"[\x80-\xff]{3}|[\x81-\x9f].[\x81-\x9f]")
+LATIN_START = b"source target sign "  # without a few plain words, chardet takes a lone accent for Cyrillic
 
 
-def wide_encoding(head: bytes) -> str | None:
-    """The kind of UTF-16 or UTF-32 that a file's first bytes show, if any."""
-    found = json.detect_encoding(head)
-    return None if found.startswith("utf-8") else found
-
-
-def narrow_encoding(data: bytes) -> str:
-    """UTF-8 if the first line that is not ASCII is so, or else a code page of Windows.
-
-    chardet knows prose. It gets the distinct words without the digits and separators between them, and it is
-    not asked about a few accents, which it often takes for Cyrillic.
-    """
-    lines = list(islice((line for line in data.splitlines() if not line.isascii()), LINES_SAMPLED))
-    if not lines or is_utf8(lines[0]):
-        return "utf-8"
-    words = (word for line in lines for word in re.split(rb"[\0-/]+", line) if not word.isascii())
-    sample = b" ".join(dict.fromkeys(words))
-    if not _NOT_LATIN.search(sample):
-        return WESTERN
+def detect_encoding(data: bytes) -> str:
+    if data.isascii() and b"\0" not in data:
+        return "utf-8"  # without the time that chardet takes to load
     import chardet
 
-    return str(chardet.detect(sample, include_encodings=OF_WINDOWS, compat_names=False)["encoding"])
+    sample = data if b"\0" in data else _words(data)  # zero bytes are what shows UTF-16 and UTF-32
+    found = chardet.detect(sample, include_encodings=ENCODINGS.split(), compat_names=False)
+    return found["encoding"] or "utf-8"
+
+
+def _words(data: bytes) -> bytes:
+    """The distinct words of the first lines that are not ASCII. chardet knows prose, and not tables.
+
+    The sample ends where UTF-8 does, so that one damaged line is reported and does not garble the others.
+    """
+    lines = (line for line in data.splitlines() if not line.isascii())
+    _, alike = next(groupby(lines, is_utf8), (True, ()))
+    words = re.split(rb"[\0-/:-?]+", b" ".join(islice(alike, LINES_SAMPLED)))
+    return LATIN_START + b",".join(word for word in dict.fromkeys(words) if not word.isdigit())
 
 
 def is_utf8(data: bytes) -> bool:

@@ -30,7 +30,7 @@ SPLIT_INTO = 16
 SMALLEST_BLOCK = 4 << 10
 
 
-def read_delimited(text: TextFile, dialect: Dialect, options: ReadOptions) -> EdgeList:
+def read_delimited(text: TextFile, options: ReadOptions, dialect: Dialect) -> EdgeList:
     reader = _Reader(text, dialect, options)
     if options.reader == "cudf":
         reader.read_with_cudf()
@@ -85,7 +85,7 @@ class _Reader:
 
     def finish(self) -> EdgeList:
         self._add_records(self._splitter.split([], final=True))
-        listed = self._collector.finish(encoding=self._text.encoding or "utf-8", **self._dialect.described())
+        listed = self._collector.finish(**self._dialect.described())
         listed.positions = self._dialect.columns.used
         listed.extra_names = self._dialect.columns.extra_names(self._dialect.names)
         listed.warnings += self._dialect.warnings
@@ -101,8 +101,7 @@ class _Reader:
             for each in smaller:
                 self._add(each, parse_with_arrow(each, self._dialect, self._collector.values))
         else:
-            lines = zip(block.lines, block.text_lines(), strict=True)
-            self._add_records(self._splitter.split(lines, final=False))
+            self._add_records(self._splitter.split(block.numbered_lines(), final=False))
 
     def _add_records(self, records: Iterable[Record]) -> None:
         read_records(self._text.name, records, self._dialect, self._collector)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from ....core.errors import InputError
@@ -166,11 +167,15 @@ class RecordSplitter:
         return len(lines)
 
 
-def all_records(text: TextFile, syntax: Syntax) -> Iterator[Record]:
+def text_records(text: TextFile, syntax: Syntax) -> Iterator[Record]:
+    """Each record that has fields, for tables in which no row can be passed over."""
     splitter = RecordSplitter(syntax)
-    for block in text.blocks(SMALL_BLOCK):
-        yield from splitter.split(zip(block.lines, block.text_lines(), strict=True), final=False)
-    yield from splitter.split([], final=True)
+    for block in chain(text.blocks(SMALL_BLOCK), [None]):
+        for record in splitter.split(block.numbered_lines() if block else [], final=block is None):
+            if record.problem:
+                raise InputError(text.name, record.problem, record.line)
+            if record.fields:
+                yield record
 
 
 def text_problem(text: str) -> str | None:
@@ -183,9 +188,9 @@ def text_problem(text: str) -> str | None:
     return "the line is not text in the file's encoding; see --encoding"
 
 
-def text_lines(text: TextFile) -> Iterator[tuple[int, str]]:
-    """Each line with its number, for formats in which no line can be passed over."""
-    for number, line in text.lines():
+def text_lines(text: TextFile, comments: str = "") -> Iterator[tuple[int, str]]:
+    """The filled lines with their numbers, for formats in which no line can be passed over."""
+    for number, line in text.filled_lines(comments):
         if problem := text_problem(line):
             raise InputError(text.name, problem, number)
         yield number, line
