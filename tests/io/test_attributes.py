@@ -85,7 +85,7 @@ def test_a_column_becomes_numbers_only_if_that_loses_nothing(read):
         (b"PAR1 cut short", "not a whole Parquet file"),
         ({"id": [1.0, 2.0], "x": [1, 2]}, "must be integers or text"),
         ({"id": [1, None], "x": [1, 2]}, "row 2: the id .* is empty"),
-        ({"id": [4, 5, 4], "x": [1, 2, 3]}, "row 3: the id '4' is also in row 1"),
+        ({"id": [4, 5, 4], "x": [1, 2, 3]}, "row 3: the id '4' is also on row 1"),
     ],
 )
 def test_mistakes_name_the_place_and_the_cause(read, content, words):

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from harary_kernels.runtime.device import Array
 
+from ..core.arrays import arrow
 from ..core.errors import InputError
 
 EXCERPT_LENGTH = 60
@@ -56,34 +57,25 @@ class Columns(NamedTuple):
     def used(self) -> tuple[int, ...]:
         return (self.source, self.target) if self.sign is None else (self.source, self.target, self.sign)
 
-    def described(self, names: Sequence[str] | None) -> dict[str, str | int]:
-        """Each used column's name, or its number from 1."""
-        roles = zip(ROLES, self.used, strict=False)
-        return {role: names[index] if names else index + 1 for role, index in roles}
-
-    def sign_name(self, names: Sequence[str] | None) -> str:
-        return names[self.sign] if names and self.sign is not None else ""
-
-    def extra_names(self, names: Sequence[str] | None) -> list[str]:
-        return [(names[index] if names else "") or f"column_{index + 1}" for index in self.extra]
-
-    def warnings(self, names: Sequence[str] | None) -> list[str]:
-        if not names or self.sign is None or self.unused_weight is None:
-            return []
-        sign, weight = excerpt(names[self.sign]), excerpt(names[self.unused_weight])
-        return [
-            f"The values come from the column {sign}, and {weight} is not used; --columns chooses otherwise."
-        ]
-
 
 class Schema(NamedTuple):
     """The columns of a table, and those in use."""
 
-    names: list[str] | None
+    names: Sequence[str] | None
     columns: Columns
 
+    def name_of(self, index: int | None) -> str:
+        return self.names[index] if self.names and index is not None else ""
+
     def described(self) -> dict[str, Any]:
-        return {"columns": self.columns.described(self.names)}
+        """Each used column's name, or its number from 1."""
+        roles = zip(ROLES, self.columns.used, strict=False)
+        return {"columns": {role: self.names[index] if self.names else index + 1 for role, index in roles}}
+
+    def warnings(self) -> list[str]:
+        sign, weight = map(self.name_of, (self.columns.sign, self.columns.unused_weight))
+        cause = f"The values come from the column {excerpt(sign)}, and {excerpt(weight)} is not used"
+        return [f"{cause}; --columns chooses otherwise."] if weight else []
 
 
 class BadRow(NamedTuple):
@@ -116,6 +108,13 @@ class EdgeList:
 
     def __len__(self) -> int:
         return len(self.source)
+
+    def keep(self, rows: np.ndarray) -> None:
+        """Drop all but the rows of these indices, which keep their places. They must be on the host."""
+        columns, locate = (self.source, self.target, *self.extra), self.locate
+        self.source, self.target, *self.extra = (column.take(arrow(rows)) for column in columns)
+        self.value = None if self.value is None else self.value[rows]
+        self.locate = None if locate is None else lambda row: locate(int(rows[row]))
 
     def place_of(self, row: int, name: str = "") -> Place:
         """Where the row of index `row` is in the input `name`."""

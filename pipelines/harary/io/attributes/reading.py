@@ -1,6 +1,8 @@
 """Reads a table of attributes and checks its ids, before any graph is read."""
 
+from array import array
 from collections.abc import Sequence
+from itertools import islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -8,14 +10,20 @@ import pyarrow.compute as pc
 from ...core.arrays import TEXT, text_array
 from ...core.errors import InputError
 from ...core.options.base import reject_unknown
+from ...core.options.reading import ReadOptions
 from ...core.paths import Given
+from ..edge_list import Place
 from ..formats.parquet import whole_table
-from ..formats.text.table import read_table
+from ..formats.text.blocks import TextFile
+from ..formats.text.records import Syntax, text_records
+from ..formats.text.sample import EXCEL_HINT, VISIBLE_SEPARATORS
 from ..open import InputFile
 from ..source import Source
 from ..table.ids import as_integers
 from .keys import first_repeat, keys_of, part_column
 
+MAX_TEXT_BYTES = 1 << 30
+ROWS_AT_ONCE = 1024
 USUAL_KEYS = ("node", "id", "vertex", "node_id", "vertex_id")
 NAMES = ("name", "label")
 MISSING = r"^(|NA|NaN|nan|N/A|#N/A|NULL|null)$"
@@ -44,9 +52,37 @@ def read_attributes(path: Given, key: str | None = None) -> pa.Table:
 
 def _read_file(file: InputFile) -> tuple[pa.Table, Sequence[int] | None]:
     try:
-        return (whole_table(file), None) if file.head.startswith(b"PAR1") else read_table(file)
+        return (
+            (whole_table(file), None)
+            if file.head.startswith(b"PAR1")
+            else _read_text(TextFile(file, ReadOptions()))
+        )
     except InputError as error:  # the flags that it advises are for the edges
         raise InputError(error.source, error.cause.partition(";")[0], error.line) from None
+
+
+def _read_text(text: TextFile) -> tuple[pa.Table, Sequence[int]]:
+    """Every column as text, and the line on which each row starts. The header shows the separator."""
+    hint, unquoted = EXCEL_HINT.fullmatch(text.first_line), "".join(text.first_line.split('"')[::2])
+    separator = hint[1] if hint else "\t" if "\t" in unquoted else max(VISIBLE_SEPARATORS, key=unquoted.count)
+    rows = islice(text_records(text, Syntax(separator, '"', "")), bool(hint), None)
+    if (header := next(rows, None)) is None:
+        raise InputError(text.name, "the file is empty")
+    width, lines = len(header.fields), array("q")
+    columns: list[list[pa.Array]] = [[] for _ in header.fields]
+    while batch := list(islice(rows, ROWS_AT_ONCE)):
+        if text.file.reached > MAX_TEXT_BYTES:
+            raise InputError(text.name, f"holds over {MAX_TEXT_BYTES >> 30} GiB of text: save it as Parquet")
+        for line, row, fields, _ in batch:
+            if not len(fields) <= width <= row.count(separator) + 1:
+                raise InputError(
+                    text.name, f"this row has {len(fields)} fields, and the header {width}", line
+                )
+            fields += [""] * (width - len(fields))
+            lines.append(line)
+        for index, column in enumerate(columns):
+            column.append(text_array([row.fields[index].strip() for row in batch]))
+    return pa.table([pa.chunked_array(column, TEXT) for column in columns], names=header.fields), lines
 
 
 def _named(table: pa.Table, file: str) -> pa.Table:
@@ -92,19 +128,15 @@ def _null_where(texts: pa.Array, pattern: str) -> pa.Array:
 
 
 def _check_ids(table: pa.Table, file: str, lines: Sequence[int] | None) -> None:
-    def error(row: int, cause: str) -> InputError:
-        return (
-            InputError(file, f"row {row + 1}: {cause}")
-            if lines is None
-            else InputError(file, cause, lines[row])
-        )
+    def place(row: int) -> Place:
+        return Place(file, row + 1, "row") if lines is None else Place(file, lines[row])
 
     ids = table.column(0).combine_chunks()
     if not len(ids):
         raise InputError(file, "has a header but no rows")
     if len(empty := pc.indices_nonzero(_null_where(ids, "^$").is_null())):
-        raise error(empty[0].as_py(), f"the id in column {table.column_names[0]!r} is empty")
+        raise place(empty[0].as_py()).error(f"the id in column {table.column_names[0]!r} is empty")
     if repeat := first_repeat(keys_of(ids, part_column(table))):
-        first, again = repeat
-        place = f"in row {first + 1}" if lines is None else f"on line {lines[first]}"
-        raise error(again, f"the id {ids[again].as_py()!r} is also {place}. Keep one row for each vertex")
+        first, again = map(place, repeat)
+        cause = f"the id {ids[repeat[1]].as_py()!r} is also on {first.unit} {first.number}"
+        raise again.error(f"{cause}. Keep one row for each vertex")

@@ -34,7 +34,7 @@ def read(text: TextFile, options: ReadOptions, schema: Schema) -> EdgeList:
     names, columns = schema
     keys = [names[index] if names else index for index in columns.used]
     extra = [names[index] if names else index for index in columns.extra]
-    collector = Collector(text.name, options, columns.sign is not None, sign_name=columns.sign_name(names))
+    collector = Collector(text.name, options, schema)
     for number, line, row in _rows(text):
         if isinstance(row, str):
             collector.reject(number, row, line)
@@ -54,10 +54,7 @@ def read(text: TextFile, options: ReadOptions, schema: Schema) -> EdgeList:
         else:
             others = [_as_text(row.get(key)) or "" for key in extra]
             collector.add_row(number, fields[0] or "", fields[1] or "", fields[-1] or "", line, others)
-    listed = collector.finish(columns=columns.described(names))
-    listed.extra_names = columns.extra_names(names)
-    listed.warnings += columns.warnings(names)
-    return listed
+    return collector.finish()
 
 
 def _rows(text: TextFile) -> Iterator[tuple[int, str, Row | str]]:

@@ -22,7 +22,6 @@ from .text.records import text_lines
 
 _VERTICES = re.compile(r"(?i)\*vertices\s+([0-9]{1,18})(?:\s+([0-9]{1,18}))?")
 _LABEL = re.compile(r'([0-9]{1,18})(?:\s+(?:"([^"]*)"|([^"\s]\S*))(?:\s.*)?)?')
-_NUMBER = re.compile(r"[0-9]{1,18}")
 
 # Words that say how to draw an edge, and may stand where its value is left out.
 _DRAWING_KEY = re.compile(r"(?i)[cwplsa]|ap|l[prca]|lphi|fos|font|[hak][12]|\[.*")
@@ -153,11 +152,7 @@ class _Network:
             )
 
     def _add(self, number: int, source: str, target: str, value: str | None, line: str) -> None:
-        if all(_NUMBER.fullmatch(end) and 1 <= int(end) <= self.size for end in (source, target)):
+        if ends := self.collector.numbered_ends(number, (source, target), self.size, line):
             self.has_values |= value is not None
             self.has_arcs |= not self._section.startswith("*edges")
-            self.relations.add_row(number, source, target, value or "1", line)
-        else:
-            self.collector.reject(
-                number, f"{excerpt(line)} does not join two of the vertices 1 to {self.size:,}", line
-            )
+            self.relations.add_row(number, ends[0], ends[1], value or "1", line)

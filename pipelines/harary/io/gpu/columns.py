@@ -12,7 +12,7 @@ from harary_kernels.runtime.histograms import count_true
 
 from ...core.libcudf import as_cupy
 from ...core.options.reading import ReadOptions
-from ..edge_list import Columns, EdgeList
+from ..edge_list import Columns, EdgeList, Schema
 from ..table.collecting import Collector, RowBatch
 from ..table.typed import weights_agree
 from ..table.values import ValueReader, Values
@@ -40,7 +40,7 @@ def read_segments(
     ):
         columns = Columns(columns.source, columns.target, weight)
     types = {_type_name(segments[0][end]) for end in columns.used[:2]}
-    collector, rows = Collector(name, options, signed=sign is not None, unit="row"), 0
+    collector, rows = Collector(name, options, Schema(header, columns), "row"), 0
     while segments:
         segment = segments.pop(0)
         source, target = _ids(segment[columns.source]), _ids(segment[columns.target])
@@ -51,8 +51,7 @@ def read_segments(
             RowBatch(source, target, values, range(rows + 1, (rows := rows + len(source)) + 1))
         )
     id_type = pa.type_for_alias(*types) if len(types) == 1 and "string" not in types else None
-    listed = collector.finish(columns=columns.described(header))
-    return replace(listed, id_type=id_type, warnings=columns.warnings(header))
+    return replace(collector.finish(), id_type=id_type)
 
 
 def _type_name(column: plc.Column) -> str:

@@ -16,22 +16,39 @@ from .matrices import read_sparse
 from .networks import read_igraph, read_networkx
 
 
+def _read_cudf(name: str, frame: Any, options: ReadOptions) -> EdgeList:
+    from ..gpu.frames import read_frame
+
+    return read_frame(name, frame, options)
+
+
+def _read_cugraph(name: str, graph: Any, options: ReadOptions) -> EdgeList:
+    from ..gpu.graphs import read_cugraph
+
+    return read_cugraph(name, graph, options)
+
+
+# Each kind's reader and, unless `kind_of` knows it otherwise, its library and its types there.
+_KINDS: dict[str, tuple[Callable[[str, Any, ReadOptions], EdgeList], str, list[str]]] = {
+    "cuGraph graph": (_read_cugraph, "cugraph", ["Graph"]),
+    "pandas frame": (read_pandas, "pandas", ["DataFrame"]),
+    "pandas series": (read_series, "pandas", ["Series"]),
+    "cuDF frame": (_read_cudf, "cudf", ["DataFrame"]),
+    "Polars frame": (read_polars, "polars", ["DataFrame", "LazyFrame"]),
+    "SciPy matrix": (read_sparse, "scipy.sparse", ["sparray", "spmatrix"]),
+    "NetworkX graph": (read_networkx, "networkx", ["Graph"]),
+    "igraph graph": (read_igraph, "igraph", ["Graph"]),
+    "array": (read_array, "", []),
+    "Arrow table": (read_arrow, "", []),
+    "list of edges": (read_list, "", []),
+}
+
+
 def kind_of(source: Any) -> str:
     """What `source` is, in words that also serve as its name."""
-    for module, types, kind in (
-        ("cugraph", ["Graph"], "cuGraph graph"),
-        ("pandas", ["DataFrame"], "pandas frame"),
-        ("pandas", ["Series"], "pandas series"),
-        ("cudf", ["DataFrame"], "cuDF frame"),
-        ("polars", ["DataFrame", "LazyFrame"], "Polars frame"),
-        ("scipy.sparse", ["sparray", "spmatrix"], "SciPy matrix"),
-        ("networkx", ["Graph"], "NetworkX graph"),
-        ("igraph", ["Graph"], "igraph graph"),
-    ):
-        # An object of a library that nobody has imported cannot exist.
-        if module in sys.modules and isinstance(
-            source, tuple(getattr(sys.modules[module], name) for name in types)
-        ):
+    for kind, (_, library, types) in _KINDS.items():
+        module = sys.modules.get(library)  # an object of a library that nobody has imported cannot exist
+        if module and isinstance(source, tuple(getattr(module, name) for name in types)):
             return kind
     if isinstance(source, np.ndarray) or device_of(source) is GPU:
         return "array"
@@ -66,33 +83,6 @@ def read_object(source: Any, options: ReadOptions, name: str | None = None) -> E
         raise InputError(name, "an object has no relations for relation to choose from")
     if options.format not in (None, "edges", "matrix"):
         raise InputError(name, "the format of an object is edges or matrix")
-    listed = _READERS[kind](name, source, options)
+    listed = _KINDS[kind][0](name, source, options)
     listed.detected = {"format": kind} | listed.detected
     return listed
-
-
-def _read_cudf(name: str, frame: Any, options: ReadOptions) -> EdgeList:
-    from ..gpu.frames import read_frame
-
-    return read_frame(name, frame, options)
-
-
-def _read_cugraph(name: str, graph: Any, options: ReadOptions) -> EdgeList:
-    from ..gpu.graphs import read_cugraph
-
-    return read_cugraph(name, graph, options)
-
-
-_READERS: dict[str, Callable[[str, Any, ReadOptions], EdgeList]] = {
-    "pandas frame": read_pandas,
-    "pandas series": read_series,
-    "Polars frame": read_polars,
-    "Arrow table": read_arrow,
-    "cuDF frame": _read_cudf,
-    "array": read_array,
-    "list of edges": read_list,
-    "SciPy matrix": read_sparse,
-    "NetworkX graph": read_networkx,
-    "igraph graph": read_igraph,
-    "cuGraph graph": _read_cugraph,
-}

@@ -12,7 +12,7 @@ import pyarrow as pa
 from ...core.arrays import arrow, text_array
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ..edge_list import BadRow, EdgeList, Ids, Place
+from ..edge_list import BadRow, EdgeList, Ids, Place, Schema, excerpt
 from ..limits import MAX_BAD_ROWS, MAX_ID_BYTES, MAX_ROWS
 from .ids import ids_from_text
 from .joining import concatenate_ids, concatenate_values
@@ -32,26 +32,25 @@ class RowBatch(NamedTuple):
     extra: Sequence[pa.Array] = ()
 
 
-class _Row(NamedTuple):
-    line: int
-    source: str
-    target: str
-    value: str
-    text: str
-    extra: Sequence[str]
-
-
 class Collector:
+    """The rows of a table have a `schema`. Without one they are `signed` or not."""
+
     def __init__(
-        self, name: str, options: ReadOptions, signed: bool = True, unit: str = "line", sign_name: str = ""
+        self,
+        name: str,
+        options: ReadOptions,
+        schema: Schema | None = None,
+        unit: str = "line",
+        signed: bool = True,
     ) -> None:
-        self.values = ValueReader(options, sign_name)
+        self.values = ValueReader(options, schema.name_of(schema.columns.sign) if schema else "")
         self.counts: Counter[str] = Counter()
-        self._name, self._options, self._signed, self._unit = name, options, signed, unit
-        self._waiting: list[_Row] = []
+        self._name, self._options, self._schema, self._unit = name, options, schema, unit
+        self._signed = schema.columns.sign is not None if schema else signed
+        self._waiting: list[tuple[int, str, str, str, str, Sequence[str]]] = []
         self._batches: list[RowBatch] = []
         self._batch_starts = [0]
-        self._marks: dict[str, Mark] = {}
+        self._marks: dict[str, Mark] = {}  # by line
         self._bad_rows: list[BadRow] = []
 
     def add_row(
@@ -63,19 +62,31 @@ class Collector:
         elif max(len(source), len(target)) > MAX_ID_BYTES:
             self.reject(line, f"an id is longer than the limit of {MAX_ID_BYTES:,} bytes", text)
         else:
-            self._waiting.append(_Row(line, source, target, value, text, extra))
+            self._waiting.append((line, source, target, value, text, extra))
             if len(self._waiting) == ROWS_IN_BATCH:
                 self._flush()
 
-    def add_batch(self, batch: RowBatch) -> None:
+    def numbered_ends(self, line: int, ends: Sequence[str], size: int, text: str) -> list[str]:
+        """Both `ends` as numbers print, if they are from 1 to `size`. Otherwise the row is rejected."""
+        if all(end.isascii() and end.isdigit() and len(end) < 19 and 1 <= int(end) <= size for end in ends):
+            return [end.lstrip("0") for end in ends]
+        self.reject(line, f"{excerpt(text)} does not join two of the vertices 1 to {size:,}", text)
+        return []
+
+    def add_batch(self, batch: RowBatch, rejected: np.ndarray | None = None) -> None:
+        """`rejected` is a mask of rows to leave out, of a batch on the host."""
         self._flush()
-        start = self._batch_starts[-1]
-        if start + len(batch.lines) > MAX_ROWS:
-            raise InputError(self._name, f"has more rows than the limit of {MAX_ROWS:,}")
         for kind, mark in batch.values.marks.items() if batch.values else ():
-            self._marks.setdefault(kind, Mark(start + mark.row, mark.text))
+            self._marks.setdefault(kind, Mark(int(batch.lines[mark.row]), mark.text))
+        if rejected is not None and rejected.any():
+            kept, columns = np.flatnonzero(~rejected), (batch.source, batch.target, *batch.extra)
+            source, target, *extra = (column.take(arrow(kept)) for column in columns)
+            values = Values(batch.values.numbers[kept], {}) if batch.values else None
+            batch = RowBatch(source, target, values, np.asarray(batch.lines)[kept], extra)
         self._batches.append(batch)
-        self._batch_starts.append(start + len(batch.lines))
+        self._batch_starts.append(self._batch_starts[-1] + len(batch.lines))
+        if self._batch_starts[-1] > MAX_ROWS:
+            raise InputError(self._name, f"has more rows than the limit of {MAX_ROWS:,}")
 
     def reject(self, line: int, cause: str, text: str) -> None:
         """Stop at an unreadable row, or note it if the options say to go on."""
@@ -91,10 +102,10 @@ class Collector:
         batches = self._batches
         locate = _Locator(self._place(0), self._batch_starts, [batch.lines for batch in batches])
         semicolons = detected.get("separator") == "semicolon"
-        if decimal := self._options.decimal or decimal_mark(self._marks, locate, semicolons):
+        if decimal := self._options.decimal or decimal_mark(self._marks, self._place, semicolons):
             detected["decimal"] = decimal
         numbers = [batch.values.numbers for batch in batches if batch.values]
-        return EdgeList(
+        listed = EdgeList(
             concatenate_ids([batch.source for batch in batches]),
             concatenate_ids([batch.target for batch in batches]),
             concatenate_values(numbers) if self._signed else None,
@@ -105,6 +116,13 @@ class Collector:
             skipped=locate.positions_of(sorted(row.place.number for row in self._bad_rows)),
             extra=list(map(pa.chunked_array, zip(*(batch.extra for batch in batches), strict=True))),
         )
+        if schema := self._schema:
+            listed.detected |= schema.described()
+            listed.warnings = schema.warnings()
+            listed.extra_names = [
+                schema.name_of(each) or f"column_{each + 1}" for each in schema.columns.extra
+            ]
+        return listed
 
     def _place(self, line: int) -> Place:
         return Place(self._name, line, self._unit)
@@ -113,31 +131,17 @@ class Collector:
         rows, self._waiting = self._waiting, []
         if not rows:
             return
-        lines, sources, targets, texts, _, others = zip(*rows, strict=True)
+        lines, sources, targets, signs, texts, others = zip(*rows, strict=True)
+        values = self.values.read(text_array(signs)) if self._signed else None
+        rejected = np.isnan(values.numbers) if values else np.zeros(len(rows), bool)
+        for row in np.flatnonzero(rejected).tolist():
+            self.reject(lines[row], self.values.why_not(signs[row]), texts[row])
         extra = list(map(text_array, zip(*others, strict=True)))
-        batch = RowBatch(text_array(sources), text_array(targets), None, np.array(lines), extra)
-        if self._signed:
-            values = self.values.read(text_array(texts))
-            for index in np.flatnonzero(np.isnan(values.numbers)).tolist():
-                self.reject(rows[index].line, self.values.why_not(rows[index].value), rows[index].text)
-            batch = without_rows(batch._replace(values=values), np.isnan(values.numbers))
-        self.add_batch(batch._replace(source=ids_from_text(batch.source), target=ids_from_text(batch.target)))
-
-
-def without_rows(batch: RowBatch, dropped: np.ndarray) -> RowBatch:
-    """A batch on the host, less the rows of the mask `dropped`."""
-    if not dropped.any():
-        return batch
-    kept, values = np.flatnonzero(~dropped), batch.values
-    if values:
-        rows = {
-            kind: min(int(kept.searchsorted(mark.row)), len(kept) - 1) for kind, mark in values.marks.items()
-        }
-        marks = {kind: Mark(row, values.marks[kind].text) for kind, row in rows.items() if row >= 0}
-        values = Values(values.numbers[kept], marks)
-    positions: pa.Array = arrow(kept)
-    source, target, *extra = (each.take(positions) for each in (batch.source, batch.target, *batch.extra))
-    return RowBatch(source, target, values, np.asarray(batch.lines)[kept], extra)
+        self.add_batch(
+            RowBatch(text_array(sources), text_array(targets), values, np.array(lines), extra), rejected
+        )
+        source, target, *rest = self._batches[-1]  # only the rows that stay decide the type of the ids
+        self._batches[-1] = RowBatch(ids_from_text(source), ids_from_text(target), *rest)
 
 
 @dataclass

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ..edge_list import ROLES, Columns, excerpt
+from ..edge_list import ROLES, Columns, Schema, excerpt
 from .column_names import (
     is_bystander,
     is_likely_sign,
@@ -196,4 +196,4 @@ def choose_attribute(
         columns = Columns(0, 1, header.index(likely[0], 2))
     if not options.columns:
         plausible(name, header, [[], [], *sample.values()], columns, options)
-    return None if columns.sign is None else header[columns.sign], columns.warnings(header)
+    return None if columns.sign is None else header[columns.sign], Schema(header, columns).warnings()

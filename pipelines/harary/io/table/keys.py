@@ -44,17 +44,9 @@ def take_times(name: str, listed: EdgeList, options: ReadOptions) -> np.ndarray 
         if options.bad_rows == "error" or len(listed.bad_rows) >= MAX_BAD_ROWS:
             raise place.error(cause)
         listed.bad_rows.append(BadRow(place, cause, text))
-    _take_out(name, listed, unreadable)
+    listed.skipped = np.union1d(listed.skipped, positions_as_read(np.flatnonzero(unreadable), listed.skipped))
+    listed.keep(np.flatnonzero(~unreadable))
     return times[~unreadable]
-
-
-def _take_out(name: str, listed: EdgeList, dropped: np.ndarray) -> None:
-    kept, before = np.flatnonzero(~dropped), replace(listed, source=None, target=None, value=None, extra=[])
-    listed.skipped = np.union1d(listed.skipped, positions_as_read(np.flatnonzero(dropped), listed.skipped))
-    columns = listed.source, listed.target, *listed.extra
-    listed.source, listed.target, *listed.extra = (column.take(arrow(kept)) for column in columns)
-    listed.value = None if listed.value is None else listed.value[kept]
-    listed.locate = lambda row: before.place_of(int(kept[row]), name)
 
 
 def ranked_keys(source: str, name: str, column: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -104,20 +103,10 @@ def from_entries(
     entries: EdgeList, row: np.ndarray, column: np.ndarray, row_ids: pa.Array, column_ids: pa.Array
 ) -> EdgeList:
     """`entries` less its zeros, with the ids of the positions `row` and `column` in place of its own."""
-    value, locate = entries.value, entries.locate
-    if value is not None and not value.all():
-        kept = np.flatnonzero(value)
-        entries.counts["zero_entries"] = len(value) - len(kept)
-        row, column, value = row[kept], column[kept], value[kept]
-        if (locate_entry := locate) is not None:
-            locate = lambda index: locate_entry(int(kept[index]))  # noqa: E731
-    return replace(
-        entries,
-        source=row_ids.take(arrow(row)),
-        target=column_ids.take(arrow(column)),
-        value=value,
-        vertices=row_ids,
-        target_vertices=column_ids,
-        locate=locate,
-        detected=entries.detected | {"shape": [len(row_ids), len(column_ids)]},
-    )
+    entries.source, entries.target = row_ids.take(arrow(row)), column_ids.take(arrow(column))
+    entries.vertices, entries.target_vertices = row_ids, column_ids
+    entries.detected["shape"] = [len(row_ids), len(column_ids)]
+    if entries.value is not None and not entries.value.all():
+        entries.counts["zero_entries"] = int((entries.value == 0).sum())
+        entries.keep(np.flatnonzero(entries.value))
+    return entries

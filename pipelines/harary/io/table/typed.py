@@ -3,7 +3,6 @@
 import json
 import uuid
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -15,8 +14,8 @@ from harary_kernels.runtime.histograms import count_true
 from ...core.arrays import TEXT, arrow, chunks_of, flags_of, numbers_of, text_array, whole
 from ...core.errors import InputError, UsageError
 from ...core.options.reading import ReadOptions
-from ..edge_list import Columns, EdgeList, excerpt
-from .collecting import Collector, RowBatch, without_rows
+from ..edge_list import Columns, EdgeList, Schema, excerpt
+from .collecting import Collector, RowBatch
 from .values import ValueReader, Values
 
 SAMPLE_ROWS = 200
@@ -60,19 +59,18 @@ def read_columns(
     options: ReadOptions,
 ) -> EdgeList:
     """The edges in the `columns` of a table. `column_at` fetches one by its position."""
-    extra, names = [_plain(column_at(index)) for index in columns.extra], columns.extra_names(header)
     columns = _prefer_weight(columns, column_at, options)
-    collector = Collector(name, options, columns.sign is not None, "row", columns.sign_name(header))
+    collector = Collector(name, options, Schema(header, columns), "row")
+    extra = [_plain(column_at(index)) for index in columns.extra]
     used = [_plain(column_at(index)) for index in columns.used]
     source, source_problems = _ids(name, "source", used[0])
     target, target_problems = _ids(name, "target", used[1])
     values, problems = _values(name, used[2], collector.values) if len(used) == 3 else (None, [])
     unreadable = _reject(collector, used, [*source_problems, *target_problems, *problems])
-    batch = without_rows(RowBatch(source, target, values, range(1, len(source) + 1), extra), unreadable)
-    collector.add_batch(batch)
-    listed = collector.finish(columns=columns.described(header))
-    id_type = source.type if source.type == target.type and pa.types.is_integer(source.type) else None
-    return replace(listed, id_type=id_type, warnings=columns.warnings(header), extra_names=names)
+    collector.add_batch(RowBatch(source, target, values, range(1, len(source) + 1), extra), unreadable)
+    listed = collector.finish()
+    listed.id_type = source.type if source.type == target.type and pa.types.is_integer(source.type) else None
+    return listed
 
 
 def weights_agree(sign: Array, weight: Array) -> bool:
@@ -90,7 +88,7 @@ def _prefer_weight(
     if any(column.null_count or not _is_numeric(column.type) for column in pair):
         return columns
     agrees = weights_agree(*map(numbers_of, pair))
-    return Columns(columns.source, columns.target, columns.unused_weight) if agrees else columns
+    return columns._replace(sign=columns.unused_weight, unused_weight=None) if agrees else columns
 
 
 def _plain(column: pa.Array | pa.ChunkedArray) -> pa.Array:

@@ -1,13 +1,13 @@
 """`Dialect`: the description of a delimited file that detection yields and both readers follow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
 from ....core.errors import InputError
 from ....core.options.reading import BLANKS, ReadOptions
-from ...edge_list import Columns
+from ...edge_list import Columns, Schema
 from ...limits import MAX_COLUMNS
 from ...table.columns import choose_columns
 from ...table.ids import is_integer
@@ -30,7 +30,7 @@ class Dialect:
     header: Record | None = None
     title_lines: frozenset[int] = frozenset()
     doubts_comments: bool = False  # a line that starts like a comment may be a row
-    warnings: list[str] = field(default_factory=list)
+    warnings: Sequence[str] = ()
     counts: Sequence[Record] = ()  # see `count_line`
     lines_above: tuple[str, ...] = ()  # the first row
     row_shape: tuple[bool, ...] | None = None  # of the first row; None if it shows too little to go by
@@ -41,11 +41,8 @@ class Dialect:
         return max([header_end, *self.title_lines])
 
     def described(self) -> dict[str, Any]:
-        return {
-            "separator": self.syntax.separator_name,
-            "header_line": self.header.line if self.header else None,
-            "columns": self.columns.described(self.names),
-        }
+        header_line, columns = self.header.line if self.header else None, Schema(self.names, self.columns)
+        return {"separator": self.syntax.separator_name, "header_line": header_line} | columns.described()
 
 
 def detect_dialect(text: TextFile, options: ReadOptions) -> Dialect:
@@ -83,7 +80,7 @@ def detect_dialect(text: TextFile, options: ReadOptions) -> Dialect:
         heading.header,
         frozenset([*hint_lines, *(title.line for title in heading.titles)]),
         doubts_comments=options.comments is None and (sample.syntax.separator != BLANKS or has_text_ids),
-        warnings=[*filter(None, [heading.warning]), *columns.warnings(heading.names)],
+        warnings=heading.warnings,
         counts=heading.counts,
         lines_above=tuple(line for number, line in start if number < body[0].line) if is_plain else (),
         row_shape=_shape(body[0].fields, columns, options) if is_plain and is_telling else None,

@@ -34,7 +34,7 @@ class Heading(NamedTuple):
     header: Record | None
     names: list[str] | None  # from the header, or from a comment that stands for one
     body: list[Record]
-    warning: str | None = None
+    warnings: Sequence[str] = ()
     counts: Sequence[Record] = ()  # lines that count the vertices or the rows, if those turn out to agree
 
 
@@ -44,19 +44,21 @@ def find_heading(name: str, sample: Sample, options: ReadOptions) -> Heading:
     is_free = options.skip_lines is None and options.header is None
     counts = count_lines(rows[title_count:]) if is_free else []
     titles, (first, *body) = rows[: title_count + len(counts)], rows[title_count + len(counts) :]
-    is_header, warning = options.header, None
+    is_header, warnings = options.header, []
     if is_header is None:
         _check_not_numbered_columns(name, first, body, values)
         is_header, is_sure = _judge_first_row(first, body, values, options)
         if not is_sure:
             guess, flag = ("a header", "--no-header") if is_header else ("an edge", "--header")
-            warning = f"Line {first.line} of {name}, {excerpt(first.text)}, is taken as {guess}; see {flag}."
+            warnings = [
+                f"Line {first.line} of {name}, {excerpt(first.text)}, is taken as {guess}; see {flag}."
+            ]
     if is_header:
-        return Heading(titles, first, _with_row_names(first, body), body, warning, counts)
+        return Heading(titles, first, _with_row_names(first, body), body, warnings, counts)
     names = _names_in_comment(sample, values, options) if options.header is None and not titles else None
     if is_free and not counts and may_count_the_others(first, body):
         counts = [first]
-    return Heading(titles, None, names, [first, *body], None if names else warning, counts)
+    return Heading(titles, None, names, [first, *body], [] if names else warnings, counts)
 
 
 def _names_ends(fields: Sequence[str], values: ValueReader, options: ReadOptions) -> bool:

@@ -12,7 +12,7 @@ from harary_kernels.runtime.device import GPU
 
 from ....core.messages import progress
 from ....core.options.reading import ReadOptions
-from ...edge_list import EdgeList
+from ...edge_list import EdgeList, Schema
 from ...table.collecting import Collector, RowBatch
 from .block_parser import Parser, parse_with_arrow
 from .blocks import SMALL_BLOCK, Block, TextFile
@@ -51,12 +51,7 @@ def arrow_threads() -> int:
 class _Reader:
     def __init__(self, text: TextFile, dialect: Dialect, options: ReadOptions) -> None:
         self._text, self._dialect = text, dialect
-        self._collector = Collector(
-            text.name,
-            options,
-            dialect.columns.sign is not None,
-            sign_name=dialect.columns.sign_name(dialect.names),
-        )
+        self._collector = Collector(text.name, options, Schema(dialect.names, dialect.columns))
         self._splitter = RecordSplitter(dialect.syntax)
 
     def read_blocks(self, parse: Parser, blocks: Iterable[Block], threads: int) -> None:
@@ -87,8 +82,7 @@ class _Reader:
         self._add_records(self._splitter.split([], final=True))
         listed = self._collector.finish(**self._dialect.described())
         listed.positions = self._dialect.columns.used
-        listed.extra_names = self._dialect.columns.extra_names(self._dialect.names)
-        listed.warnings += self._dialect.warnings
+        listed.warnings[:0] = self._dialect.warnings
         return listed
 
     def _add(self, block: Block, batch: RowBatch | None) -> None:
