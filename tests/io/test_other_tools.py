@@ -125,6 +125,7 @@ def test_orc_and_feather(read, read_text, tmp_path, monkeypatch, kind):
 def test_unused_columns_of_orc_and_feather_are_not_read(read, tmp_path, monkeypatch, kind):
     monkeypatch.setattr("harary.io.limits.RATIO_APPLIES_FROM_BYTES", 2 << 20)
     table = pa.table({"u": [1] * 9000, "v": [2] * 9000, "sign": [-1] * 9000, "a.note": ["x" * 5000] * 9000})
+    table = table.cast(pa.schema([field.with_nullable(False) for field in table.schema]))
     (orc.write_table if kind == "orc" else feather.write_feather)(table, tmp_path / "t", compression="zstd")
     assert edges_of(read(tmp_path / "t")) == [(1, 2, -1)]
     with Source(tmp_path / "t") as source:

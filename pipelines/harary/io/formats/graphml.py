@@ -17,9 +17,7 @@ CHUNK_BYTES = 1 << 20
 
 
 def recognises(text: TextFile, options: ReadOptions) -> bool:
-    # The start is looked at as bytes, since a whole document may be one very long line.
-    start = text.file.head[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    return bool(re.match(rb"(?i)<(\?xml|!--|!doctype|(\w+:)?graphml|html)", start))
+    return bool(re.match(r"(?i)\s*+<(\?xml|!--|!doctype|(\w+:)?graphml|html)", text.start))
 
 
 def read(text: TextFile, options: ReadOptions) -> EdgeList:

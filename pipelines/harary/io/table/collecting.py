@@ -140,8 +140,10 @@ class Collector:
         self.add_batch(
             RowBatch(text_array(sources), text_array(targets), values, np.array(lines), extra), rejected
         )
-        source, target, *rest = self._batches[-1]  # only the rows that stay decide the type of the ids
-        self._batches[-1] = RowBatch(ids_from_text(source), ids_from_text(target), *rest)
+        kept = self._batches.pop()  # only the rows that stay decide the type of the ids
+        self._batches.append(
+            kept._replace(source=ids_from_text(kept.source), target=ids_from_text(kept.target))
+        )
 
 
 @dataclass
