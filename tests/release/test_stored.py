@@ -11,6 +11,8 @@ import yaml
 import harary as api
 from commands import harary, snapshot, summary_of
 from graphs import are_close
+from harary.core.options.base import NoEffectOnResult
+from harary.core.options.reading import ReadOptions
 from harary.jobs.registry import ANALYSES
 
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
@@ -55,6 +57,13 @@ def as_made(out):
         del config["duplicates"]
     if "cluster" in config["analyses"]:
         config["analyses"]["cluster"].setdefault("weighted", False)
+    return config
+
+
+def without_predict(config):
+    """No option lets a job go on with the predictions of a release."""
+    if "predict" in config["analyses"]:
+        del config["analyses"]["predict"]
     return config
 
 
@@ -110,9 +119,7 @@ def test_a_folder_gets_a_new_report(out, words):
 
 @pytest.mark.parametrize("case", FINISHED + COMPARED)
 def test_its_job_computes_nothing(out):
-    config, before = as_made(out) | {"verify": False}, snapshot(out)
-    if "predict" in config["analyses"]:
-        del config["analyses"]["predict"]
+    config, before = without_predict(as_made(out)) | {"verify": False}, snapshot(out)
     assert "up to date" in run(config).stderr
     changed = {file for file, now in snapshot(out).items() if now != before.get(file)}
     assert changed <= ({out / "overview.parquet"} if "inputs" in config_of(out) else set())
@@ -152,7 +159,8 @@ def test_one_analysis_is_replaced_and_the_others_stay(out):
     assert after.nodes["cluster"] == nodes["cluster"] and after.nodes["status"] != nodes["status"]
 
 
-@pytest.mark.parametrize("case", FINISHED + COMPARED)
+# Under `--duplicates latest`, the release gave `canonical` the first row of each pair.
+@pytest.mark.parametrize("case", [each for each in FINISHED + COMPARED if each != "9f45021/latest"])
 def test_its_settings_still_give_its_tables(case, out, device):
     """`predict` now hides whole pairs, and `frustration` has chosen other camps and cycles since ade38a3."""
     run(as_made(out) | {"output": "again", "device": device.name, "report": False, "figures": None})
@@ -185,3 +193,74 @@ def test_an_unfinished_job_resumes(case, out, device):
     assert resumed.keys() == afresh.keys()
     assert_holds(resumed, afresh, but=["frustration_contradictions"])  # a new figure
     assert not [*out.glob("*.checkpoint"), *out.glob(".harary-parts")]
+
+
+MADE_WITH_DEFAULTS = [
+    *(f"ade38a3/{job}" for job in ("whole", "batch")),
+    *(f"9f45021/{job}" for job in ("whole", "batch", "pairs", "by", "window", "sweep")),
+    *UNFINISHED,
+]
+
+
+def contents(out):
+    """Saved work is hidden, so hidden files count."""
+    return {file: file.read_bytes() for file in out.rglob("*") if file.is_file()}
+
+
+@pytest.mark.parametrize("case", MADE_WITH_DEFAULTS)
+def test_a_job_that_relied_on_an_earlier_default_is_refused(out):
+    is_batch, before = "inputs" in config_of(out), contents(out)
+    said = run(without_predict(config_of(out)), code=4 if is_batch else 2).stderr
+    assert all(flag in said for flag in ("--duplicates first", "--zeros positive", "--overwrite"))
+    after = contents(out)
+    for each in (before, after) if is_batch else ():
+        del each[out / "overview.parquet"]  # it lists the inputs that failed
+    assert after == before
+
+
+@pytest.mark.parametrize("case", COMPARED + CANONICAL)
+def test_a_job_that_kept_repeated_rows_goes_on_with_zeros_alone(out):
+    """`--duplicates first` would merge those rows, and give other hashes."""
+    before = contents(out)
+    said = run(config_of(out), code=2).stderr
+    assert "zeros was 'positive', now 'drop'" in said and "--duplicates" not in said
+    if out.name != "compared":
+        assert "Give --zeros positive to go on" in said
+    assert "up to date" in run(config_of(out) | {"zeros": "positive"}).stderr
+    assert contents(out) == before
+
+
+@pytest.mark.parametrize("case", ["ade38a3/stopped-balance", "9f45021/stopped-balance"])
+def test_the_flags_that_a_refusal_names_go_on(case, out):
+    words = ["balance", "log.csv", "-o", out, "--columns", "source,target,rating", "--trees", 300]
+    assert "--duplicates first --zeros positive" in harary(*words, code=2).stderr
+    assert UNFINISHED[case] in harary(*words, "--duplicates", "first", "--zeros", "positive").stderr
+    assert "--duplicates first --zeros positive" in harary(*words, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    "case", ["ade38a3/whole", "9f45021/stopped-balance", "9f45021/killed", "9f45021/window"]
+)
+def test_overwrite_starts_again_with_the_new_defaults(out):
+    config = config_of(out) | {"report": False, "analyses": dict([*config_of(out)["analyses"].items()][:1])}
+    run(config, "--overwrite")
+    run(config | {"output": "afresh"})
+    assert tables_in(out) == tables_in(Path("afresh"))
+
+
+@pytest.mark.parametrize("case", ["ade38a3/explicit", "9f45021/explicit"])
+def test_a_job_that_relied_on_no_changed_default_is_still_complete(out):
+    assert "up to date" in run(config_of(out)).stderr
+
+
+@pytest.mark.parametrize("case", ["9f45021/explicit", "9f45021/latest"])
+def test_a_summary_records_every_setting(out):
+    run(config_of(out) | {"output": "again"})
+    summary = summary_of(Path("again"))
+    assert affecting(ReadOptions) <= summary["identity"].keys()
+    for name in config_of(out)["analyses"]:
+        assert affecting(ANALYSES[name].options) <= summary["analyses"][name]["settings"].keys()
+
+
+def affecting(options):
+    return {key for key, field in options.model_fields.items() if NoEffectOnResult not in field.metadata}
