@@ -17,6 +17,7 @@ from harary.algorithms.verification import plain_search
 from harary.algorithms.verification.plain_search import Plain, PlainSearch
 from harary.core.columns import described
 from harary.core.options.comparing import IsomorphicOptions
+from harary.core.options.reading import ReadOptions
 from harary.jobs.registry import ANALYSES
 
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
@@ -32,7 +33,7 @@ def weighted(seed, vertices=30, rows=80):
 
 GRAPH = make_graph(weighted(1))
 SUBJECTS = {
-    "one": [GRAPH],
+    "one": [replace(GRAPH, options=ReadOptions(duplicates="first", zeros="positive"))],
     "pair": [GRAPH, relabelled(GRAPH)],
     "many": [[GRAPH, make_graph(weighted(2)), relabelled(GRAPH)]],
 }
