@@ -106,8 +106,9 @@ def clean(
     else:
         kept = None
     del row_count
-    for name in Edges._fields if kept else ():  # in turn, so that only one column is held twice
-        edges = edges._replace(**{name: kept.take(getattr(edges, name))})
+    if kept is not None:
+        for name in Edges._fields:  # in turn, so that only one column is held twice
+            edges = edges._replace(**{name: kept.take(getattr(edges, name))})
     return edges, {
         "zero_rows": fates["zeros"],
         "dropped_zeros": fates["dropped_zeros"],
