@@ -15,6 +15,7 @@ OPTIONS = ("--std=c++17",)
 _FOLDERS = {
     "reading": ("runtime", "graph"),
     "frustration": ("frustration", "balance/trees", "balance/cycles"),
+    "packing": ("frustration/packing",),
     "balance": tuple(
         f"balance/{name}" for name in ("trees", "components", "cycles", "numbering", "measures")
     ),

@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class Deadline:
@@ -13,6 +15,13 @@ class Deadline:
 
     def end_now(self) -> None:
         self.seconds = min(self.seconds, self.elapsed)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Leave the time that the block takes out of the count."""
+        start = time.monotonic()
+        yield
+        self._start += time.monotonic() - start
 
     @property
     def elapsed(self) -> float:

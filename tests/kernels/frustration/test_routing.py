@@ -12,7 +12,7 @@ from harary_kernels.runtime.device import CPU, to_host
 
 def router_of(device, graph, usable, room):
     source, target = map(device.put, np.array(graph.edges, np.int32).T)
-    return Router(build_csr(len(graph), source, target), device.put(usable), room, np.count_nonzero(~usable))
+    return Router(build_csr(len(graph), source, target), device.put(usable), room, len(usable) // 100 + 1)
 
 
 @given(seed=st.integers(0, 2**32), vertices=st.sampled_from([30, 400]))

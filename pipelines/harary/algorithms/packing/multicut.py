@@ -4,37 +4,68 @@ So a packing of such cycles bounds the disagreements (Chopra and Rao, Mathematic
 The energy, which is the sum of the costs of the cut edges, is the disagreements plus all negative costs.
 """
 
+import functools
+import math
+
 import numpy as np
 
+from harary_kernels.frustration.packing import Cycles
 from harary_kernels.graph.connectivity import label_components
-from harary_kernels.runtime.arrays import select
-from harary_kernels.runtime.device import Array, device_of
+from harary_kernels.runtime.arrays import select, sequence
+from harary_kernels.runtime.compiling import announce_first_use
+from harary_kernels.runtime.device import CPU, Array, Device, device_of
+from harary_kernels.runtime.histograms import count_true
 
 from ...core.deadline import Deadline
+from . import sketch
 from .certificate import Certificate
 from .costs import Costs
 from .problem import TOLERANCE, place_for
 from .rounds import ROUNDS_PER_TURN, Packing
+
+TOGETHER = 0.25  # a price below this joins. Many are a half, and moves mend a split sooner than a merger
 
 
 class MulticutBound:
     """Bounds the disagreements in a simple graph, in rounds of a fixed amount of work.
 
     The ends are int32, and a positive `cost` attracts. Arrays come back on the device of those given.
+    The `deadline` stands still while kernels compile. If it cuts in, a GPU may fall back on a sketch.
     """
 
     def __init__(
-        self, vertices: int, source: Array, target: Array, cost: Array, seed: int, deadline: Deadline
+        self,
+        vertices: int,
+        source: Array,
+        target: Array,
+        cost: Array,
+        seed: int,
+        deadline: Deadline,
+        place: Device | None = None,
     ) -> None:
+        """Without a `place` to pack in, the size of the graph decides, and the kernels are compiled."""
         self._device, self._edges = device_of(source), len(source)
-        self._costs = Costs.of(vertices, source, target, cost, place_for(len(source), self._device))
-        self._packing = Packing(self._costs.problem, np.random.default_rng(seed), deadline, one_negative=True)
-        self._deadline, self.rounds = deadline, 0
+        sketcher = place_for(self._edges, self._device, sketch.MIN_EDGES)
+        if place is None:
+            place = place_for(self._edges, self._device)
+            with deadline.paused():
+                for each in {place, sketcher}:
+                    _compile_kernels(each)
+        self._costs = Costs.of(vertices, source, target, cost, place)
+        problem, self._deadline, self.rounds = self._costs.problem, deadline, 0
+        self._packing = Packing(problem, np.random.default_rng(seed), deadline, one_negative=True)
+        self._sketch: Cycles | None = None
+        if (
+            sketcher != CPU
+            and deadline.seconds < math.inf
+            and count_true(problem.negative) <= sketch.MAX_SEEDS
+        ):
+            self._sketch = sketch.sketch_packing(problem.on(sketcher), deadline).on(place)
 
     @property
     def lower(self) -> float:
         """The disagreements that no labels undercut, up to rounding. The `certificate` has the exact sum."""
-        return float(self._packing.totals.sum()) * self._costs.unit
+        return float(self._strongest.totals.sum()) * self._costs.unit
 
     def tighten(self, labels: Array, slack: float = 0) -> bool:
         """Run one round, given the best `labels` so far, and return whether another could gain.
@@ -50,7 +81,7 @@ class MulticutBound:
             is_near = packing.totals.sum() >= upper.sum() - slack / self._costs.unit
             return (packing.totals < upper * (1 - TOLERANCE)) & ~is_near
 
-        if not self.rounds:
+        if not self.rounds and (self._sketch is None or not self._deadline.expired):
             packing.route(negative & broken, ~negative & ~broken, broken)  # these cycles waste nothing
             packing.route(negative, ~negative, broken)
         elif (is_open := open_components()).any() and not self._deadline.expired:
@@ -58,7 +89,10 @@ class MulticutBound:
             if self.rounds % ROUNDS_PER_TURN == 0:
                 packing.end_turn(upper, is_open)
         self.rounds += 1
-        return bool(open_components().any()) and (self._deadline.expired or not packing.has_stalled)
+        if open_components().any() and (self._deadline.expired or not packing.has_stalled):
+            return True
+        self._sketch = None
+        return False
 
     def reduced_costs(self) -> Array:
         """Return each edge's cost, less in magnitude by what the cycles put on it.
@@ -67,7 +101,7 @@ class MulticutBound:
         """
         problem, edges, _, unit = self._costs
         xp = problem.device.xp
-        spare = xp.maximum(problem.cost - self._packing.best.loads(problem.edges), 0)
+        spare = xp.maximum(problem.cost - self._strongest.best.loads(problem.edges), 0)
         reduced = xp.zeros(self._edges)
         reduced[edges] = xp.copysign(spare * unit, problem.coupling)
         return self._device.put(reduced)
@@ -78,12 +112,35 @@ class MulticutBound:
         Where the bound has converged and is tight, as on region graphs, a few moves make them optimal.
         """
         problem = self._costs.problem
-        joined = select(~problem.negative & (self._packing.prices < 0.5))
+        joined = select(~problem.negative & (self._packing.prices < TOGETHER))
         ends = map(joined.take, (problem.source, problem.target))
         return self._device.put(label_components(problem.vertices, *ends))
 
     def certificate(self, vertices: Array | None = None) -> Certificate:
         """Return the cycles that prove the bound. Their vertices are named by `vertices`, if given."""
         problem, _, weight, unit = self._costs
-        names = problem.device.xp.arange(problem.vertices, dtype=np.int32) if vertices is None else vertices
-        return Certificate.of(problem, self._packing.best, unit, weight, problem.device.put(names))
+        names = sequence(problem.device, problem.vertices) if vertices is None else vertices
+        return Certificate.of(problem, self._strongest.best, unit, weight, problem.device.put(names))
+
+    @property
+    def _strongest(self) -> Packing:
+        """The packing. Only once the time is up does the sketch count, so both devices agree until then."""
+        if self._sketch is not None and self._deadline.expired:
+            self._packing.keep_better(self._sketch)
+            self._sketch = None
+        return self._packing
+
+
+@functools.cache
+def _compile_kernels(place: Device) -> None:
+    """Bound a small star of enemies, whose gap stays open, with whole costs and with others."""
+    announce_first_use(place, "packing")
+    source, target = (place.put(each, np.int32) for each in np.triu_indices(5, 1))
+    for costs in ([2.0] * 4 + [-4.0] * 6, [1 / 3] * 4 + [-1.0] * 6):
+        bound = MulticutBound(5, source, target, place.put(costs), 0, Deadline(None), place)
+        for _ in range(2):
+            bound.tighten(place.xp.zeros(5, np.int32))
+    for result in (bound.reduced_costs, bound.rounded_labels, bound.certificate):
+        result()
+    if place != CPU:
+        sketch.sketch_packing(bound._costs.problem, Deadline(None))

@@ -19,9 +19,9 @@ MIN_GPU_EDGES = 2**16  # a smaller problem has too few searches at a time to kee
 GPU_BYTES_PER_EDGE, GPU_BYTES_FOR_SEARCHES = 500, 2**30
 
 
-def place_for(edges: int, device: Device) -> Device:
+def place_for(edges: int, device: Device, min_edges: int | None = None) -> Device:
     """Where a job on `device` keeps and packs a problem. No result depends on it."""
-    if device == CPU or edges < MIN_GPU_EDGES:
+    if device == CPU or edges < (min_edges or MIN_GPU_EDGES):
         return CPU
     return device if GPU_BYTES_PER_EDGE * edges + GPU_BYTES_FOR_SEARCHES <= device.free_bytes() else CPU
 

@@ -17,6 +17,7 @@ REACHES, ROUTINGS = (2**8, 2**12, 2**16), 16
 # The arcs that it may scan for each edge: this many, or this share of the root of the edges, if that is more.
 # In a small world, waves from two vertices meet after a number of arcs that grows as that root.
 ROUTING_EFFORT, ROUTING_SHARE = 512, 1 / 8
+ASSURED_EFFORT = 32  # of those, no time limit forbids this many, so a bound that is cut short is not empty
 BROKEN_PRICE, KEPT_PRICE = 0.7, 0.1  # the first guess, for edges that the best answer goes against or not
 
 # Each round the toll on an edge falls, so longer cycles come in, while the stiffness rises.
@@ -80,11 +81,11 @@ class Packing:
 
         All three are masks. `broken` has the edges that the best answer goes against.
         """
-        if self._deadline.expired:
+        if self._is_late:
             return
         put, parts = self._problem.device.put, [self.best]
         waiting = self._random.permutation(to_host(select(put(seeds) & (self._residual > 0)).indices()))
-        router = Router(self._problem.csr, put(usable), self._residual, len(waiting))
+        router = Router(self._problem.csr, put(usable), self._residual, -(-len(waiting) // BATCHES))
         edges = self._problem.edges
         end = self.work + max(ROUTING_EFFORT, ROUTING_SHARE * edges**0.5) * edges
         for reach in REACHES:
@@ -96,13 +97,13 @@ class Packing:
                     again.append(batch.again)
                     far.append(batch.far)
                     self.work += batch.work
-                    if self.work >= end or self._deadline.expired:
+                    if self.work >= end or self._is_late:
                         again, far = again[:1], []
                         break
                 waiting = np.concatenate(again)
             waiting = np.concatenate([waiting, *far])
         self._broken = put(broken)
-        self._keep_better(Cycles.joined(parts))
+        self.keep_better(Cycles.joined(parts))
 
     def grow(self, seeds: Array) -> None:
         """One round. `seeds` is a mask of edges, of which every cycle must hold one."""
@@ -116,8 +117,17 @@ class Packing:
             if not self._deadline.expired:
                 self._packer.update_multipliers(SWEEPS_PER_UPDATE)
         self._packer.tidy()
-        self._keep_better(self._packer.packing())
+        self.keep_better(self._packer.packing())
         self._rounds += 1
+
+    def keep_better(self, cycles: Cycles) -> None:
+        """Take `cycles`, which must fit, for each component in which they prove more than `best`."""
+        problem = self._problem
+        totals = problem.totals(cycles.first_edges, cycles.amounts)
+        better = problem.per_edge(totals > self.totals)
+        kept = self.best.where(~gather(better, self.best.first_edges))
+        self.best = Cycles.joined([kept, cycles.where(gather(better, cycles.first_edges))])
+        self.totals = np.maximum(totals, self.totals)
 
     def rounded_state(self) -> Array:
         """The state that frustrates the edges with a price near 1 and not those near 0, surest first."""
@@ -127,6 +137,10 @@ class Packing:
             problem.vertices, gather(problem.source, order), gather(problem.target, order)
         )
         return problem.sides(select(taken).take(order), problem.negative ^ (prices > 0.5)).opposed
+
+    @property
+    def _is_late(self) -> bool:
+        return self.work >= ASSURED_EFFORT * self._problem.edges and self._deadline.expired
 
     @cached_property
     def _packer(self) -> CyclePacker:
@@ -161,11 +175,3 @@ class Packing:
             if self.work >= end or self._deadline.expired:
                 break
         return np.concatenate(unfinished)
-
-    def _keep_better(self, cycles: Cycles) -> None:
-        problem = self._problem
-        totals = problem.totals(cycles.first_edges, cycles.amounts)
-        better = problem.per_edge(totals > self.totals)
-        kept = self.best.where(~gather(better, self.best.first_edges))
-        self.best = Cycles.joined([kept, cycles.where(gather(better, cycles.first_edges))])
-        self.totals = np.maximum(totals, self.totals)

@@ -51,8 +51,8 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
     else:
         weight = scope.weight if options.weighted else scope.sign
         costs, constant = Costs.of(len(scope.vertices), scope.source, scope.target, weight, place), 0.0
-    blocks, unit = Blocks.of(costs.problem.for_states(place)), costs.unit
-    search = Search(blocks.problem, device, place, options.seed, deadline, context)
+    blocks, unit = Blocks.of(costs.problem), costs.unit
+    search = Search(blocks.problem.for_states(place), device, place, options.seed, deadline, context)
     with (
         ending_early(deadline, context) as signals,
         progress("Frustration", options.time_limit, "seconds") as advance,
@@ -63,7 +63,7 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
     cut_short = deadline.expired and blocks.problem.edges > 0
 
     signs = Problem(len(scope.vertices), edges.source, edges.target, edges.sign)
-    camp = signs.minority(device.put(blocks.expand(search.camp)))
+    camp = signs.minority(device.put(blocks.expand(place.put(search.camp))))
     frustrated = signs.frustrated(camp)
     upper = float(
         exact_sum(select(frustrated).take(edges.weight)) if options.weighted else count_true(frustrated)
@@ -71,7 +71,7 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
     lower = min((float(search.lower.sum()) + constant) * unit, upper)
     if not search.open.any() and math.isclose(lower, upper, rel_tol=10 * TOLERANCE):
         lower = upper
-    put = blocks.problem.device.put
+    put = place.put
     if options.directed:
         certificate = bundles.certificate(
             search.cycles, gather(put(costs.edges), blocks.edges), scope.vertices

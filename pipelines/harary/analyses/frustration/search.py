@@ -41,7 +41,8 @@ class Search:
 
     @property
     def cycles(self) -> Cycles:
-        return self._packing.best.on(self._problem.device)
+        """The best packing so far, on `place`."""
+        return self._packing.best
 
     @property
     def open(self) -> np.ndarray:
@@ -49,10 +50,17 @@ class Search:
         return self.lower < self.upper * (1 - 2 * TOLERANCE)
 
     def steps(self) -> Iterator[None]:
-        """Search until the bounds meet, the schedule ends or time runs out, and yield after each step."""
+        """Search until the bounds meet, the schedule ends or time runs out, and yield after each step.
+
+        However early time runs out, the greedy packing gets its start.
+        """
         with closing(self._annealing):
             for step in self._schedule():
-                if not self.open.any() or self._deadline.expired:
+                if not self.open.any():
+                    return
+                if self._deadline.expired:
+                    if not self._packing.work:
+                        self._route()
                     return
                 step()
                 yield
@@ -107,7 +115,7 @@ class Search:
         """
         problem = self._problem
         gap = self.upper * (1 + TOLERANCE) - problem.has_whole_costs - self._packing.totals
-        spare = problem.cost - self.cycles.loads(problem.edges)
+        spare = problem.cost - self.cycles.on(problem.device).loads(problem.edges)
         satisfied = (spare > problem.per_edge(gap)) & ~problem.frustrated(self.camp)
         frozen = satisfied | problem.per_edge(~self.open)
         camp, doubt = solve_remainders(problem, self.camp, frozen, self._random, self._deadline)

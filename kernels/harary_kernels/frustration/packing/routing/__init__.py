@@ -15,7 +15,7 @@ from ....runtime.arrays import gather, select
 from ....runtime.device import Array, to_host
 from ..arcs import usable_arcs
 from ..cycles import Cycles
-from ..searches import BATCHES, GAVE_UP, batch_size, in_batches
+from ..searches import GAVE_UP, batch_size, in_batches
 
 MAX_LENGTH = 64  # edges of a cycle; longer ones are left to the search by prices
 STRIDE = 128  # arcs that a wave scans before the other may take over
@@ -39,10 +39,10 @@ class Routed(NamedTuple):
 
 
 class Router:
-    """Packs cycles through about this many `seeds`, and lowers `residual`. No seed may be `usable`."""
+    """Packs cycles for up to `size` seeds at a time, and lowers `residual`. No seed may be `usable`."""
 
-    def __init__(self, csr: Csr, usable: Array, residual: Array, seeds: int) -> None:
-        self._device, self._residual, self._size = csr.device, residual, -(-seeds // BATCHES)
+    def __init__(self, csr: Csr, usable: Array, residual: Array, size: int) -> None:
+        self._device, self._residual, self._size = csr.device, residual, size
         offsets, *arcs = usable_arcs(csr, usable & (residual > 0))
         self._graph = Residual(csr.device.xp.stack([offsets[:-1], offsets[1:]], axis=1), *arcs)
 
