@@ -52,6 +52,12 @@ def test_count_lines_of_long_unsigned_and_named_lists(read_text, small_blocks):
         read_text("300 300 301\n" + lines("{a} {b} {s}", [*ring, ring[0]]), duplicates="error")
 
 
+def test_a_count_line_takes_its_time_with_it(read_text):
+    text = "5 5 6\n" + "".join(f"{a} {b} {10 + at}\n" for at, (a, b, _) in enumerate(NUMBERED))
+    graph = read_text(text, time="3", time_format="s", duplicates="latest", reader="arrow")
+    assert graph.time.tolist() == [seconds * 10**6 for seconds in range(10, 16)]
+
+
 def test_a_first_row_that_counts_nothing_stays_a_row(read_text):
     assert rows_of(read_text("5 5 7\n" + lines("{a} {b} {s}"))) == [(5, 5, 7), *NUMBERED]
     assert rows_of(read_text("5 5 6\n" + lines("{a} {b} {s}"), header=False)) == [(5, 5, 6), *NUMBERED]

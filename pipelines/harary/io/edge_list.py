@@ -110,7 +110,7 @@ class EdgeList:
         return len(self.source)
 
     def keep(self, rows: np.ndarray) -> None:
-        """Drop all but the rows of these indices, which keep their places. They must be on the host."""
+        """Drop all but the rows of these indices, which keep their places. The ids must be on the host."""
         columns, locate = (self.source, self.target, *self.extra), self.locate
         self.source, self.target, *self.extra = (column.take(arrow(rows)) for column in columns)
         self.value = None if self.value is None else self.value[rows]

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -46,7 +47,9 @@ def with_counts(name: str, listed: EdgeList, lines: Sequence[Record], is_row: bo
     if is_row and not counts_rows:
         return listed
     listed = replace(listed, source=_on_host(listed.source), target=_on_host(listed.target))
-    rest = _without_first_row(listed) if is_row else listed
+    rest = replace(listed, skipped=listed.skipped - is_row)
+    if is_row:
+        rest.keep(np.arange(1, len(listed)))
     ids, vertices = _distinct_ids(rest), counts[0] if len(set(counts[:-1])) < 2 else max(counts[:-1])
     lowest, highest = (pc.min(ids).as_py(), pc.max(ids).as_py()) if len(ids) else (0, 0)
     fits = pa.types.is_integer(ids.type) and lowest >= 0 and highest < vertices + (lowest > 0)
@@ -76,14 +79,6 @@ def with_counts(name: str, listed: EdgeList, lines: Sequence[Record], is_row: bo
 def _counts_in(lines: Sequence[Record]) -> list[int]:
     text = " ".join(field for line in lines for field in line.fields)
     return list(map(int, text.split())) if re.fullmatch(r"[0-9]{1,18}(\s+[0-9]{1,18}){0,2}", text) else []
-
-
-def _without_first_row(listed: EdgeList) -> EdgeList:
-    value = None if listed.value is None else listed.value[1:]
-    source, target = listed.source[1:], listed.target[1:]
-    return replace(
-        listed, source=source, target=target, value=value, locate=lambda row: listed.place_of(row + 1)
-    )
 
 
 def _on_host(ids: Ids) -> pa.Array | pa.ChunkedArray:
