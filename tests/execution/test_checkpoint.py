@@ -101,7 +101,8 @@ def test_a_checkpoint_of_format_1_resumes(tmp_path, device):
     """The fixture is never written again: if this fails, users' checkpoints no longer resume."""
     edges = FORMAT_1 / "edges.csv"
     shutil.copy(FORMAT_1 / "harary.checkpoint", tmp_path)
-    resumed = harary.balance(edges, 300, output=tmp_path, device=device.name)
+    made_with = {"duplicates": "first", "zeros": "positive"}
+    resumed = harary.balance(edges, 300, output=tmp_path, device=device.name, **made_with)
     assert resumed.summary["resumed_trees"] == 128
-    assert tables_in(tmp_path) == tables_of(harary.balance(edges, 300))
+    assert tables_in(tmp_path) == tables_of(harary.balance(edges, 300, **made_with))
     assert not (tmp_path / "harary.checkpoint").exists()

@@ -13,6 +13,7 @@ from commands import harary, snapshot, summary_of
 from graphs import are_close
 from harary.core.options.base import NoEffectOnResult
 from harary.core.options.reading import ReadOptions
+from harary.graphs import building
 from harary.jobs.registry import ANALYSES
 
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
@@ -117,7 +118,23 @@ def test_a_folder_gets_a_new_report(out, words):
     assert words in html.unescape(api.write_report(out, "pages").read_text())
 
 
-@pytest.mark.parametrize("case", FINISHED + COMPARED)
+@pytest.mark.parametrize("case", ["9f45021/latest"])
+def test_forms_of_the_first_row_do_not_pass_for_those_of_the_latest(out):
+    assert "another result of canonical: an earlier release" in run(as_made(out), code=2).stderr
+
+
+@pytest.mark.parametrize("case", ["ade38a3/explicit", "9f45021/explicit"])
+def test_a_graph_that_a_release_misread_is_neither_up_to_date_nor_built_on(out, monkeypatch):
+    """A reader that now gives other signs for the same bytes stands in for a mended one."""
+    weigh = building.weigh_rows
+    monkeypatch.setattr(building, "weigh_rows", lambda a, b, value, options: weigh(a, b, -value, options))
+    for config in (config_of(out), config_of(out) | {"analyses": ["match"]}):
+        assert "an earlier release read other edges" in run(config, code=2).stderr
+    run(config_of(out), "--overwrite")
+    assert "up to date" in run(config_of(out)).stderr
+
+
+@pytest.mark.parametrize("case", [each for each in FINISHED + COMPARED if each != "9f45021/latest"])
 def test_its_job_computes_nothing(out):
     config, before = without_predict(as_made(out)) | {"verify": False}, snapshot(out)
     assert "up to date" in run(config).stderr
@@ -210,8 +227,8 @@ def contents(out):
 @pytest.mark.parametrize("case", MADE_WITH_DEFAULTS)
 def test_a_job_that_relied_on_an_earlier_default_is_refused(out):
     is_batch, before = "inputs" in config_of(out), contents(out)
-    said = run(without_predict(config_of(out)), code=4 if is_batch else 2).stderr
-    assert all(flag in said for flag in ("--duplicates first", "--zeros positive", "--overwrite"))
+    said = run(config_of(out), code=4 if is_batch else 2).stderr
+    assert "--duplicates first --zeros positive" in said and "--overwrite" in said
     after = contents(out)
     for each in (before, after) if is_batch else ():
         del each[out / "overview.parquet"]  # it lists the inputs that failed
@@ -224,8 +241,7 @@ def test_a_job_that_kept_repeated_rows_goes_on_with_zeros_alone(out):
     before = contents(out)
     said = run(config_of(out), code=2).stderr
     assert "zeros was 'positive', now 'drop'" in said and "--duplicates" not in said
-    if out.name != "compared":
-        assert "Give --zeros positive to go on" in said
+    assert "Give --zeros positive to go on" in said
     assert "up to date" in run(config_of(out) | {"zeros": "positive"}).stderr
     assert contents(out) == before
 

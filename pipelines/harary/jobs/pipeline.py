@@ -24,6 +24,7 @@ class Analysed(NamedTuple):
     result: UnsavedResult  # all that its folder is to hold
     graphs: list[SignedGraph]  # none if it has partitions
     plan: Plan
+    is_stored: bool  # the folder has these tables already
     stopped_by: int | None  # the signal that cut a search short
 
 
@@ -46,4 +47,5 @@ def analyse_input(rerun: Rerun, executor: Executor, keep_rows: bool) -> Analysed
     rerun.check_unchanged(plan)
     computed = sum(len(each.partitions) for each in missing)
     result = summarised(wanted, joined, computed, results.timings, executor.device_name(read.device))
-    return Analysed(result, read.subjects, plan, results.stopped_by)
+    is_stored = wanted.is_stored() and not (job.is_split and missing)
+    return Analysed(result, read.subjects, plan, is_stored, results.stopped_by)

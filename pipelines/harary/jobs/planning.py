@@ -4,11 +4,15 @@ A result is that of one step on one graph. Its fingerprint covers the graph's ro
 """
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
+from ..core.arrays import chunks_of
+from ..core.graph import SignedGraph
+from ..core.many import ManyGraphs
 from ..core.messages import progress, warn
 from ..graphs.signs import require_signs
 from ..storage.fingerprint import differences, way_on
@@ -71,7 +75,12 @@ class Wanted:
 
     def __init__(self, rerun: Rerun, read: Regrouped) -> None:
         job, folder = rerun.job, rerun.folder
-        self.job, self.rerun, self.read, self.plan = job, rerun, read, rerun.plan(read.checksum, read.format)
+        self.job, self.rerun, self.read, self.plan = (
+            job,
+            rerun,
+            read,
+            rerun.plan(read.checksum, read.format, partial(_misreadings, rerun, read)),
+        )
         analyses = {
             name: each.options for name, each in self.plan.steps.items() if name in ANALYSES and each.options
         }
@@ -130,6 +139,22 @@ class Wanted:
                 self.rerun.refuse_outdated(name, step)
         return found
 
+    def is_stored(self) -> bool:
+        """Whether the folder already holds just these results, with the same keys and input."""
+        stored, summary = self.stored, self.rerun.summary
+        if (
+            not stored
+            or self.plan.new
+            or self.plan.replaces
+            or summary["input"]["checksum"] != self.read.checksum
+        ):
+            return False
+        return not self.job.is_split or (
+            summary["partitions"]["gone"] == len(self.keys) - self.present
+            and all(stored.fingerprints(step) == own for step, own in self.fingerprints.items())
+            and names_of(stored.keys) == names_of(self.keys)
+        )
+
     def _fingerprints(self) -> Fingerprints:
         partitions, found = self.read.partitions, Fingerprints()
         steps = [
@@ -159,11 +184,11 @@ class Wanted:
             return dict(step.settings)
         plain = settings_of(name, step.options, self.job.inputs[0].reading)
         swept = settings_of(name, combination.analyses[name], combination.reading)
-        return {**step.settings, **{key: value for key, value in swept.items() if value != plain[key]}}
+        return {**step.settings, **{key: value for key, value in swept.items() if value != plain.get(key)}}
 
     def _refuse_earlier_defaults(self, saved: str) -> None:
         """Saved results do not list their settings, but a fingerprint shows whether they had given ones."""
-        now = self._cleaning(self.combinations[0])
+        now = dict(sorted(self._cleaning(self.combinations[0]).items()))
         unset = {key: value for key, value in CLEANING_DEFAULTS.items() if key not in self.job.sweep}
         if (before := now | unset) != now and saved.endswith(step_fingerprint(GRAPH, before, {})):
             self.rerun.need_overwrite(
@@ -194,3 +219,20 @@ class Wanted:
         self.keys = pa.concat_tables(
             [self.keys, stored.keys.take(gone).rename_columns(self.keys.column_names)]
         )
+
+
+def _misreadings(rerun: Rerun, read: Regrouped) -> list[str]:
+    """How the graph that another release stored differs from the one that the same bytes give now."""
+    graph, folder = read.vertices, rerun.folder
+    if not (folder and rerun.is_of_another_release and isinstance(read.graphs, ManyGraphs)):
+        return []
+    assert isinstance(graph, SignedGraph)
+    for table, columns in (("nodes", graph.node_columns()), ("edges", graph.edge_columns())):
+        for name in columns.keys() & {"node", "source", "target", "sign"}:
+            before, now = (
+                folder.saved.table(table, [name])[name],
+                pa.chunked_array(chunks_of(columns[name].to_arrow())),
+            )
+            if not before.equals(now):
+                return [f"an earlier release read other {table} from this input"]
+    return []

@@ -4,9 +4,11 @@ A step stays if the graphs' identity and its own settings are as stored. Of a st
 whose rows are unchanged keeps its result. A job without partitions has one, whose rows are in the identity.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, NoReturn
+
+from harary_kernels import __version__
 
 from ..core.errors import InputError, RunError, UsageError
 from ..core.options.base import Options
@@ -58,10 +60,18 @@ class Rerun:
         self.extras = claim_files(job, folder) if folder else set()
         self._settings = {name: self._read_settings(name, options) for name, options in job.steps.items()}
 
+    @property
+    def is_of_another_release(self) -> bool:
+        """Whether the folder's input may have been read otherwise than it is now."""
+        identity = self.summary.get("identity", {})
+        return bool(identity) and (
+            self.summary["versions"]["harary"] != __version__ or completed(identity, GRAPH) != identity
+        )
+
     def is_complete(self) -> bool:
         """Whether nothing is left to do. It hashes the inputs only if all else says so, and parses none."""
         job, held = self.job, self.summary.get("partitions", {})
-        if not self.summary or not all(entry.is_path for entry in job.inputs):
+        if not self.summary or self.is_of_another_release or not all(entry.is_path for entry in job.inputs):
             return False
         plan = self.plan()
         is_open = held.get("failed") or (held.get("gone") and job.running.overwrite)
@@ -73,8 +83,13 @@ class Rerun:
     def file_checksum(self) -> str:
         return joint_checksum(self.job, [checksum_of_input(entry.source) for entry in self.job.inputs])
 
-    def plan(self, checksum: str | None = None, format: str | None = None) -> Plan:
-        """What to do for an input of this checksum and format, or of the stored ones. It may refuse."""
+    def plan(
+        self, checksum: str | None = None, format: str | None = None, compare: Callable[[], list[str]] = list
+    ) -> Plan:
+        """What to do for an input of this checksum and format, or of the stored ones. It may refuse.
+
+        `compare` says how the stored graph differs from the one that was read, if all else is the same.
+        """
         job, summary = self.job, self.summary
         before = completed(summary.get("identity", {}), GRAPH)
         format = format or summary.get("input", {}).get("detected", {}).get("format")
@@ -86,7 +101,7 @@ class Rerun:
         if self.folder and summary:
             # With partitions, other rows are no obstacle: they decide which partitions are computed.
             now = {**identity, CHECKSUM: before[CHECKSUM]} if job.is_split else identity
-            if obstacles := differences(before, now) or self.folder.damage():
+            if obstacles := differences(before, now) or self.folder.damage() or compare():
                 self.need_overwrite("other results", obstacles, self._way_on(before, now, records))
                 records = {}
             if changed := [f"{name} is changed" for name in sorted(self.folder.changed_extras)]:

@@ -86,7 +86,7 @@ def _stage(rerun: Rerun, analysed: Analysed) -> Staged:
     """Write new tables to the folder's draft."""
     folder, summary, start = rerun.folder, analysed.result.summary, time.perf_counter()
     assert folder is not None
-    if not (rerun.job.is_split or analysed.plan.new or analysed.plan.replaces):
+    if analysed.is_stored:
         checked = {key: summary[key] for key in ("analyses", "timings")}
         return Staged(folder.draft, rerun.summary | checked if analysed.plan.unchecked else None)
     tables = folder.stage({name: analysed.result.columns(name) for name in analysed.result.table_names})

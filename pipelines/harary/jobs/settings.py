@@ -38,6 +38,8 @@ def settings_of(step: str, options: Options, reading: ReadOptions) -> dict[str, 
     settings, analysis = options.settings(), ANALYSES.get(step)
     if analysis and analysis.keeps_repeats:
         settings["merges_repeats"] = reading.duplicates is not None
+    if analysis and (analysis.keeps_repeats or analysis.inputs != "one") and reading.duplicates == "latest":
+        settings["revision"] = 2  # at first these took a pair's first row under that rule
     if analysis and analysis.revision > 1:
         settings["revision"] = analysis.revision
     return settings

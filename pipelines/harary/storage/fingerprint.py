@@ -13,7 +13,8 @@ Identity = Mapping[str, Any]
 
 CHECKSUM = "input_checksum"
 NAMES = "names_and_reading"
-_NO_FLAGS = (CHECKSUM, NAMES, "sweep", "merges_repeats", "revision")
+_NO_FLAGS = (CHECKSUM, "sweep", "merges_repeats")
+_FOLLOWING = (NAMES, "revision")  # these follow from other settings, or stop only one analysis
 
 
 def fingerprint(identity: Identity) -> str:
@@ -32,7 +33,7 @@ def differences(stored: Identity, wanted: Identity) -> list[str]:
 def way_on(stored: Identity, wanted: Identity) -> str:
     """A sentence with the flags that would make `wanted` what was `stored`, or nothing if no flags can."""
     flags = []
-    for key in (key for key in wanted if stored.get(key) != wanted[key]):
+    for key in (key for key in wanted if stored.get(key) != wanted[key] and key not in _FOLLOWING):
         flag, value = key.replace("_", "-"), stored.get(key)
         if key in _NO_FLAGS or value is None or isinstance(value, list):
             return ""

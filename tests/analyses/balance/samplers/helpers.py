@@ -1,10 +1,11 @@
 """What the tests of the samplers share."""
 
+from types import SimpleNamespace
+
 import networkx as nx
 import numpy as np
 
 from graphs import analyse, make_graph
-from harary import Result
 from harary.analyses.balance import compute as balance
 from harary.analyses.balance.spec import RANDOM_SAMPLERS, BalanceOptions, columns
 from harary.core.columns import described, to_arrow
@@ -22,7 +23,10 @@ def run(rows, device=CPU, context=None, **options):
     nodes, edges, trees = (
         described(found.tables[name], columns[name]) for name in ("nodes", "edges", "trees")
     )
-    return Result(graph, found.headline, found.summary, nodes, edges, {"trees": to_arrow(trees)})
+    nodes, edges = graph.node_columns() | nodes, graph.edge_columns() | edges
+    return SimpleNamespace(
+        summary=found.summary, nodes=to_arrow(nodes), edges=to_arrow(edges), trees=to_arrow(trees)
+    )
 
 
 def signed_rows(graph, seed=0):
