@@ -128,6 +128,7 @@ REFUSED = [
     ("from_name,from_city,to_name,sign\na,x,b,1\n", "--columns"),
     ("a\nb\n", "one field"),
     ("é,b,1\n".encode() + "é,c,1\n".encode("cp1252"), "line 2.*--encoding"),
+    ("é,b,1\n".encode("cp1252") + "é,c,1\n".encode(), "line 2.*--encoding"),
     (("Zoë,b,1\n" * 3).encode() + b"\xff,c,1\n" + "é,c,1\n".encode(), "line 4.*--encoding"),
     ("a,b,1\nb,c,1\n".encode("utf-16")[:-1], "line 2.*--encoding"),
     (b"\x89PNG\0\0\0\1\2", "neither text nor"),
@@ -195,7 +196,7 @@ def test_a_few_names_among_numbers_show_the_code_page(read_text, encoding, above
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1251", "utf-16"])
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
 def test_a_chunk_may_end_within_a_character_or_a_line_end(read_text, monkeypatch, encoding, end):
     text = f"u,v,sign{end}a,b,1{end}Москва,Иван,-1{end}b,c,?{end}"
     for size in range(14, 26):

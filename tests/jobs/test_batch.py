@@ -83,7 +83,7 @@ def test_workers_elsewhere_read_small_inputs_themselves_or_are_sent_them(
         assert list(outcome.results) == ["0", "1"] and "bad.csv, line 2" in outcome.failures["bad"]
         assert outcome.results["1"].nodes["mate"] == api.match(files[1]).nodes["mate"]
         assert ("do not see the input and the output" in caplog.text) == read_here
-        monkeypatch.setattr("harary.jobs.visibility._version", lambda file: ("another", "file"))
+        monkeypatch.setattr("harary.jobs.visibility.version_of", lambda file: ("another", "file"))
     outcome = api.run({"inputs": files, "analyses": "isomorphic", "output": "pair"}, client=client)
     assert outcome.results["."].summary["isomorphic"]["answer"] == "no"
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..core.addresses import Address, StandardInput
+from ..core.addresses import StandardInput
 from ..core.errors import HararyError
-from ..core.paths import Location, location
+from ..core.paths import Location, location, version_of
 from ..io.open import find_files
 from ..storage.files import writing
 from ..storage.folder import OutputFolder
@@ -65,13 +65,10 @@ def _versions(job: Job) -> list[Any] | None:
     sources = [*job.named_files(), *[entry.source] * entry.is_path]
     try:
         files = [file for source in sources for file in find_files(source)]
-        return None if any(isinstance(each, StandardInput) for each in files) else list(map(_version, files))
+        return (
+            None
+            if any(isinstance(each, StandardInput) for each in files)
+            else [(each.name, *version_of(each)) for each in files]
+        )
     except (HararyError, OSError):  # the client then reads it, and says what is wrong
         return None
-
-
-def _version(file: Location) -> tuple[Any, ...]:
-    if isinstance(file, Address):
-        return file.name, *file.version()
-    found = file.stat()
-    return file.name, found.st_size, found.st_mtime_ns

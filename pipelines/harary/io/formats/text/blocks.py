@@ -2,7 +2,6 @@
 
 import codecs
 import copy
-import io
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
@@ -14,7 +13,7 @@ from ....core.errors import InputError
 from ....core.options.reading import ReadOptions
 from ...limits import MAX_LINE_BYTES
 from ...open import InputFile
-from .encoding import detect_encoding
+from .encoding import detect_encoding, is_utf8
 
 SMALL_BLOCK = 64 << 10
 BYTE_ORDER_MARK = "\ufeff"
@@ -52,7 +51,7 @@ class TextFile:
 
     def __init__(self, file: InputFile, options: ReadOptions) -> None:
         self.file, self.name, self.encoding = file, file.name, options.encoding
-        self._skipped_lines = options.skip_lines or 0
+        self._skipped_lines, self._is_guessed = options.skip_lines or 0, options.encoding is None
 
     def blocks(self, size: int) -> Iterator[Block]:
         """Blocks of about `size` bytes, after the lines that the options skip. The first one is small."""
@@ -68,6 +67,8 @@ class TextFile:
                 raise InputError(self.name, cause, line)
             if block.lines.start <= self._skipped_lines:
                 _, block = block.cut(min(len(block.lines), self._skipped_lines + 1 - block.lines.start))
+            if self._is_guessed and self.encoding in ("cp1252", "cp1251"):
+                self._refuse_utf8(block)
             if block.data:
                 yield block
 
@@ -96,12 +97,24 @@ class TextFile:
         """The lines that are not blank and start with none of `comments`, without the blanks around them."""
         return ((number, line.strip()) for number, line in self.lines() if line.strip()[:1] not in comments)
 
+    def _refuse_utf8(self, block: Block) -> None:
+        """A code page of single bytes decodes anything, so lines of UTF-8 would turn into other ids."""
+        for number, line in () if block.data.isascii() else block.numbered_lines():
+            stored = b"" if line.isascii() else line.encode(str(self.encoding), "replace")
+            if not stored.isascii() and is_utf8(stored):
+                raise InputError(
+                    self.name, f"is neither all UTF-8 nor all {self.encoding}; give --encoding", number
+                )
+
     def _with_line_feeds(self, size: int) -> Iterator[bytes]:
-        ends = io.IncrementalNewlineDecoder(None, translate=True)
+        held = b""  # returns whose feed may come with the next chunk
         for chunk in self._in_utf8(size):
-            if b"\r" in chunk or ends.getstate()[1]:
-                # Writing CRLF through a Windows text stream doubles the return. Latin-1 keeps every byte.
-                chunk = ends.decode(chunk.replace(b"\r\r\n", b"\n").decode("latin-1")).encode("latin-1")
+            if held or b"\r" in chunk:
+                chunk = held + chunk
+                held = chunk[-2:][len(chunk[-2:].rstrip(b"\r")) :]
+                chunk = chunk.removesuffix(held)
+                for end in (b"\r\r\n", b"\r\n", b"\r"):  # a Windows text stream doubles the return of CRLF
+                    chunk = chunk.replace(end, b"\n")
             yield chunk
 
     def _in_utf8(self, size: int) -> Iterator[bytes]:
