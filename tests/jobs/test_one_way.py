@@ -206,3 +206,16 @@ def test_attributes_tell_the_parts_of_partitions_apart(tmp_path):
     log = {"source": [1, 2], "target": [1, 1], "sign": [1, -1], "g": ["a", "b"]}
     nodes = api.match(log, by="g", bipartite=True, attributes=names).nodes
     assert nodes["name"].to_pylist() == ["viewer", "film", None, "film"]
+
+
+@WAYS
+def test_users_and_films_with_the_same_numbers_are_not_joined_unasked(tmp_path, split):
+    def nodes(rows, *flags, code=0):
+        (file := tmp_path / "in.csv").write_text(f"userId,movieId,sign,g\n{rows}")
+        said = harary("match", file, "-o", tmp_path / "out", "--overwrite", *split, *flags, code=code).stderr
+        return said if code else len(table_of(tmp_path / "out", "nodes"))
+
+    shared = "1,2,1,a\n2,3,-1,a\n"
+    assert "Give --bipartite to part them" in nodes(shared, code=2)
+    assert [nodes(shared, "--bipartite"), nodes(shared, "--no-bipartite")] == [4, 3]
+    assert nodes("1,8,1,a\n2,9,-1,a\n") == 4

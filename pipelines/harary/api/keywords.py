@@ -21,7 +21,7 @@ class ReadKeywords(DeviceKeywords, total=False):
     """The keywords of `read`."""
 
     duplicates: Literal["mean", "sum", "first", "last", "latest", "negative", "drop", "error"] | None
-    bipartite: bool
+    bipartite: bool | None
     threshold: float | None
     sign_map: str | Mapping[Any, Any] | None
     zeros: Literal["positive", "negative", "drop"]

@@ -90,6 +90,7 @@ class Origin:
     sizes: np.ndarray | None = None  # of a file that holds several graphs: the vertices of each, in turn
     skipped: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # bad rows' positions, from 0
     values: ValueRange | None = None  # None without a sign column or without rows
+    mixed_modes: str = ""  # why its sources and targets seem to be two kinds of vertex, if they do
 
 
 def positions_as_read(rows: np.ndarray, skipped: np.ndarray) -> np.ndarray:

@@ -21,9 +21,10 @@ from ..io.limits import MAX_ID_BYTES, MAX_ROWS, MAX_VERTICES
 from ..io.table.keys import ranked_keys, take_times
 from .cleaning import RepeatedPairError, apply_sign_map, clean, cleaner_of, weigh_rows
 from .logs import Key, Log
+from .modes import mixed_modes
 from .numbering import Numbered, Ranker, number_vertices, rank_ids, with_text_ids
 from .signs import about_signs, range_of
-from .warnings import about_conflicts, about_few_ids, about_kinds, about_rows, about_text_ids
+from .warnings import about_conflicts, about_few_ids, about_rows, about_text_ids
 
 
 def build_log(
@@ -39,6 +40,8 @@ def build_log(
     value, unmapped = _mapped_values(name, listed, options, device)
     values = range_of(value) if listed.value is not None and len(value) else None
     origin, listed.value = _origin(name, listed, ids, part, values, unmapped, options), None
+    if mixed := mixed_modes(origin.detected, source, target, options):
+        origin = replace(origin, mixed_modes=mixed, warnings=(*origin.warnings, f"In {name}, {mixed}."))
     declares = listed.vertices is not None
     return Log(ids, part, source, target, value, time, keys, origin, options, listed.locate, declares)
 
@@ -106,7 +109,6 @@ def _origin(
         *listed.warnings,
         *about_rows(listed.bad_rows, unmapped),
         *about_signs(values, options),
-        *about_kinds(detected),
         *about_few_ids(ids, len(listed), detected, options),
         *(about_text_ids(ids) if detected["ids"] == "text" and part is None and not options.text_ids else ()),
     ]

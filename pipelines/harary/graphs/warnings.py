@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 from ..core.arrays import TEXT, arrow, bytes_of, flags_of
 from ..core.options.reading import ReadOptions
 from ..io.edge_list import BadRow, excerpt
-from ..io.table.column_names import names_an_item
 
 
 def about_rows(bad_rows: Sequence[BadRow], unmapped: int) -> Iterator[str]:
@@ -29,12 +28,6 @@ def about_conflicts(pairs: int, options: ReadOptions) -> Iterator[str]:
             f"Pairs with rows of both signs: {pairs:,}. Each takes the mean of its rows (in a MULTICUT file, "
             "their sum), and is dropped if they cancel. --duplicates sets another rule."
         )
-
-
-def about_kinds(detected: Mapping[str, Any]) -> Iterator[str]:
-    target = str(detected.get("columns", {}).get("target", ""))
-    if names_an_item(target) and detected["ids"] == "integer" and not detected["bipartite"]:
-        yield f"A source and a {excerpt(target)} with the same number are one vertex; --bipartite parts them."
 
 
 def about_few_ids(

@@ -14,6 +14,7 @@ from ..core.arrays import chunks_of
 from ..core.graph import SignedGraph
 from ..core.many import ManyGraphs
 from ..core.messages import progress, warn
+from ..graphs.modes import require_one_mode
 from ..graphs.signs import require_signs
 from ..storage.fingerprint import differences, way_on
 from ..storage.format_1 import CLEANING_DEFAULTS, GRAPH
@@ -85,6 +86,8 @@ class Wanted:
             name: each.options for name, each in self.plan.steps.items() if name in ANALYSES and each.options
         }
         self.combinations = combinations(job.sweep, job.inputs[0].reading, analyses)
+        if not job.compares:
+            require_one_mode(read.vertices.origin)
         if any(ANALYSES[name].depends_on_signs for name in job.graph_analyses):
             for each in self.combinations:
                 require_signs(read.vertices.origin, each.reading)

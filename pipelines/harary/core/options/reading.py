@@ -22,7 +22,7 @@ class ReadOptions(Options):
     duplicates: Literal["mean", "sum", "first", "last", "latest", "negative", "drop", "error"] | None = Field(
         None, description="What to do with several rows for one pair. Unset: mean, or sum for MULTICUT."
     )
-    bipartite: bool = Field(False, description="Sources and targets are separate kinds of vertex.")
+    bipartite: bool | None = Field(None, description="Sources and targets are separate kinds of vertex.")
     threshold: float | None = Field(None, description="Subtract this from every value; below it is negative.")
     sign_map: str | None = Field(None, description="Replace values before all else, as in 0=+,1=- or foe=-2.")
     zeros: Literal["positive", "negative", "drop"] = Field(
@@ -70,8 +70,8 @@ class ReadOptions(Options):
         return copy
 
     def settings(self) -> dict[str, Any]:
-        """The values that affect the result. An unset threshold gives the tables of 0."""
-        return super().settings() | {"threshold": self.threshold or 0.0}
+        """The values that affect the result. Unset, `threshold` acts as 0 and `bipartite` as false."""
+        return super().settings() | {"threshold": self.threshold or 0.0, "bipartite": bool(self.bipartite)}
 
     @model_validator(mode="after")
     def _check_time(self) -> Self:
