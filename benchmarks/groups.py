@@ -1,4 +1,4 @@
-"""Times `poles` and `balanced-subgraph`, beside the polarity of Eigensign (Bonchi et al., CIKM 2019).
+"""Times `poles` and `balanced-subgraph`, beside Eigensign (Bonchi et al., CIKM 2019) and a vertex cover.
 
 python benchmarks/groups.py --device gpu FILE...
 """
@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
 
 import harary
@@ -23,6 +24,17 @@ def eigensign(graph: harary.SignedGraph) -> float:
     return float(max(x @ (matrix @ x) / (x @ x) for x in states))
 
 
+def left_by_cover(graph: harary.SignedGraph) -> int:
+    """The largest component that is left once the vertex with the most enemies goes, until none has any."""
+    matrix = graph.to_scipy().tocsr()
+    enemies, kept = matrix < 0, np.ones(graph.node_count, bool)
+    count = np.diff(enemies.indptr)
+    while count[worst := count.argmax()] > 0:
+        count[enemies.indices[enemies.indptr[worst] : enemies.indptr[worst + 1]]] -= 1
+        count[worst], kept[worst] = 0, False
+    return int(np.bincount(connected_components(matrix[kept][:, kept])[1]).max())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
@@ -32,7 +44,9 @@ def main() -> None:
     for analysis in (harary.poles, harary.balanced_subgraph):  # compiles
         analysis(harary.generate(nodes=500, edges=1000).edges, device=arguments.device)
 
-    print_header("Graph", "Eigensign", "Polarity", "Poles", "Seconds", "Balanced subgraph", "Seconds")
+    print_header(
+        "Graph", "Eigensign", "Polarity", "Poles", "Seconds", "Cover", "Balanced subgraph", "Seconds"
+    )
     for file in arguments.files:
         graph = harary.read(file, device=arguments.device, duplicates="negative")
         poles = harary.poles(graph, min_share=0, device=arguments.device)
@@ -40,7 +54,8 @@ def main() -> None:
         rival = "" if arguments.no_rival else f"{eigensign(graph):.2f}"
         found = f"{poles.summary['polarity']:.3f}", "{:,} and {:,}".format(*poles.summary["sizes"])
         seconds = [f"{each:.2f}" for each in (poles.timings["poles"], subgraph.timings["balanced-subgraph"])]
-        print_row([file.name, rival, *found, seconds[0], f"{subgraph.summary['nodes']:,}", seconds[1]])
+        sizes = f"{left_by_cover(graph):,}", f"{subgraph.summary['nodes']:,}"
+        print_row([file.name, rival, *found, seconds[0], *sizes, seconds[1]])
 
 
 if __name__ == "__main__":

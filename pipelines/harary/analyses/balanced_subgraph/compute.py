@@ -9,7 +9,7 @@ from ...algorithms.sides import side_column
 from ...core.analysis import Context, Findings
 from ...core.deadline import Deadline
 from ...core.graph import SignedGraph
-from .search import Core, find_subgraph
+from .search import Core, find_subgraph, without_cover
 from .spec import SubgraphOptions
 
 
@@ -26,7 +26,8 @@ def run(graph: SignedGraph, options: SubgraphOptions, context: Context) -> Findi
     stays, camp = weight > 0, np.zeros(graph.node_count, np.int8)
     number, inside = np.cumsum(stays, dtype=np.int32) - 1, stays[source] & stays[target]
     core = Core(number[source[inside]], number[target[inside]], sign[inside], weight[stays])
-    camp[stays], cut_short = find_subgraph(core, graph.device, options.seed, deadline)
+    friends = without_cover(np.ones(graph.node_count, np.int8), source, target, sign)
+    camp[stays], cut_short = find_subgraph(core, friends[stays], graph.device, options.seed, deadline)
     unfold_camps(order, parent_edge, source ^ target, sign, camp)
 
     column, sizes = side_column(graph.device.put(camp))

@@ -15,6 +15,7 @@ from harary_kernels.graph.csr import Csr, build_csr
 from harary_kernels.graph.layout import shifted, tiled
 from harary_kernels.groups.rounds import MOST_COPIES, copies_for
 from harary_kernels.groups.subgraph import anneal
+from harary_kernels.groups.subgraph.covering import greedy_cover
 from harary_kernels.runtime.arrays import gather, select
 from harary_kernels.runtime.device import Array, Device, to_host
 
@@ -39,10 +40,23 @@ class Core(NamedTuple):
     weight: np.ndarray  # each vertex and those that hang from it
 
 
-def find_subgraph(core: Core, device: Device, seed: int, deadline: Deadline) -> tuple[np.ndarray, bool]:
-    """Each vertex's camp, -1 or 1, or 0 if it is out; and whether time ran out."""
+def without_cover(camp: np.ndarray, source: np.ndarray, target: np.ndarray, sign: np.ndarray) -> np.ndarray:
+    """`camp`, with a 0 for each vertex of a greedy cover of the edges that it frustrates, on the host."""
+    clashes = camp[source] * camp[target] != sign
+    return camp * ~greedy_cover(build_csr(len(camp), source[clashes], target[clashes]))
+
+
+def find_subgraph(
+    core: Core, baseline: np.ndarray, device: Device, seed: int, deadline: Deadline
+) -> tuple[np.ndarray, bool]:
+    """Each vertex's camp, -1 or 1, or 0 if it is out; and whether time ran out.
+
+    `baseline` has such camps, but need not be connected. The result is no lighter than any part of it.
+    """
     random, search = np.random.default_rng(seed), _Copies(core, device)
-    search.start(_annealed_camps(core, search.csr, random, deadline))
+    camps = _annealed_camps(core, search.csr, random, deadline)
+    covers = [baseline, without_cover(to_host(camps[0]), *core[:3])]
+    search.start(camps)
     rounds = int(np.clip(ARC_ROUNDS // max(len(search.csr.heads), 1), LEAST_ROUNDS, MOST_ROUNDS))
     rounds = max(min(rounds, ROUNDS_PER_VERTEX * len(core.weight)), 4 * EPOCHS)
     with progress("Searching for a balanced subgraph", EPOCHS, "epochs") as advance:
@@ -54,7 +68,9 @@ def find_subgraph(core: Core, device: Device, seed: int, deadline: Deadline) -> 
                 int(random.integers(2**63)),
                 deadline,
             )
+            search.offer(covers)
             advance(epoch + 1)
+    search.offer(covers)
     return to_host(search.best), deadline.expired and search.record < search.most
 
 
@@ -82,6 +98,15 @@ class _Copies:
         rank = self._weight.astype(np.int64) << 32 | self._xp.arange(len(camp))
         camp[self._xp.where(rank[a] < rank[b], a, b)] = 0
         self._keep_heaviest_parts()
+
+    def offer(self, starts: list[np.ndarray]) -> None:
+        """Use up the `starts`. All copies go on from one that has a part heavier than the record."""
+        while starts:
+            before, record = self._camp, self.record
+            self._camp = self._xp.tile(self.csr.device.put(starts.pop(), np.int32), self._copies)
+            self._keep_heaviest_parts()
+            if self.record == record:
+                self._camp, self._last = before, before.copy()
 
     def anneal(self, temperatures: np.ndarray, key: int, deadline: Deadline) -> None:
         anneal(self._all, self._copies, self._signs, self._weight, self._camp, temperatures, key, deadline)
