@@ -55,11 +55,9 @@ class MulticutBound:
         problem, self._deadline, self.rounds = self._costs.problem, deadline, 0
         self._packing = Packing(problem, np.random.default_rng(seed), deadline, one_negative=True)
         self._sketch: Cycles | None = None
-        if (
-            sketcher != CPU
-            and deadline.seconds < math.inf
-            and count_true(problem.negative) <= sketch.MAX_SEEDS
-        ):
+        may_run_out = sketcher != CPU and deadline.seconds < math.inf
+        self._is_sketched = may_run_out and count_true(problem.negative) <= sketch.MAX_SEEDS
+        if self._is_sketched:
             self._sketch = sketch.sketch_packing(problem.on(sketcher), deadline).on(place)
 
     @property
@@ -81,7 +79,7 @@ class MulticutBound:
             is_near = packing.totals.sum() >= upper.sum() - slack / self._costs.unit
             return (packing.totals < upper * (1 - TOLERANCE)) & ~is_near
 
-        if not self.rounds and (self._sketch is None or not self._deadline.expired):
+        if not self.rounds and not (self._is_sketched and self._deadline.expired):
             packing.route(negative & broken, ~negative & ~broken, broken)  # these cycles waste nothing
             packing.route(negative, ~negative, broken)
         elif (is_open := open_components()).any() and not self._deadline.expired:
