@@ -48,6 +48,7 @@ MEMBERS = {
     harary.SignedGraph: "ids origin device node_count edge_count negative_edge_count summary node_table "
     "to_arrow to_pandas to_polars to_cudf to_scipy to_networkx to_cugraph",
     harary.Result: "graph headline summary tables timings config nodes edges to_pandas to_polars to_cudf",
+    harary.Multicut: "labels energy lower time_limit_reached",
     Verdict: "headline summary answer reason mapping",
     Classes: "headline summary classes",
     SavedResult: "summary table_names headline failure table schema batches",

@@ -51,3 +51,7 @@ def test_a_benchmark_prints_its_table(command, tmp_path):
 
 def test_the_benchmark_of_time_limits_prints_its_table():
     assert "| poles |" in run("time_limits.py", "--edges", 50, "--families", "ring", "--searches", "poles")
+
+
+def test_the_multicut_benchmark_prints_its_table():
+    assert "| regions-100 | fast |" in run("multicut.py", "regions-100", "--no-peer", "--effort", "fast")

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
         triangles,
         write_report,
     )
+    from .api.multicut import Multicut, multicut
     from .api.result import Result
     from .core.comparison import UndecidedError
     from .core.graph import SignedGraph
@@ -43,6 +44,7 @@ __all__ = [
     "HararyError",
     "HararyWarning",
     "InputError",
+    "Multicut",
     "Result",
     "RunError",
     "SignedGraph",
@@ -61,6 +63,7 @@ __all__ = [
     "isomorphic",
     "load",
     "match",
+    "multicut",
     "poles",
     "predict",
     "read",
@@ -70,10 +73,12 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Multicut": ".api.multicut",
     "Result": ".api.result",
     "SignedGraph": ".core.graph",
     "UndecidedError": ".core.comparison",
     "load": ".storage.saved",
+    "multicut": ".api.multicut",
 }
 
 

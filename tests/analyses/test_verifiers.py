@@ -123,11 +123,9 @@ def test_a_matching_by_another_rule_is_found(rule, monkeypatch):
 
 @pytest.mark.parametrize("labels, step", [([0, 0, 0, 3, 3, 3], "merging"), ([0, 0, 2, 2, 2, 2], "moving")])
 def test_clusters_that_one_step_improves_are_found(labels, step, monkeypatch):
-    from harary.analyses.cluster.search import Clusters
+    from harary.algorithms.multicut import solver
 
-    monkeypatch.setattr(
-        "harary.analyses.cluster.compute.find_clusters", lambda *_: Clusters(np.int32(labels), 1, False)
-    )
+    monkeypatch.setattr(solver, "solve", lambda *_: solver.Solution(np.int32(labels), 1, False))
     fails("cluster", [(a, b, 1) for a, b in nx.barbell_graph(3, 0).edges], match=step)
 
 

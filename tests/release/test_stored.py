@@ -179,13 +179,17 @@ def test_one_analysis_is_replaced_and_the_others_stay(out):
 # Under `--duplicates latest`, the release gave `canonical` the first row of each pair.
 @pytest.mark.parametrize("case", [each for each in FINISHED + COMPARED if each != "9f45021/latest"])
 def test_its_settings_still_give_its_tables(case, out, device):
-    """`predict` now hides whole pairs, and `frustration` has chosen other camps and cycles since ade38a3."""
+    """`predict` now hides whole pairs, and `cluster` has another search.
+
+    `frustration` has chosen other camps and cycles since ade38a3.
+    """
     run(as_made(out) | {"output": "again", "device": device.name, "report": False, "figures": None})
     stored, again = tables_in(out), tables_in(Path("again"))
     assert again.keys() == stored.keys()
-    stored.pop(Path("predictions.parquet"), None)
+    moved = "predictions", "clusters", "cluster_cycles"
+    stored = {file: table for file, table in stored.items() if file.stem not in moved}
     has_moved = case.startswith("ade38a3") and stored.pop(Path("cycles.parquet"), None) is not None
-    assert_holds(again, stored, but=["predict_", *["camp", "frustrated"] * has_moved])
+    assert_holds(again, stored, but=["predict_", "cluster", "disagrees", *["camp", "frustrated"] * has_moved])
     for file in [*out.rglob("trees.csv"), *out.rglob("mapping.csv")]:
         assert (Path("again") / file.relative_to(out)).read_bytes() == file.read_bytes()
 

@@ -2,11 +2,11 @@
 
 A clustering is an int32 label for each vertex of a `Level`, below twice the number of vertices. It is better
 the more weight lies inside its clusters. All arithmetic is in integers, so both devices agree exactly.
+`agglomeration.py` and `kernighan_lin.py` have the sequential steps, which run on the host alone.
 """
 
 import numpy as np
 
-from ..graph.connectivity import label_components
 from ..matching import FREE, greedy_matching
 from ..runtime.device import Array, device_of
 from .level import WEIGHT_BITS, Level
@@ -17,6 +17,7 @@ __all__ = [
     "connected_parts",
     "contract",
     "disagreement",
+    "distort",
     "fuse",
     "group_vertices",
     "move_vertices",
@@ -28,8 +29,7 @@ def connected_parts(level: Level, labels: Array) -> Array:
 
     Each part is labelled by its smallest vertex.
     """
-    bonds = level.device.twin(__name__).bonds(level, labels)
-    return label_components(level.vertices, bonds.source, bonds.target)
+    return level.device.twin(__name__).connected_parts(level, labels)
 
 
 def disagreement(level: Level, labels: Array) -> int:
@@ -37,15 +37,27 @@ def disagreement(level: Level, labels: Array) -> int:
     return level.device.twin(__name__).disagreement(level, labels)
 
 
+def distort(level: Level, hostility: float, noise: float, seed: int) -> Level:
+    """`level` with its negative weights times `hostility`, and all times random factors of 1 ± `noise`.
+
+    `hostility` is at most 4 and counts in quarters, and `noise` is at most 1.
+    """
+    twin = level.device.twin(__name__)
+    return level._replace(weights=twin.distort(level, round(4 * hostility), round(256 * noise), seed))
+
+
 def group_vertices(level: Level, labels: Array, seed: int) -> Array:
     """Small groups inside the clusters: for each vertex, the vertex that leads its group.
 
-    Groups are the pairs of a greedy matching. That would shrink a star by one leaf, so a vertex left free
-    joins the pair of its heaviest neighbour, and every level at least halves what can be contracted.
+    Groups are the pairs of a greedy matching, which takes no edge that is a last resort for both of its ends.
+    That would shrink a star by one leaf, so a vertex left free joins the pair of its heaviest neighbour, and
+    every level at least halves what can be contracted.
     """
     xp, twin = level.device.xp, level.device.twin(__name__)
     bonds = twin.bonds(level, labels)
-    mate = greedy_matching(level.vertices, bonds.source, bonds.target, bonds.weight, seed)
+    mate = greedy_matching(
+        level.vertices, bonds.source, bonds.target, twin.strong_weights(level, bonds), seed
+    )
     host = twin.choose_hosts(bonds, mate, seed)
     return xp.where(mate[host] == FREE, host, xp.minimum(host, mate[host]))
 

@@ -4,12 +4,12 @@ import numpy as np
 
 from ..graph.connectivity.cpu import find_root, unite
 from ..matching.rules import FREE, Edges
-from ..runtime.hashing import draw
-from ..runtime.jit import serial
+from ..runtime.hashing import below, draw
+from ..runtime.jit import in_place, serial
 from .cpu_moves import gain_alone, interaction, move_vertices
 from .level import Level
 
-__all__ = ["bonds", "choose_hosts", "contract", "disagreement", "fuse", "move_vertices"]
+__all__ = ["move_vertices"]
 
 
 def bonds(level: Level, labels: np.ndarray) -> Edges:
@@ -20,6 +20,19 @@ def bonds(level: Level, labels: np.ndarray) -> Edges:
     )
     size = _list_bonds(level, labels, found)
     return Edges(size, *(column[:size] for column in found.columns))
+
+
+def strong_weights(level: Level, bonds: Edges) -> np.ndarray:
+    """The weights of `bonds`, with 0 for those under three quarters of the heaviest at each of their ends."""
+    weights = np.empty(bonds.size)
+    _keep_strong(bonds, np.zeros(level.vertices, np.int64), weights)
+    return weights
+
+
+def connected_parts(level: Level, labels: np.ndarray) -> np.ndarray:
+    parent = np.arange(level.vertices, dtype=np.int32)
+    _unite_bonds(level, labels, parent)
+    return parent
 
 
 def choose_hosts(bonds: Edges, mate: np.ndarray, seed: int) -> np.ndarray:
@@ -34,8 +47,16 @@ def contract(level: Level, group: np.ndarray, groups: int) -> tuple[np.ndarray, 
     offsets = np.zeros(groups + 1, np.int64)
     heads, weights = np.empty_like(level.heads), np.empty_like(level.weights)
     _merge_rows(level, group, np.argsort(group), np.full(groups, -1, np.int64), offsets, heads, weights)
-    tails = np.repeat(np.arange(groups, dtype=np.int32), np.diff(offsets))
-    return offsets, tails, heads[: len(tails)], weights[: len(tails)]
+    arcs = offsets[-1]
+    result = offsets, np.empty(arcs, np.int32), np.empty(arcs, np.int32), np.empty(arcs, np.int64)
+    _transpose(offsets.copy(), heads, weights, *result)
+    return result
+
+
+def distort(level: Level, quarters: int, spread: int, seed: int) -> np.ndarray:
+    weights = np.empty_like(level.weights)
+    _distort(level, quarters, spread, seed, weights)
+    return weights
 
 
 def fuse(level: Level, old: np.ndarray, new: np.ndarray) -> np.ndarray:
@@ -54,6 +75,14 @@ def disagreement(level: Level, labels: np.ndarray) -> int:
     return twice // 2
 
 
+@in_place
+def _distort(level: Level, quarters: int, spread: int, seed: int, weights: np.ndarray) -> None:
+    for arc in range(level.arcs):
+        a, b, weight = np.int64(level.tails[arc]), np.int64(level.heads[arc]), level.weights[arc]
+        factor = 256 - spread + below(draw(seed, min(a, b) << 32 | max(a, b)), 2 * spread + 1)
+        weights[arc] = weight * factor * (quarters if weight < 0 else 4) >> 10
+
+
 @serial
 def _list_bonds(level: Level, labels: np.ndarray, found: Edges) -> int:
     """Every arc is written and only a bond is kept, because a branch here would be mispredicted."""
@@ -63,6 +92,29 @@ def _list_bonds(level: Level, labels: np.ndarray, found: Edges) -> int:
         found.source[size], found.target[size], found.weight[size] = tail, head, weight
         size += (tail < head) & (weight > 0) & (labels[tail] == labels[head])
     return size
+
+
+@in_place
+def _unite_bonds(level: Level, labels: np.ndarray, parent: np.ndarray) -> None:
+    for vertex in range(level.vertices):
+        for arc in range(level.offsets[vertex], level.offsets[vertex + 1]):
+            head = level.heads[arc]
+            if head > vertex:
+                break
+            if level.weights[arc] > 0 and labels[vertex] == labels[head]:
+                unite(parent, vertex, head)
+    for vertex in range(level.vertices):
+        parent[vertex] = parent[parent[vertex]]
+
+
+@in_place
+def _keep_strong(bonds: Edges, heaviest: np.ndarray, weights: np.ndarray) -> None:
+    for bond in range(bonds.size):
+        for end in (bonds.source[bond], bonds.target[bond]):
+            heaviest[end] = max(heaviest[end], np.int64(bonds.weight[bond]))
+    for bond in range(bonds.size):
+        rival = min(heaviest[bonds.source[bond]], heaviest[bonds.target[bond]])
+        weights[bond] = bonds.weight[bond] * (4 * np.int64(bonds.weight[bond]) >= 3 * rival)
 
 
 @serial
@@ -100,6 +152,24 @@ def _merge_rows(
                 latest_arc_to[head], heads[arcs], weights[arcs] = arcs, head, level.weights[arc]
                 arcs += 1
         offsets[tail + 1] = arcs
+
+
+@in_place
+def _transpose(
+    free: np.ndarray,
+    old_heads: np.ndarray,
+    old_weights: np.ndarray,
+    offsets: np.ndarray,
+    tails: np.ndarray,
+    heads: np.ndarray,
+    weights: np.ndarray,
+) -> None:
+    """The graph is symmetric, so this only sorts each vertex's arcs."""
+    for head in range(len(offsets) - 1):
+        for old in range(offsets[head], offsets[head + 1]):
+            tail = old_heads[old]
+            arc = free[tail]
+            free[tail], tails[old], heads[arc], weights[arc] = arc + 1, head, head, old_weights[old]
 
 
 @serial

@@ -1,4 +1,4 @@
-// Fuses two clusterings into one that is at least as good as both.
+// Fuses two clusterings into one that is at least as good as both, and weighs and splits a clustering.
 //
 // Each vertex whose labels differ may keep the old or take the new. Two such choices depend on each other
 // only through an edge whose `interaction` is not zero. So the regions that those edges connect are
@@ -27,4 +27,26 @@ extern "C" __global__ void weigh_regions(int vertices, const i64* share, int* re
   const int root = final_root(region, vertex);
   region[vertex] = root;
   if (share[vertex]) add_to(gain + root, share[vertex]);
+}
+
+// Adds the weight of the disagreeing arcs to `twice`. Start it with launch_resident.
+extern "C" __global__ void weigh_disagreement(Level level, const int* labels, i64* twice) {
+  i64 sum = 0;
+  for (i64 arc = thread_index(); arc < level.arcs; arc += thread_count()) {
+    const i64 weight = level.weights[arc];
+    sum += max(weight, 0ll) - (labels[level.tails[arc]] == labels[level.heads[arc]] ? weight : 0);
+  }
+  for (int distance = WARP / 2; distance; distance /= 2) sum += __shfl_xor_sync(ALL_LANES, sum, distance);
+  if (lane_index() == 0 && sum) add_to(twice, sum);
+}
+
+// These two split each cluster into the parts that its positive edges connect.
+extern "C" __global__ void unite_bonds(Level level, const int* labels, int* parent) {
+  const i64 arc = thread_index();
+  if (arc < level.arcs && bonds_once(level, labels, arc)) unite(parent, level.tails[arc], level.heads[arc]);
+}
+
+extern "C" __global__ void name_parts(int vertices, int* parent) {
+  const i64 vertex = thread_index();
+  if (vertex < vertices) parent[vertex] = final_root(parent, vertex);
 }

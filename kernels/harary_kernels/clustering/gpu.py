@@ -6,6 +6,7 @@ import cupy as cp
 import numpy as np
 
 from ..matching.rules import Edges
+from ..runtime.arrays.gpu import Selected, offsets_of
 from ..runtime.device import Array
 from ..runtime.launch import CudaModule
 from .level import UNBOUNDED, Level
@@ -36,14 +37,38 @@ class _State(NamedTuple):
 
 
 def bonds(level: Level, labels: Array) -> Edges:
-    """The positive edges inside clusters."""
-    arcs = cp.flatnonzero((level.tails < level.heads) & (level.weights > 0) & _inside(level, labels))
-    weight = level.weights.take(arcs).astype(cp.float64)
-    return Edges(len(arcs), level.tails.take(arcs), level.heads.take(arcs), weight)
+    """The positive edges inside clusters, in any order."""
+    room, count = level.arcs // 2, cp.zeros(1, cp.uint32)
+    columns = cp.empty(room, cp.int32), cp.empty(room, cp.int32), cp.empty(room, cp.float64)
+    _COARSENING.launch("list_bonds", level.arcs, level, labels, count, *columns)
+    size = int(count.get()[0])
+    return Edges(size, *(column[:size] for column in columns))
+
+
+def strong_weights(level: Level, bonds: Edges) -> Array:
+    heaviest, weights = cp.zeros(level.vertices, cp.uint64), cp.empty(bonds.size, cp.float64)
+    _COARSENING.launch("find_heaviest", bonds.size, bonds, heaviest)
+    _COARSENING.launch("keep_strong", bonds.size, bonds, heaviest, weights)
+    return weights
+
+
+def connected_parts(level: Level, labels: Array) -> Array:
+    parent = cp.arange(level.vertices, dtype=cp.int32)
+    _FUSION.launch("unite_bonds", level.arcs, level, labels, parent)
+    _FUSION.launch("name_parts", level.vertices, level.vertices, parent)
+    return parent
 
 
 def disagreement(level: Level, labels: Array) -> int:
-    return int((cp.maximum(level.weights, 0) - _inside(level, labels) * level.weights).sum()) // 2
+    twice = cp.zeros(1, cp.int64)
+    _FUSION.launch_resident("weigh_disagreement", level.arcs, level, labels, twice)
+    return int(twice.get()[0]) // 2
+
+
+def distort(level: Level, quarters: int, spread: int, seed: int) -> Array:
+    weights = cp.empty(level.arcs, cp.int64)
+    _COARSENING.launch("distort", level.arcs, level, quarters, spread, seed, weights)
+    return weights
 
 
 def choose_hosts(bonds: Edges, mate: Array, seed: int) -> Array:
@@ -56,18 +81,16 @@ def choose_hosts(bonds: Edges, mate: Array, seed: int) -> Array:
 
 def contract(level: Level, group: Array, groups: int) -> tuple[Array, ...]:
     """The offsets, tails, heads and weights of the contracted graph."""
-    tails, heads = group.take(level.tails), group.take(level.heads)
-    between = cp.flatnonzero(tails != heads)
-    keys = (tails.astype(cp.int64) << 32 | heads).take(between)
-    order = cp.argsort(keys)
-    keys = keys.take(order)
-    first = cp.ones(len(keys), bool)
-    first[1:] = keys[1:] != keys[:-1]
-    rank = cp.cumsum(first, dtype=cp.int64)
-    arcs = int(rank[-1]) if len(rank) else 0
+    keys, flags = cp.empty(level.arcs, cp.int64), cp.empty(level.arcs, bool)
+    _COARSENING.launch("key_arcs", level.arcs, level, group, keys, flags)
+    between = Selected(flags)
+    keys, size = between.take(keys), between.count
+    order, first = cp.argsort(keys), cp.empty(size, cp.int32)
+    _COARSENING.launch("flag_firsts", size, size, keys, order, first)
+    before, arcs = offsets_of(first)
     merged = cp.empty(arcs, cp.int32), cp.empty(arcs, cp.int32), cp.zeros(arcs, cp.int64)
     _COARSENING.launch(
-        "merge_arcs", len(keys), len(keys), keys, between.take(order), rank, level.weights, *merged
+        "merge_arcs", size, size, keys, order, first, before, between.take(level.weights), *merged
     )
     offsets = cp.searchsorted(merged[0], cp.arange(groups + 1, dtype=cp.int32))
     return offsets.astype(cp.int64, copy=False), *merged
@@ -102,7 +125,3 @@ def fuse(level: Level, old: Array, new: Array) -> Array:
     _FUSION.launch("link_regions", level.arcs, level, old, new, region, share)
     _FUSION.launch("weigh_regions", level.vertices, level.vertices, share, region, gain)
     return cp.where(gain.take(region) >= 0, new, old)
-
-
-def _inside(level: Level, labels: Array) -> Array:
-    return labels.take(level.tails) == labels.take(level.heads)

@@ -14,6 +14,12 @@ struct Level {
 
 __device__ inline void add_to(i64* total, i64 amount) { atomicAdd((u64*)total, (u64)amount); }
 
+// Whether `arc` is a positive edge inside a cluster, from its smaller end.
+__device__ inline bool bonds_once(const Level& level, const int* labels, i64 arc) {
+  const int tail = level.tails[arc], head = level.heads[arc];
+  return tail < head && level.weights[arc] > 0 && labels[tail] == labels[head];
+}
+
 // What a move at one end of an edge gains if the other end stays, per unit weight.
 __device__ inline int gain_alone(int from, int to, int other) { return (to == other) - (from == other); }
 

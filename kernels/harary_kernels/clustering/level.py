@@ -14,7 +14,7 @@ UNBOUNDED = 2**62
 class Level(NamedTuple):
     """An undirected graph with integer weights, without loops or parallel edges. An edge is two arcs.
 
-    The arcs of vertex `v` are `offsets[v]` to `offsets[v + 1] - 1`, in an order on which nothing depends.
+    The arcs of vertex `v` are `offsets[v]` to `offsets[v + 1] - 1`, in ascending order of their heads.
     """
 
     vertices: int
@@ -33,3 +33,6 @@ class Level(NamedTuple):
     @property
     def device(self) -> Device:
         return device_of(self.offsets)
+
+    def to(self, device: Device) -> "Level":
+        return Level(self.vertices, self.arcs, *map(device.put, self[2:]))

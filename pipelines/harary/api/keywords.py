@@ -8,6 +8,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
+from ..core.options.multicut import Effort
 from ..core.options.output import FigureFormat
 
 PathLike = str | os.PathLike[str]
@@ -123,6 +124,10 @@ class ClusterKeywords(GraphKeywords, SeedKeywords, ComponentKeywords, total=Fals
     clusters: int | None
     alpha: float
     lower_bound: bool
+    effort: Effort
+    init: PathLike | None
+    must_link: PathLike | None
+    cannot_link: PathLike | None
 
 
 class TrianglesKeywords(GraphKeywords, SeedKeywords, NullKeywords, total=False):

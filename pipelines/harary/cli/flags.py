@@ -2,12 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
 
 import typer
 from pydantic.fields import FieldInfo
 
-from ..core.options.base import Options
+from ..core.options.base import FILE_OPTIONS, Options
 
 Command = Callable[..., Any]
 
@@ -68,14 +69,14 @@ def _flags_of(groups: Mapping[str, type[Options]], only: tuple[str, ...] = ()) -
 def _flag(name: str, field: FieldInfo, heading: str) -> inspect.Parameter:
     kind: Any = field.annotation
     default, spelling = field.default, "--" + name.replace("_", "-")
-    if name in ("attributes", "pairs"):  # as text, since a Path would spoil an address
+    if kind == Path | None and name in FILE_OPTIONS:  # as text, since a Path would spoil an address
         kind = str | None
     if get_origin(kind) is tuple:
         kind, default = list[str] | None, None
     if bool in (kind, *get_args(kind)):
         spelling += f"/--no-{spelling[2:]}" if default is not False else ""
     shown = default is not None and default is not False
-    metavar = "FILE" if name in ("attributes", "pairs", "labels") else None
+    metavar = "FILE" if name in FILE_OPTIONS else None
     option = typer.Option(
         spelling, metavar=metavar, help=field.description, rich_help_panel=heading, show_default=shown
     )

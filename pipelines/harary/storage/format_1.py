@@ -18,7 +18,8 @@ _IMPLIED: dict[str, dict[str, Any]] = {
     GRAPH: dict.fromkeys(["relation", "time", "time_format", "by", "window", "step", "sweep"])
     | {"cumulative": False},
     "frustration": _NULL | {"directed": False},
-    "cluster": {"clusters": None, "alpha": 0.5, "lower_bound": False},
+    "cluster": {"clusters": None, "alpha": 0.5, "lower_bound": False, "effort": "default"}
+    | dict.fromkeys(["init", "must_link", "cannot_link"]),
     "triangles": _NULL | {"directed": False, "seed": 0},
     "predict": {"pairs": None, "holdout": None, "seed": 0, "revision": 1},
     "poles": _SEARCH | {"min_share": 0.1},

@@ -11,10 +11,13 @@ from harary_kernels.clustering import (
     connected_parts,
     contract,
     disagreement,
+    distort,
     fuse,
     group_vertices,
     move_vertices,
 )
+from harary_kernels.clustering.agglomeration import agglomerate
+from harary_kernels.clustering.kernighan_lin import kernighan_lin
 from harary_kernels.runtime.device import CPU, GPU, to_host
 
 SEEDS = st.integers(0, 2**32)
@@ -57,6 +60,7 @@ def test_contraction_sums_parallel_edges_and_drops_loops(device, seed):
     expected = member.T @ matrix @ member
     np.fill_diagonal(expected, 0)
     assert np.array_equal(dense(coarse), expected)
+    assert (np.diff(to_host(coarse.tails) * len(used) + to_host(coarse.heads)) > 0).all()
     assert np.array_equal(
         np.repeat(np.arange(len(used)), np.diff(to_host(coarse.offsets))), to_host(coarse.tails)
     )
@@ -131,3 +135,62 @@ def test_threads_do_not_change_the_moves(monkeypatch):
     monkeypatch.setattr("harary_kernels.clustering.cpu_moves.thread_count", lambda: 3)
     move_vertices(level, threaded, temperatures, 5, 0)
     assert np.array_equal(labels, threaded)
+
+
+@given(SEEDS)
+def test_distortion_is_symmetric_within_its_range_and_alike_on_both_devices(device, seed):
+    level, matrix, _ = random_case(seed, device)
+    hostile = np.where(matrix < 0, 4 * matrix, matrix)
+    assert np.array_equal(dense(distort(level, 4, 0, seed)), hostile)
+    noisy = dense(distort(level, 4, 0.5, seed))
+    assert np.array_equal(noisy, noisy.T) and (abs(noisy - hostile) <= abs(hostile) / 2).all()
+    assert np.array_equal(noisy, dense(distort(level.to(CPU), 4, 0.5, seed)))
+
+
+@given(SEEDS, st.booleans())
+def test_agglomeration_equals_contracting_the_first_entry_of_a_matrix(seed, balanced):
+    level, _, _ = random_case(seed, CPU)
+    spread = np.random.default_rng(seed).integers(-(2**30), 2**31, (level.vertices,) * 2)
+    level = level._replace(weights=(spread + spread.T)[level.tails, level.heads])
+    matrix, expected = dense(level), np.arange(level.vertices)
+    while True:
+        member = np.eye(level.vertices, dtype=np.int64)[expected]
+        sums, counts = (np.triu(member.T @ each @ member, 1) for each in (matrix, matrix != 0))
+        urge = sums / np.sqrt(counts.clip(1)) if balanced else sums
+        if urge.max() <= 0:
+            break
+        kept, gone = np.unravel_index(urge.argmax(), urge.shape)
+        expected[expected == gone] = kept
+    found = agglomerate(level, balanced)
+    assert np.array_equal(found[:, None] == found, expected[:, None] == expected)
+    assert np.array_equal(found[found], found)
+
+
+@given(SEEDS, st.integers(0, 20))
+def test_kernighan_lin_gains_until_no_move_does(seed, patience):
+    level, matrix, labels = random_case(seed, CPU)
+    while True:
+        before = connected_parts(level, labels)
+        labels = before.copy()
+        kernighan_lin(level, labels, patience)
+        if np.array_equal(labels, before):
+            break
+        assert weight_inside(matrix, labels) > weight_inside(matrix, before)
+    to_label = matrix @ np.eye(2 * level.vertices, dtype=np.int64)[labels]
+    assert np.array_equal(to_label.max(axis=1), to_label[np.arange(level.vertices), labels])
+
+
+@pytest.mark.parametrize(
+    ("rows", "start", "expected"),
+    [
+        ([(0, 1, 9), (2, 3, 9), (1, 2, 1), (0, 3, -2)], [0, 0, 0, 0], [0, 0, 2, 2]),
+        ([(0, 1, 9), (2, 3, 9), (1, 2, 2), (0, 3, -1)], [0, 0, 2, 2], [0, 0, 0, 0]),
+        ([(0, 1, 1), (2, 3, 1), (0, 3, 2), (1, 2, 2), (0, 2, -9), (1, 3, -9)], [0, 0, 2, 2], [0, 1, 1, 0]),
+    ],
+    ids=["split", "join", "exchange"],
+)
+def test_kernighan_lin_passes_through_losses(rows, start, expected):
+    graph, labels = make_graph(rows), np.int32(start)
+    level = Level.of(graph.csr, *graph.edges[:2], graph.edges.weight.astype(np.int64))
+    kernighan_lin(level, labels, 8)
+    assert connected_parts(level, labels).tolist() == expected

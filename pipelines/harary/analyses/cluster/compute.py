@@ -5,9 +5,11 @@ This is correlation clustering, or multicut (Bansal, Blum and Chawla, Machine Le
 
 from typing import Any
 
-from harary_kernels.clustering import Level
+from harary_kernels.runtime.device import Array, to_host
 from harary_kernels.runtime.histograms import count_true
 
+from ...algorithms.multicut import solver
+from ...algorithms.multicut.problem import ContradictionError, Problem, exponent_for, fixed_point
 from ...algorithms.scope import Scope
 from ...algorithms.totals import has_weights, total_weight
 from ...core.analysis import Context, Findings
@@ -15,13 +17,12 @@ from ...core.deadline import Deadline
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
 from .factions import by_size, cluster_table
-from .search import compile_kernels, find_clusters
 from .spec import ClusteringOptions
-from .weights import costs, fixed_point
+from .weights import costs
 
 
 def cpu_seconds(edges: int, options: ClusteringOptions) -> float:
-    return 2e-5 * edges
+    return solver.cpu_seconds(edges, options.effort)
 
 
 def in_words(clusters: int, alone: int, are_blocks: bool) -> str:
@@ -41,7 +42,7 @@ def bound_in_words(summary: dict[str, Any], alpha: float) -> str:
 
 
 def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Findings:
-    compile_kernels(graph.device)
+    solver.compile_solver(graph.device, graph.edge_count, options.effort)
     whole_time, deadline = (
         Deadline(options.time_limit),
         Deadline(options.time_limit / (1 + options.lower_bound)),
@@ -50,19 +51,16 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
     weighted = options.weighted and has_weights(scope.weight)
     given = scope.weight if weighted else scope.sign.astype(float)
     cost = given if options.alpha == 0.5 else costs(given, options)
-    weight = fixed_point(cost)
     if (options.clusters or 0) > len(scope.vertices):
         raise InputError(
             graph.origin.name,
             f"has {len(scope.vertices):,} vertices to group, too few for {options.clusters:,} blocks",
         )
-    level = Level.of(scope.csr, scope.source, scope.target, weight)
-    found = find_clusters(
-        level, options.seed, Deadline(deadline.remaining / 2) if options.clusters else deadline
-    )
+    found = _solve(scope, cost, options, Deadline(deadline.remaining / 2) if options.clusters else deadline)
     if options.clusters:
         from .blocks import find_blocks
 
+        weight = fixed_point(cost, exponent_for(cost))
         labels = find_blocks(scope, weight, found.labels, options.clusters, options.seed, deadline)
         found = found._replace(labels=labels, cut_short=found.cut_short or deadline.expired)
 
@@ -103,3 +101,18 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
             summary["lower"] = float(summary["lower"])
         headline += " " + bound_in_words(summary, options.alpha)
     return Findings(headline, summary, tables)
+
+
+def _solve(scope: Scope, cost: Array, options: ClusteringOptions, deadline: Deadline) -> solver.Solution:
+    graph = scope.graph
+    problem = Problem(len(scope.vertices), scope.source, scope.target, cost, csr=scope.csr)
+    if options.files():
+        from .given import read_given
+
+        given = read_given(graph, options, to_host(scope.vertices))
+        problem = problem._replace(**given._asdict()).to(graph.device)
+    try:
+        return solver.solve(problem, options.effort, options.seed, deadline)
+    except ContradictionError as error:
+        ids = graph.ids_of(to_host(scope.vertices)[list(error.args)]).to_pylist()
+        raise InputError(options.cannot_link, str(ContradictionError(*ids))) from None

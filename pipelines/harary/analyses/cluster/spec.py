@@ -1,8 +1,12 @@
 """The options and columns of `cluster`."""
 
-from pydantic import Field
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, model_validator
 
 from ...core.options.base import Components, Options, Seed
+from ...core.options.multicut import Effort
 
 
 class ClusteringOptions(Options):
@@ -20,8 +24,23 @@ class ClusteringOptions(Options):
         description="The cost of a negative edge inside; a positive one between costs 1 less this.",
     )
     lower_bound: bool = Field(False, description="Also prove how few disagreements any factions could have.")
+    effort: Effort = Field(
+        "default",
+        description="How long to search: one pass, while it pays, or until a bound or the limit is met.",
+    )
+    init: Path | None = Field(None, description="A table of vertices and their clusters to start from.")
+    must_link: Path | None = Field(
+        None, description="A table of pairs of vertices that must share a cluster."
+    )
+    cannot_link: Path | None = Field(None, description="A table of pairs of vertices that must not.")
     seed: Seed = 0
     components: Components = "all"
+
+    @model_validator(mode="after")
+    def _blocks_are_free(self) -> Self:
+        if self.clusters and self.files():
+            raise ValueError(f"{next(iter(self.files()))} does not go with a set number of clusters")
+        return self
 
 
 options = ClusteringOptions

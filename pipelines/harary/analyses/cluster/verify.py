@@ -12,7 +12,8 @@ from ...algorithms.verification.checks import column, covered, expect, smallest_
 from ...algorithms.verification.cycles import walk_cycles
 from ...algorithms.verification.libraries import SciPy
 from ...core.analysis import Findings
-from ...core.graph import Edges, SignedGraph
+from ...core.graph import SignedGraph
+from .given import read_given
 from .spec import ClusteringOptions
 from .weights import costs
 
@@ -51,29 +52,46 @@ def verify(graph: SignedGraph, findings: Findings, options: ClusteringOptions) -
     if options.clusters:
         expect("the number of blocks", np.count_nonzero(sizes), options.clusters)
         return {"method": "the blocks, the disagreements and the table of clusters recounted"}
-    friends = SciPy().components(
-        graph.node_count, edges.source[together & positive], edges.target[together & positive]
-    )
+    covers = np.flatnonzero(vertices)
+    init, *links = read_given(graph, options, covers)
+    must, cannot = (np.zeros((2, 0), np.int32) if each is None else covers[np.array(each)] for each in links)
+    expect("the must-link pairs", cluster[must[0]], cluster[must[1]])
+    expect("the cannot-link pairs", cluster[cannot[0]] != cluster[cannot[1]])
+    bonds = np.hstack([must, np.array(edges[:2])[:, together & positive]])
+    friends = SciPy().components(graph.node_count, *bonds.astype(np.int32))
     expect(
         "the clusters' connectedness", smallest_member(cluster[vertices]), smallest_member(friends[vertices])
     )
 
-    if summary["time_limit_reached"]:
+    cost = weight if options.alpha == 0.5 else costs(weight, options)
+    if init is not None:
+        start = np.zeros(graph.node_count, np.int32)
+        start[covers] = init
+        if (start[must[0]] == start[must[1]]).all() and (start[cannot[0]] != start[cannot[1]]).all():
+            change = np.r_[cost[~together], -cost[start[edges.source] != start[edges.target]]]
+            expect("the gain over the start", math.fsum(change) <= 0)
+    if summary["time_limit_reached"] or options.effort == "fast":
         return {"method": "the disagreements and the table of clusters recounted"}
     if len(weight):
-        _check_local_optimum(
-            np.where(vertices, cluster, len(sizes)),
-            edges,
-            weight if options.alpha == 0.5 else costs(weight, options),
-            weighted or options.alpha != 0.5,
-        )
+        unit = SciPy().components(graph.node_count, *must.astype(np.int32))
+        label = np.full(graph.node_count, len(sizes))
+        label[unit[vertices]] = cluster[vertices]
+        is_rounded = weighted or options.alpha != 0.5
+        _check_local_optimum(label, unit[np.array(edges[:2])], cost, unit[cannot], is_rounded)
     return {"method": "the disagreements recounted, and no move of a vertex or merger of two clusters gains"}
 
 
-def _check_local_optimum(cluster: np.ndarray, edges: Edges, weight: np.ndarray, weighted: bool) -> None:
-    """The search rounds each weight, by at most `slack`."""
-    vertex, slack = np.arange(len(cluster)), weighted * np.abs(weight).sum() * 2.0 ** (3 - WEIGHT_BITS)
-    tails, heads = np.r_[edges.source, edges.target], np.r_[edges.target, edges.source]
+def _check_local_optimum(
+    cluster: np.ndarray, ends: np.ndarray, weight: np.ndarray, apart: np.ndarray, is_rounded: bool
+) -> None:
+    """The search rounds each weight, by at most `slack`. No step may join a pair that is to be `apart`."""
+    vertex, total, between = np.arange(len(cluster)), np.abs(weight).sum(), ends[0] != ends[1]
+    slack = is_rounded * total * 2.0 ** (3 - WEIGHT_BITS) * (1 + 2 * apart.shape[1])
+    ends, weight = (
+        np.hstack([ends[:, between], apart]),
+        np.r_[weight[between], np.full(apart.shape[1], -total)],
+    )
+    tails, heads = np.hstack([ends, ends[::-1]])
     member = csr_array((np.ones(len(cluster)), (vertex, cluster)))
     pull = csr_array((np.tile(weight - slack, 2), (tails, heads)), (len(vertex), len(vertex))) @ member
     gain = pull.max(axis=1).toarray().clip(0) - pull.multiply(member).sum(axis=1)

@@ -13,13 +13,13 @@ import numpy as np
 from harary_kernels.runtime.device import to_host
 
 from ...algorithms.arcs import Arcs, arcs_of
+from ...algorithms.pairs import Pairs, read_pairs
 from ...core.analysis import Context, Findings
 from ...core.columns import Column
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
 from .features import Features, with_reverse
 from .model import probabilities, require_library, scores
-from .pairs import Pairs, read_pairs
 from .spec import FEATURES, PredictOptions
 
 FOLDS = 10

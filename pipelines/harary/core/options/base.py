@@ -11,6 +11,8 @@ from ..addresses import Address
 from ..errors import OptionError
 from ..paths import is_address, location
 
+FILE_OPTIONS = ("attributes", "labels", "pairs", "init", "must_link", "cannot_link")  # each may be an address
+
 
 class NoEffectOnResult:
     """In `Annotated`, marks an option that changes how a result is computed but never its values."""
@@ -39,14 +41,14 @@ class Options(BaseModel):
             key = str(first["loc"][0])
             raise OptionError(f"{where}{key} = {values.get(key)!r}: {cause}", key) from None
 
-    @field_validator("attributes", "labels", "pairs", mode="wrap", check_fields=False)
+    @field_validator(*FILE_OPTIONS, mode="wrap", check_fields=False)
     @classmethod
     def _allow_addresses(cls, given: Any, validate: Any) -> Any:
         if isinstance(given, list | tuple):
             return tuple(location(each) if is_address(each) else validate([each])[0] for each in given)
         return location(given) if is_address(given) else validate(given)
 
-    @field_serializer("attributes", "labels", "pairs", when_used="json-unless-none", check_fields=False)
+    @field_serializer(*FILE_OPTIONS, when_used="json-unless-none", check_fields=False)
     def _paths_as_text(self, given: Path | Address | tuple[Path | Address, ...]) -> Any:
         return list(map(str, given)) if isinstance(given, tuple) else str(given)
 

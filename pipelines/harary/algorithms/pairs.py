@@ -1,4 +1,4 @@
-"""Reads the pairs to predict for, in their order, and finds their vertices."""
+"""Reads a user's table of pairs, in their order, and finds their vertices in a graph."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -9,19 +9,19 @@ import pyarrow as pa
 
 from harary_kernels.runtime.device import CPU
 
-from ...algorithms.verification.checks import vertices_of
-from ...core.arrays import NO_VALUE, arrow
-from ...core.cells import as_text
-from ...core.errors import InputError
-from ...core.graph import SignedGraph
-from ...core.messages import recording, warn
-from ...core.options.reading import ReadOptions
-from ...core.paths import Location
-from ...graphs.cleaning import weigh_rows
-from ...graphs.logs import Log
-from ...graphs.reading import read_log
-from ...io import Source
-from ...io.table.column_names import is_sign_name
+from ..core.arrays import NO_VALUE, arrow
+from ..core.cells import as_text
+from ..core.errors import InputError
+from ..core.graph import SignedGraph
+from ..core.messages import recording, warn
+from ..core.options.reading import ReadOptions
+from ..core.paths import Location
+from ..graphs.cleaning import weigh_rows
+from ..graphs.logs import Log
+from ..graphs.reading import read_log
+from ..io import Source
+from ..io.table.column_names import is_sign_name
+from .verification.checks import vertices_of
 
 
 class Pairs(NamedTuple):
