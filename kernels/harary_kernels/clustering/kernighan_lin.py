@@ -46,7 +46,9 @@ def kernighan_lin(level: Level, labels: np.ndarray, patience: int) -> None:
         np.zeros(2 * level.vertices, np.int64),
         np.empty((2 * level.arcs + 1, 2), np.int64),
     )
-    _improve(level, state, patience * level.arcs // max(int(np.count_nonzero(np.diff(level.offsets))), 1))
+    touched = int(np.count_nonzero(level.offsets[1:] != level.offsets[:-1]))
+    unsigned = level._replace(heads=level.heads.view(np.uint32))  # spares Numba's test for a negative index
+    _improve(unsigned, state, patience * level.arcs // max(touched, 1))
 
 
 @in_place
@@ -97,7 +99,7 @@ def _try_sequence(level: Level, state: _State, start: int, target: Any, sequence
         size = pop(heap, size)
         if key != gain[vertex]:
             continue
-        arcs = range(level.offsets[vertex], level.offsets[vertex + 1])
+        arcs = range(np.uint32(level.offsets[vertex]), np.uint32(level.offsets[vertex + 1]))
         old, exact = labels[vertex], 0
         new = source if old == target else target
         for arc in arcs:
