@@ -55,3 +55,7 @@ def test_the_benchmark_of_time_limits_prints_its_table():
 
 def test_the_multicut_benchmark_prints_its_table():
     assert "| regions-100 | fast |" in run("multicut.py", "regions-100", "--no-peer", "--effort", "fast")
+
+
+def test_the_benchmark_of_bounds_prints_its_table():
+    assert "| cells 30x30 |" in run("bounds.py", "--cells", "30x30", "--limits", 0)
