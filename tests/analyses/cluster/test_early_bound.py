@@ -17,6 +17,7 @@ from graphs import make_graph, random_rows
 from harary.algorithms.packing import multicut, sketch
 from harary.algorithms.packing.costs import SAMPLE, in_units
 from harary.algorithms.packing.multicut import MulticutBound
+from harary.algorithms.packing.triangles import pack_triangles
 from harary.core import deadline
 from harary.core.deadline import Deadline
 from harary_kernels.runtime.device import CPU, GPU, to_host
@@ -78,6 +79,7 @@ def test_a_sketch_fits_and_comes_near_the_relaxation(device, all_on_gpu, seed):
 def test_the_sketch_counts_only_once_time_is_up():
     columns, alone = arrays(0, 3000, 2 * sketch.MIN_EDGES), np.arange(3000, dtype=np.int32)
     on_host, on_gpu, hurried = (bound_of(3000, columns, *each) for each in [(CPU, 600), (GPU, 600), (GPU, 0)])
+    assert hurried.lower > 0 == on_gpu.lower
     for bound in (on_host, on_gpu, hurried):
         bound.tighten(alone)
     assert all(map(np.array_equal, on_host.certificate()[:3], on_gpu.certificate()[:3]))
@@ -98,6 +100,18 @@ def test_a_bound_without_time_is_not_empty(device, all_on_gpu, name, options):
         for limit in (1e-9, 1)
     )
     assert hurried.summary["time_limit_reached"] and hurried.summary["lower"] > patient.summary["lower"] / 5
+
+
+@given(seed=st.integers(0, 999), vertices=st.sampled_from([3, 7, 24]), rows=st.sampled_from([2, 60, 900]))
+def test_triangles_fit_and_leave_the_true_residual(device, all_on_gpu, seed, vertices, rows):
+    columns = arrays(seed, vertices, rows)
+    bound = bound_of(vertices, columns, device)
+    problem, residual = bound._costs.problem, bound._costs.problem.cost.copy()
+    cycles = pack_triangles(problem, problem.negative, ~problem.negative, residual)
+    bound._packing.keep_better(cycles)
+    assert proved(bound, *columns) == pytest.approx(bound.lower)
+    assert to_host(cycles.loads(problem.edges) + residual) == pytest.approx(to_host(problem.cost))
+    assert bound.lower > 0 or (vertices, rows) != (24, 900)
 
 
 def test_compiling_does_not_count_against_the_limit(monkeypatch):

@@ -1,5 +1,6 @@
 """The lower bound: a packing of negative cycles that grows in rounds of a fixed amount of work."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,7 @@ from harary_kernels.runtime.device import Array, to_host
 
 from ...core.deadline import Deadline
 from .problem import Problem
+from .triangles import pack_triangles
 
 # The greedy start searches ever further, so short cycles come first. A seed gets a few cycles at each reach.
 REACHES, ROUTINGS = (2**8, 2**12, 2**16), 16
@@ -18,6 +20,7 @@ REACHES, ROUTINGS = (2**8, 2**12, 2**16), 16
 # In a small world, waves from two vertices meet after a number of arcs that grows as that root.
 ROUTING_EFFORT, ROUTING_SHARE = 512, 1 / 8
 ASSURED_EFFORT = 32  # of those, no time limit forbids this many, so a bound that is cut short is not empty
+TRIANGLE_WORK = 256  # the arcs that a triangle counts for: about what its search takes in a dense graph
 BROKEN_PRICE, KEPT_PRICE = 0.7, 0.1  # the first guess, for edges that the best answer goes against or not
 
 # Each round the toll on an edge falls, so longer cycles come in, while the stiffness rises.
@@ -79,30 +82,18 @@ class Packing:
     def route(self, seeds: Array, usable: Array, broken: Array) -> None:
         """Before the first round: greedily add cycles that have one of the `seeds`, and else `usable` edges.
 
-        All three are masks. `broken` has the edges that the best answer goes against.
+        All three are masks. `broken` has the edges that the best answer goes against. If time runs out,
+        a dense graph gets triangles instead, which prove more in a moment.
         """
-        if self._is_late:
-            return
-        put, parts = self._problem.device.put, [self.best]
-        waiting = self._random.permutation(to_host(select(put(seeds) & (self._residual > 0)).indices()))
-        router = Router(self._problem.csr, put(usable), self._residual, -(-len(waiting) // BATCHES))
-        edges = self._problem.edges
-        end = self.work + max(ROUTING_EFFORT, ROUTING_SHARE * edges**0.5) * edges
-        for reach in REACHES:
-            far = []
-            for _ in range(ROUTINGS):
-                again = [waiting[:0]]
-                for batch in router.route(waiting, reach) if len(waiting) else ():
-                    parts.append(batch.cycles)
-                    again.append(batch.again)
-                    far.append(batch.far)
-                    self.work += batch.work
-                    if self.work >= end or self._is_late:
-                        again, far = again[:1], []
-                        break
-                waiting = np.concatenate(again)
-            waiting = np.concatenate([waiting, *far])
-        self._broken = put(broken)
+        seeds, usable, self._broken = map(self._problem.device.put, (seeds, usable, broken))
+        parts, is_hurried = [self.best], self._deadline.expired
+        if not is_hurried:
+            parts += self._paths(seeds, usable)
+        if self._deadline.expired:
+            parts.append(pack_triangles(self._problem, seeds, usable, self._residual))
+            self.work += TRIANGLE_WORK * len(parts[-1].amounts)
+        if is_hurried and not self._is_late:
+            parts += self._paths(seeds, usable)
         self.keep_better(Cycles.joined(parts))
 
     def grow(self, seeds: Array) -> None:
@@ -149,6 +140,27 @@ class Packing:
         if self._broken is not None:
             packer.start_from(self.best, problem.device.xp.where(self._broken, BROKEN_PRICE, KEPT_PRICE))
         return packer
+
+    def _paths(self, seeds: Array, usable: Array) -> Iterator[Cycles]:
+        """Close the `seeds` into cycles by ever longer paths, until the work or the time is spent."""
+        waiting = self._random.permutation(to_host(select(seeds & (self._residual > 0)).indices()))
+        router = Router(self._problem.csr, usable, self._residual, -(-len(waiting) // BATCHES))
+        edges = self._problem.edges
+        end = self.work + max(ROUTING_EFFORT, ROUTING_SHARE * edges**0.5) * edges
+        for reach in REACHES:
+            far = []
+            for _ in range(ROUTINGS):
+                again = [waiting[:0]]
+                for batch in router.route(waiting, reach) if len(waiting) else ():
+                    yield batch.cycles
+                    again.append(batch.again)
+                    far.append(batch.far)
+                    self.work += batch.work
+                    if self.work >= end or self._is_late:
+                        again, far = again[:1], []
+                        break
+                waiting = np.concatenate(again)
+            waiting = np.concatenate([waiting, *far])
 
     def _add_cycles(self, seeds: np.ndarray, size: int) -> None:
         """Search briefly from `size` seeds at a time, then at length from the cheapest that gave up."""
