@@ -35,6 +35,7 @@ def workplace(tmp_path, monkeypatch):
     ]
     Path("log.csv").write_text("\n".join(["region,source,target,rating,time", *log]))
     Path("pairs.csv").write_text("source,target\n1,2\n3,99\n")
+    Path("rivals.csv").write_text("source,target\n1,2\n")
     Path("graphs.g6").write_text("IheA@GUAo\nDhc\n")
     np.savetxt("ratings.tsv", np.random.default_rng(0).integers(1, 6, (20, 3)), "%d", "\t")
 
