@@ -42,7 +42,7 @@ def ours(problem: Problem, device: Device, limit: float) -> str:
 
 def rama(problem: Problem, program: Path) -> str:
     """The quickest of a few runs."""
-    columns = np.int64([len(problem.cost)]), *problem.ends.T, problem.cost.astype(np.float32)
+    columns = np.int64(len(problem.cost)), *problem.ends.T, problem.cost.astype(np.float32)
     with tempfile.NamedTemporaryFile() as file:
         Path(file.name).write_bytes(b"".join(each.tobytes() for each in columns))
         output = run_process([program, file.name, *"D" * (REPEATS + 1)]).output
