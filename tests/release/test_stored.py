@@ -90,6 +90,8 @@ def assert_holds(found, expected, but=()):
         for column in (each for each in table.column_names if not each.startswith(("path", *but))):
             is_iterated = column in centralities or column.startswith("centrality_")
             tolerance = ANALYSES["centrality"].tolerance * is_iterated
+            if column == "triangles_walk_balance":  # LAPACK rounds eigenvalues by the host's processor
+                tolerance = 1e-12
             assert are_close(found[name].select([column]), table.select([column]), tolerance), (name, column)
 
 
