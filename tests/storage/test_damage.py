@@ -90,6 +90,13 @@ def test_a_summary_that_lacks_any_key_is_refused_and_repaired(whole, out):
         assert contents(out) == contents(whole / "out") and api.load(out).summary.keys() == summary.keys()
 
 
+def edges_against(result, column):
+    """The count of positive edges between the groups of a column, and of negative edges within them."""
+    group = dict(zip(*result.nodes.select(["node", column]).to_pydict().values(), strict=True))
+    edges = result.edges.to_pylist()
+    return sum((group[edge["source"]] == group[edge["target"]]) == (edge["sign"] < 0) for edge in edges)
+
+
 def test_a_summary_of_release_0_1_that_lacks_a_key_is_repaired(tmp_path):
     folder = shutil.copytree(FORMAT_1, tmp_path / "stored")
     summary, nodes = summary_of(folder / "results"), api.load(folder / "results").nodes
@@ -101,13 +108,11 @@ def test_a_summary_of_release_0_1_that_lacks_a_key_is_repaired(tmp_path):
         (folder / "results" / "summary.json").write_text(json.dumps(each))
         harary("run", folder / "job.yaml", "--overwrite")
         repaired = api.load(folder / "results")
-        assert repaired.nodes.select(nodes.column_names).drop_columns("camp") == nodes.drop_columns("camp")
         # Several splits are optimal, and a new search need not choose the stored one.
-        camp = dict(zip(*repaired.nodes.select(["node", "camp"]).to_pydict().values(), strict=True))
-        edges = repaired.edges.to_pylist()
-        frustrated = sum(
-            (camp[edge["source"]] == camp[edge["target"]]) == (edge["sign"] < 0) for edge in edges
-        )
+        settled = nodes.drop_columns(["camp", "cluster"])
+        assert repaired.nodes.select(settled.column_names) == settled
+        assert edges_against(repaired, "cluster") == summary["cluster"]["disagreements"]
+        frustrated = edges_against(repaired, "camp")
         assert frustrated == summary["frustration"]["lower"] == 4
 
 
