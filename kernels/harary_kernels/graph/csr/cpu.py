@@ -7,7 +7,7 @@ parallel edges keep the order of their indices, and edges that are already in or
 
 import numpy as np
 
-from ...runtime.jit import serial
+from ...runtime.jit import in_threads, serial, slices
 
 DIGIT_BITS = 11
 DIGITS = 1 << DIGIT_BITS
@@ -28,9 +28,15 @@ def sort_arcs(vertices: int, source: np.ndarray, target: np.ndarray) -> tuple[np
     passes = [(HEAD, shift) for shift in range(0, head_bits, DIGIT_BITS)]
     passes += [(TAIL, shift) for shift in range(0, low_bits, DIGIT_BITS)]
     steps = np.array(passes, np.int64).reshape(-1, 2)
-    scratch = np.empty((2, np.diff(bucket_ends, prepend=0).max(), 3), np.int32)
-    offsets = np.zeros(vertices + 1, np.int64)
-    _sort_buckets(bucket_ends, steps, scratch, np.empty(DIGITS + 1, np.int64), arcs, offsets)
+    bounds, offsets = np.concatenate([[0], bucket_ends[:-1]]), np.zeros(vertices + 1, np.int64)
+
+    def sort(buckets: slice) -> None:
+        own = bounds[buckets.start : buckets.stop + 1]
+        scratch = np.empty((2, np.diff(own).max(), 3), np.int32)
+        _sort_buckets(own, steps, scratch, np.empty(DIGITS + 1, np.int64), arcs, offsets)
+
+    shares = [share for share in slices(1 << bucket_bits) if share.start < share.stop]
+    in_threads(sort, shares, len(tails) // len(shares))
     return np.cumsum(offsets, out=offsets), heads, edges
 
 
@@ -71,7 +77,7 @@ def _deal(
 
 @serial
 def _sort_buckets(
-    ends: np.ndarray,
+    bounds: np.ndarray,
     passes: np.ndarray,
     scratch: np.ndarray,
     free: np.ndarray,
@@ -80,9 +86,8 @@ def _sort_buckets(
 ) -> None:
     """Sort each bucket by the (field, shift) digits of `passes`, and count vertex v in `degrees[v + 1]`."""
     tails, heads, edges = arcs
-    start = 0
-    for end in ends:
-        now, size = scratch[0], end - start
+    for bucket in range(len(bounds) - 1):
+        now, start, size = scratch[0], bounds[bucket], bounds[bucket + 1] - bounds[bucket]
         for index in range(size):
             arc = start + index
             now[index, TAIL], now[index, HEAD], now[index, EDGE] = tails[arc], heads[arc], edges[arc]
@@ -92,7 +97,6 @@ def _sort_buckets(
         for index in range(size):
             degrees[now[index, TAIL] + 1] += 1
             heads[start + index], edges[start + index] = now[index, HEAD], now[index, EDGE]
-        start = end
 
 
 @serial

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from ...runtime.jit import serial
+from ...runtime.jit import prefetch, serial
+
+AHEAD = 16  # rows between asking for memory and using it
 
 
 def first_rows(vertices: int, source: np.ndarray, target: np.ndarray) -> np.ndarray:
@@ -24,6 +26,9 @@ def _group_by_lower_end(
     for vertex in range(1, len(group_end)):
         group_end[vertex] += group_end[vertex - 1]
     for row in range(len(source)):
+        near, far = min(row + AHEAD, len(source) - 1), min(row + 2 * AHEAD, len(source) - 1)
+        prefetch(group_end, min(source[far], target[far]))
+        prefetch(grouped, 2 * np.int64(group_end[min(source[near], target[near])]))
         lower = min(source[row], target[row])
         grouped[group_end[lower], 0] = max(source[row], target[row])
         grouped[group_end[lower], 1] = row
@@ -38,6 +43,7 @@ def _point_repeats_at_first(
     start = 0
     for lower in range(len(met_at)):
         for slot in range(start, group_end[lower]):
+            prefetch(met_at, grouped[min(slot + AHEAD, len(grouped) - 1), 0])
             higher = grouped[slot, 0]
             if met_at[higher] < start:
                 met_at[higher] = slot
