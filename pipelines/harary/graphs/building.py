@@ -9,12 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harary_kernels.runtime.compiling import announce_first_use
-from harary_kernels.runtime.device import Array, Device
+from harary_kernels.runtime.device import Array, Device, device_of
 
 from ..core.arrays import text_array
 from ..core.columns import described, to_arrow
 from ..core.errors import InputError
 from ..core.graph import GRAPH_COLUMNS, Origin, Rows, SignedGraph, ValueRange
+from ..core.many import ManyGraphs
 from ..core.options.reading import ReadOptions
 from ..io.edge_list import BadRow, EdgeList, Place
 from ..io.limits import MAX_ID_BYTES, MAX_ROWS, MAX_VERTICES
@@ -62,6 +63,14 @@ def build_graph(log: Log) -> SignedGraph:
         warnings=(*origin.warnings, *about_conflicts(cleaned["conflicting_pairs"], log.options)),
     )
     return SignedGraph(log.ids, log.part, rows, edges, origin, log.options, log.time)
+
+
+def build_many(
+    log: Log, vertex_starts: np.ndarray, row_starts: np.ndarray, positions: np.ndarray | None
+) -> ManyGraphs:
+    """The cleaned graphs of the partitions that stand side by side in `log`, on the device of its rows."""
+    with device_of(log.source).pooled():
+        return ManyGraphs(build_graph(log), vertex_starts, row_starts, positions)
 
 
 def merge_arcs(graph: SignedGraph, rows: Rows, time: np.ndarray | None) -> Rows:
