@@ -49,6 +49,8 @@ class Analysis(Protocol):
     revision: int = 1  # raised when a fault is mended, so that earlier results do not pass as up to date
     keeps_repeats: bool = False  # it merges the rows of a pair only if `duplicates` is set
     text_figures: tuple[str, ...] = ()  # the texts of its summary that an overview lists
+    # The column of `nodes` with its groups, which windows track: numbers from 0, and null for no group.
+    group_column: str | None = None
     tolerance: float = 0.0  # the most by which its floats may differ between devices
     slowed_by_depth: bool = False  # on the CPU, a mesh takes far longer than its size suggests
     # Given `ManyGraphs` and the options, the `ManyFindings` that `run` would give one by one, or else None.

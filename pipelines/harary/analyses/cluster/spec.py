@@ -44,6 +44,7 @@ class ClusteringOptions(Options):
 
 
 options = ClusteringOptions
+group_column = "cluster"
 columns = {
     "nodes": {"cluster": "The vertex's faction; 0 is the largest"},
     "edges": {"disagrees": "Negative inside a cluster, or positive between two"},

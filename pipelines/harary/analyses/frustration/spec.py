@@ -29,6 +29,7 @@ class FrustrationOptions(NullOptions):
 options = FrustrationOptions
 reads_rows = True
 distributed = has_samples
+group_column = "camp"
 columns = {
     "nodes": {"camp": "0 or 1; 0 is the larger camp of its component"},
     "edges": {"frustrated": "Negative inside a camp, or positive between the two"},

@@ -14,4 +14,5 @@ class PoleOptions(Options):
 
 
 options = PoleOptions
+group_column = "pole"
 columns = {"nodes": {"pole": "0 for the larger pole, 1 for the other; null for a neutral vertex"}}
