@@ -187,7 +187,7 @@ def test_its_settings_still_give_its_tables(case, out, device):
     """
     run(as_made(out) | {"output": "again", "device": device.name, "report": False, "figures": None})
     stored, again = tables_in(out), tables_in(Path("again"))
-    assert again.keys() == stored.keys()
+    assert again.keys() - {Path("tracks.parquet")} == stored.keys()
     moved = "predictions", "clusters", "cluster_cycles"
     stored = {file: table for file, table in stored.items() if file.stem not in moved}
     has_moved = case.startswith("ade38a3") and stored.pop(Path("cycles.parquet"), None) is not None

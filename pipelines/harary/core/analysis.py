@@ -51,6 +51,7 @@ class Analysis(Protocol):
     text_figures: tuple[str, ...] = ()  # the texts of its summary that an overview lists
     # The column of `nodes` with its groups, which windows track: numbers from 0, and null for no group.
     group_column: str | None = None
+    against_figure: str | None = None  # the figure of its summary that counts the edges against those groups
     tolerance: float = 0.0  # the most by which its floats may differ between devices
     slowed_by_depth: bool = False  # on the CPU, a mesh takes far longer than its size suggests
     # Given `ManyGraphs` and the options, the `ManyFindings` that `run` would give one by one, or else None.

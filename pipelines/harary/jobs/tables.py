@@ -9,8 +9,9 @@ import pyarrow as pa
 
 from harary_kernels.runtime.device import Array
 
-from ..core.arrays import arrow, text_array, whole
+from ..core.arrays import arrow, filled, text_array, whole
 from ..core.columns import Column, Columns, described, from_arrow, side_by_side
+from ..core.many import starts_of
 from ..graphs.regrouping import WINDOW_KEYS
 from ..storage.format_1 import GRAPH
 from ..storage.saved import SHARED
@@ -19,6 +20,7 @@ from ..storage.stored import INDEX
 from .job import ATTRIBUTES
 from .keys import STATES
 from .planning import Results, Wanted
+from .tracks import TRACKS, edge_shares, find_tracks
 
 _BOUNDS = dict(zip(WINDOW_KEYS, ("The window's first moment", "The first moment after it"), strict=True))
 
@@ -68,6 +70,12 @@ def joined_tables(wanted: Wanted, joined: Joined) -> dict[str, Columns]:
             | tables
             | _overview_and_index(wanted, joined)
         )
+        tables[FIGURES] |= edge_shares(tables[FIGURES])
+    if wanted.job.split.window and len(succeeded):
+        starts = starts_of(filled(tables[INDEX]["nodes_rows"].to_arrow()))
+        if tracks := find_tracks(keys, tables["nodes"], starts, wanted.job.split.cumulative):
+            tables[TRACKS] = _key_columns(keys, tracks.partitions) | tracks.table
+            tables[FIGURES] |= tracks.overview
     if GRAPH in joined.steps and (bad_rows := read.vertices.origin.bad_rows) is not None:
         tables["bad_rows"] = from_arrow(bad_rows)
     return tables

@@ -45,6 +45,7 @@ class ClusteringOptions(Options):
 
 options = ClusteringOptions
 group_column = "cluster"
+against_figure = "disagreeing_edges"
 columns = {
     "nodes": {"cluster": "The vertex's faction; 0 is the largest"},
     "edges": {"disagrees": "Negative inside a cluster, or positive between two"},

@@ -30,6 +30,7 @@ options = FrustrationOptions
 reads_rows = True
 distributed = has_samples
 group_column = "camp"
+against_figure = "frustrated_edges"
 columns = {
     "nodes": {"camp": "0 or 1; 0 is the larger camp of its component"},
     "edges": {"frustrated": "Negative inside a camp, or positive between the two"},
