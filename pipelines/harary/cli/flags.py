@@ -71,6 +71,8 @@ def _flag(name: str, field: FieldInfo, heading: str) -> inspect.Parameter:
     default, spelling = field.default, "--" + name.replace("_", "-")
     if kind == Path | None and name in FILE_OPTIONS:  # as text, since a Path would spoil an address
         kind = str | None
+    if float in get_args(kind) and type(None) not in get_args(kind):  # a number or a word
+        kind = str
     if get_origin(kind) is tuple:
         kind, default = list[str] | None, None
     if bool in (kind, *get_args(kind)):
