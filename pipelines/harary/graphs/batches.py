@@ -10,7 +10,7 @@ from ..core.arrays import arrow, numbers_of
 from ..core.graph import Origin, positions_as_read
 from ..core.many import ManyGraphs
 from ..core.options.reading import ReadOptions
-from .building import build_graph
+from .building import build_graph, build_many
 from .logs import Log
 from .numbering import rank_integers
 from .regrouping import Partitions
@@ -50,10 +50,7 @@ class Batch:
         return cls(own, starts, np.searchsorted(numbers_of(found), offsets), positions)
 
     def cleaned(self, device: Device) -> ManyGraphs:
-        with device.pooled():
-            return ManyGraphs(
-                build_graph(self.log.to(device)), self.vertex_starts, self.row_starts, self.positions
-            )
+        return build_many(self.log.to(device), self.vertex_starts, self.row_starts, self.positions)
 
 
 def raise_located(partitions: Partitions, index: int, options: ReadOptions) -> None:

@@ -14,6 +14,7 @@ from ..storage.stored import INDEX
 from .extras import file_names, orphans_in
 from .job import ROW_MAP, Job
 from .registry import ANALYSES
+from .tracks import TRACKS, tracked
 
 
 def claim_files(job: Job, folder: OutputFolder) -> set[str]:
@@ -28,6 +29,7 @@ def claim_files(job: Job, folder: OutputFolder) -> set[str]:
     if not job.compares:
         tables |= {*SHARED, *["bad_rows"] * (job.inputs[0].reading.bad_rows == "skip")}
         tables |= {*["rows"] * job.rows.row_map, *[FIGURES, INDEX] * job.is_split}
+        tables |= {TRACKS} if job.split.window and tracked(job.analyses) else set()
     if job.compares or job.is_split:
         extras.discard("graphml")
     if job.compares and job.writing.export == "both":

@@ -9,9 +9,10 @@ from ..core.arrays import arrow
 from ..core.cells import as_text
 from ..core.graph import GRAPH_COLUMNS
 from ..core.many import GRAPH_FIGURES
-from ..graphs.regrouping import Partitions
+from ..graphs.regrouping import WINDOW_KEYS, Partitions
 from .registry import ANALYSES
 from .sweeps import Combination
+from .tracks import TRACK_COLUMNS, tracked
 
 STATES = {
     "failed": "Whether the partition failed in the last run, and so has no rows in the other tables",
@@ -33,6 +34,8 @@ def key_table(partitions: Partitions | None, settings: Sequence[Combination]) ->
     tables = [GRAPH_COLUMNS, *(ANALYSES[name].columns for name in analyses)]
     taken = {name for each in tables for table in each.values() for name in table} | {*STATES, *GRAPH_FIGURES}
     taken -= {*GRAPH_COLUMNS["bad_rows"]}
+    if tracked(analyses) and partitions.keys[-1:] and partitions.keys[-1].name == WINDOW_KEYS[-1]:
+        taken |= {*TRACK_COLUMNS}
     names, by = [], len(partitions.log.keys)
     for index, (name, _) in enumerate(columns):
         while name.lower() in taken or (

@@ -14,6 +14,7 @@ _MODULES = {
     "run_many": ".compute",
     "verify": ".verify",
     "sections": ".section",
+    "sections_across": ".section",
 }
 
 

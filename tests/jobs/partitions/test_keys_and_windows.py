@@ -247,3 +247,10 @@ def test_the_report_names_the_vertex_that_changed_sides(tmp_path):
         "That of Ann: from 1.00 (2020-01-01) to 0.00 (2021-01-01)." in page
         and "Chart: Negative edges" in page
     )
+
+
+def test_a_key_may_be_named_like_a_column_of_the_tracks_or_of_an_absent_analysis():
+    log, split = random_log(1, 40), {"time": "when", "window": "1y"}
+    named = {name: log.rename_columns({"region": name}) for name in ("track", "pole")}
+    assert api.cluster(named["track"], by="track", **split).tracks.column_names[0] == "key_track"
+    assert "tracks" not in api.match(named["pole"], by="pole", **split).tables
