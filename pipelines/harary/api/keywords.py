@@ -26,6 +26,12 @@ class ReadKeywords(DeviceKeywords, total=False):
     threshold: float | None
     sign_map: str | Mapping[Any, Any] | None
     zeros: Literal["positive", "negative", "drop"]
+    min_abs: float
+    project: Literal["source", "target"] | None
+    min_common: int
+    agreement_threshold: float | Literal["mean"]
+    backbone: Literal["sdsm"] | None
+    significance: float
     bad_rows: Literal["error", "skip"]
     format: str | None
     columns: str | Sequence[str | int] | None

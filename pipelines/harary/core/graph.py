@@ -48,6 +48,14 @@ GRAPH_COLUMNS = {
     },
 }
 
+PROJECTION_COLUMNS = {
+    "source": "The end that comes first among the nodes",
+    "weight": "(Agreements - disagreements) / common, less the agreement threshold; in a backbone, the sign",
+    "rows": "0, since no input row names a pair of a projection",
+    "common": "The neighbours of both ends in the two-mode graph",
+    "p_value": "In a backbone: twice the chance of so many agreements, or so few, under the null model",
+}
+
 
 class Rows(NamedTuple):
     """The valid rows in file order, loops, directions and repeats included."""
@@ -55,7 +63,7 @@ class Rows(NamedTuple):
     source: Array  # int32 vertex
     target: Array  # int32 vertex
     weight: Array  # float64: the value after the sign map, less the threshold
-    sign: Array  # int8: +1 or -1, or 0 for a zero that `zeros="drop"` removes
+    sign: Array  # int8: +1 or -1, or 0 for a row that `zeros="drop"` or `min_abs` removes
 
 
 class Edges(NamedTuple):
@@ -67,6 +75,16 @@ class Edges(NamedTuple):
     sign: Array  # int8: +1 or -1
     rows: Array  # int32: the rows that named this pair
     conflict: Array  # bool: those rows differ in sign
+
+
+class Projection(NamedTuple):
+    """What a projected graph has beside its edges, which are also its rows."""
+
+    common: Array  # int32 per edge
+    p_value: np.ndarray | None  # per edge of a backbone, on the host
+    thresholds: np.ndarray  # that were subtracted in each of the graphs that stand side by side
+    two_mode: "SignedGraph"  # on the host
+    vertex_starts: np.ndarray  # of those graphs in `two_mode`
 
 
 class ValueRange(NamedTuple):
@@ -112,6 +130,7 @@ class SignedGraph:
     origin: Origin
     options: ReadOptions
     time: np.ndarray | None = None  # on the host, if read with `time`: each row's microseconds since 1970
+    projection: Projection | None = None  # if read with `project`
 
     @property
     def device(self) -> Device:
@@ -127,6 +146,16 @@ class SignedGraph:
     def edge_count(self) -> int:
         """The edges after cleaning."""
         return len(self.edges.source)
+
+    @property
+    def ratings(self) -> Rows:
+        """The rows, as what each source makes of its target. A tie of a projection goes both ways."""
+        if not self.options.project:
+            return self.rows
+        back = self.rows._replace(source=self.rows.target, target=self.rows.source)
+        return Rows._make(
+            device_of(both[0]).xp.concatenate(both) for both in zip(self.rows, back, strict=True)
+        )
 
     @cached_property
     def negative_edge_count(self) -> int:
@@ -162,8 +191,12 @@ class SignedGraph:
         """This graph on `device`."""
         if device == self.device:
             return self
+        edges = Edges._make(map(device.put, self.edges))
+        if self.projection:
+            projection = self.projection._replace(common=device.put(self.projection.common))
+            return replace(self, rows=Rows(*edges[:4]), edges=edges, projection=projection)
         rows = Rows._make(None if each is None else device.put(each) for each in self.rows)
-        return replace(self, rows=rows, edges=Edges._make(map(device.put, self.edges)))
+        return replace(self, rows=rows, edges=edges)
 
     def ids_of(self, vertices: Array, valid: Array | None = None) -> pa.Array:
         """The user's ids of `vertices`, null wherever the mask `valid` is false."""
@@ -179,7 +212,10 @@ class SignedGraph:
         """The columns with which `edges.parquet` starts."""
         edges = self.edges._asdict()
         edges |= {end: Column(edges[end], ids=self.ids) for end in ("source", "target")}
-        return described({name: edges[name] for name in GRAPH_COLUMNS["edges"]}, GRAPH_COLUMNS["edges"])
+        declared = GRAPH_COLUMNS["edges"]
+        if self.projection:
+            edges, declared = edges | self.projection._asdict(), declared | PROJECTION_COLUMNS
+        return described({name: edges[name] for name in declared if edges[name] is not None}, declared)
 
     def node_table(self) -> pa.Table:
         """The vertices: `node`, `part` if the graph is bipartite, `degree` and `component`."""
@@ -190,7 +226,10 @@ class SignedGraph:
         return to_arrow(self.edge_columns())
 
     def to_arrow(self) -> pa.Table:
-        """The cleaned edges: `source`, `target`, `sign`, `weight`, `rows` and `conflict`."""
+        """The cleaned edges: `source`, `target`, `sign`, `weight`, `rows` and `conflict`.
+
+        A projection adds `common`, and a backbone `p_value`.
+        """
         return self.edge_table()
 
     def to_pandas(self) -> Any:

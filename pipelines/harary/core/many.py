@@ -31,7 +31,7 @@ class ManyGraphs:
 
     union: SignedGraph
     vertex_starts: np.ndarray
-    row_starts: np.ndarray
+    row_starts: np.ndarray  # of the input's rows; a projection has its edges in their place
     positions: np.ndarray | None = None  # of a log's partitions, for a row map: where each row was read
 
     @classmethod
@@ -53,14 +53,22 @@ class ManyGraphs:
         """The `GRAPH_FIGURES` of each graph. Those of a single graph are counted on its device."""
         union, sizes = self.union, {"rows": np.diff(self.row_starts), "nodes": np.diff(self.vertex_starts)}
         if len(self) == 1:
-            counts = union.summary | {"conflicting_pairs": count_true(union.edges.conflict)}
-            return sizes | {name: np.array([count]) for name, count in counts.items()}
-        return sizes | {
-            "edges": np.diff(self.edge_starts),
-            "negative_edges": sums_within(to_host(union.edges.sign) < 0, self.edge_starts),
-            "components": np.diff(self.component_starts),
-            "conflicting_pairs": sums_within(to_host(union.edges.conflict), self.edge_starts),
-        }
+            counts = {name: np.array([count]) for name, count in union.summary.items()}
+        else:
+            counts = {
+                "edges": np.diff(self.edge_starts),
+                "negative_edges": sums_within(to_host(union.edges.sign) < 0, self.edge_starts),
+                "components": np.diff(self.component_starts),
+            }
+        return sizes | counts | {"conflicting_pairs": self._conflicts()}
+
+    def _conflicts(self) -> np.ndarray:
+        """The pairs of each graph whose rows differ in sign. Those of a projection are of its two modes."""
+        if projection := self.union.projection:
+            return ManyGraphs(projection.two_mode, projection.vertex_starts, self.row_starts)._conflicts()
+        if len(self) == 1:
+            return np.array([count_true(self.union.edges.conflict)])
+        return sums_within(to_host(self.union.edges.conflict), self.edge_starts)
 
     def __len__(self) -> int:
         return len(self.vertex_starts) - 1
@@ -109,11 +117,12 @@ class ManyGraphs:
             ends = [end[span] - vertices.start for end in columns[:2]]
             return [*ends, *(column[span].copy() for column in columns[2:])]
 
+        own_edges = Edges._make(own(union.edges, edges))
         return SignedGraph(
             union.ids[vertices],
             None if union.part is None else union.part[vertices],
-            Rows._make(own(union.rows, rows)),
-            Edges._make(own(union.edges, edges)),
+            Rows._make(own_edges[:4] if union.projection else own(union.rows, rows)),
+            own_edges,
             union.origin,
             union.options,
             None if union.time is None else union.time[rows],

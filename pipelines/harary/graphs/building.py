@@ -15,7 +15,7 @@ from ..core.arrays import text_array
 from ..core.columns import described, to_arrow
 from ..core.errors import InputError
 from ..core.graph import GRAPH_COLUMNS, Origin, Rows, SignedGraph, ValueRange
-from ..core.many import ManyGraphs
+from ..core.many import ManyGraphs, starts_of
 from ..core.options.reading import ReadOptions
 from ..io.edge_list import BadRow, EdgeList, Place
 from ..io.limits import MAX_ID_BYTES, MAX_ROWS, MAX_VERTICES
@@ -24,6 +24,7 @@ from .cleaning import RepeatedPairError, apply_sign_map, clean, cleaner_of, weig
 from .logs import Key, Log
 from .modes import mixed_modes
 from .numbering import Numbered, Ranker, number_vertices, rank_ids, with_text_ids
+from .projection import members_of, project
 from .signs import about_signs, range_of
 from .warnings import about_conflicts, about_few_ids, about_rows, about_text_ids
 
@@ -47,22 +48,27 @@ def build_log(
     return Log(ids, part, source, target, value, time, keys, origin, options, listed.locate, declares)
 
 
-def build_graph(log: Log) -> SignedGraph:
-    """The cleaned graph of `log`, with the counts and the warnings of cleaning in its origin.
+def build_graph(log: Log, vertex_starts: np.ndarray | None = None) -> SignedGraph:
+    """The cleaned graph of `log`, projected if its options say so, with counts and warnings in its origin.
 
+    `vertex_starts` parts a log of several graphs, each of which then has a projection of its own.
     A caller that keeps no reference to `log` lets its values go before the edges are made.
     """
     rows, origin = weigh_rows(log.source, log.target, log.value, log.options), log.origin
-    log = replace(log, value=None)
+    log, options = replace(log, value=None), log.options
+    min_abs = 0.0 if options.project else options.min_abs
     with explaining_cleaning(origin.name, log.place_of):
-        edges, cleaned = clean(len(log.ids), rows, log.options, log.time, origin.detected.get("format"))
+        edges, cleaned = clean(len(log.ids), rows, options, log.time, origin.detected.get("format"), min_abs)
     origin = replace(
         origin,
         detected=origin.detected | {"cleaner": cleaner_of(rows.source)},
         counts={"rows": len(log)} | cleaned | origin.counts,
         warnings=(*origin.warnings, *about_conflicts(cleaned["conflicting_pairs"], log.options)),
     )
-    return SignedGraph(log.ids, log.part, rows, edges, origin, log.options, log.time)
+    graph = SignedGraph(log.ids, log.part, rows, edges, origin, options, log.time)
+    if not options.project:
+        return graph
+    return project(graph, np.array([0, graph.node_count]) if vertex_starts is None else vertex_starts)
 
 
 def build_many(
@@ -70,7 +76,10 @@ def build_many(
 ) -> ManyGraphs:
     """The cleaned graphs of the partitions that stand side by side in `log`, on the device of its rows."""
     with device_of(log.source).pooled():
-        return ManyGraphs(build_graph(log), vertex_starts, row_starts, positions)
+        union = build_graph(log, vertex_starts)
+    if union.projection:
+        vertex_starts = starts_of(members_of(union.projection.two_mode))[vertex_starts]
+    return ManyGraphs(union, vertex_starts, row_starts, positions)
 
 
 def merge_arcs(graph: SignedGraph, rows: Rows, time: np.ndarray | None) -> Rows:

@@ -1,4 +1,4 @@
-"""From numbered rows to undirected edges: sign map, threshold, zeros, loops, then repeated pairs.
+"""From numbered rows to undirected edges: sign map, threshold, zeros, loops, repeated pairs, then weak ties.
 
 Only the rows that repeat a pair take part in merging, so an input without repeats pays almost nothing.
 """
@@ -79,8 +79,12 @@ def clean(
     options: ReadOptions,
     time: np.ndarray | None = None,
     format_name: str | None = None,
+    min_abs: float = 0.0,
 ) -> tuple[Edges, dict[str, int]]:
-    """The edges of `rows`, and counts of the rows that gave none. Raises `OverflowError` for a weight."""
+    """The edges of `rows`, and counts of the rows that gave none. Raises `OverflowError` for a weight.
+
+    A pair whose merged weight is within `min_abs` of zero is dropped, and the signs of its `rows` become 0.
+    """
     rule, first = rule_for(options, format_name), first_of_pairs(vertices, rows, options)
     leads, repeats, fates = sort_out(*rows, first)
     leading, repeated = select(leads), select(repeats).indices()
@@ -100,13 +104,17 @@ def clean(
         edges = Edges._make([*map(leading.take, rows), row_count, conflict])
     if len(repeated) and rule in ("mean", "sum"):
         weight, threshold = gather(rows.weight, repeated), options.threshold or 0.0
-        kept = select(merge_weights(edges, merging.edge, weight, rule == "mean", threshold))
-    elif rule == "drop":
-        kept = select(~conflict)
+        stays = merge_weights(edges, merging.edge, weight, rule == "mean", threshold)
     else:
-        kept = None
+        stays = ~conflict if rule == "drop" else None
+    if min_abs:
+        weak = abs(edges.weight) < min_abs
+        stays = ~weak if stays is None else stays & ~weak
+        rows.sign[leading.spread(weak) | ((rows.source == rows.target) & (abs(rows.weight) < min_abs))] = 0
+        rows.sign[repeated[gather(weak, merging.edge)]] = 0
     del row_count
-    if kept is not None:
+    if stays is not None:
+        kept = select(stays)
         for name in Edges._fields:  # in turn, so that only one column is held twice
             edges = edges._replace(**{name: kept.take(getattr(edges, name))})
     return edges, {

@@ -44,13 +44,13 @@ def trace_rows(graph: SignedGraph) -> tuple[np.ndarray, np.ndarray]:
         device.xp.concatenate(each) for each in ((edges.source, rows.source), (edges.target, rows.target))
     )
     edge = to_host(first_rows(graph.node_count, *ends))[graph.edge_count :].astype(np.int64)
-    source, target, sign = map(to_host, (rows.source, rows.target, rows.sign))
+    source, target, weight, sign = map(to_host, rows)
     fate = np.full(len(edge), FATES.index("repeated"), np.int8)
     fate[winner] = FATES.index("edge")
     for name, found in (
         ("dropped_pair", edge >= graph.edge_count),
         ("loop", source == target),
-        ("dropped_zero", sign == 0),
+        ("dropped_zero", (sign == 0) & (weight == 0) & (graph.options.zeros == "drop")),
     ):
         fate[found], edge[found] = FATES.index(name), NO_EDGE
     return edge, fate

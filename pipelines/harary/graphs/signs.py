@@ -33,6 +33,8 @@ def require_signs(origin: Origin, options: ReadOptions) -> None:
 def about_signs(values: ValueRange | None, options: ReadOptions) -> Iterator[str]:
     if values is not None and not _has_negative(values, options):
         varies = values.lowest < values.highest
+        if options.backbone and not varies:  # which makes signs of its own
+            return
         advice = f"Give {values.suggestion} to split them." if varies else "So all rows have one sign."
         yield f"No value is negative: they run from {values.lowest:g} to {values.highest:g}. {advice}"
 

@@ -13,6 +13,8 @@ from ..core.arrays import TEXT, arrow, bytes_of, flags_of
 from ..core.options.reading import ReadOptions
 from ..io.edge_list import BadRow, excerpt
 
+FEW_NEGATIVE = 0.05
+
 
 def about_rows(bad_rows: Sequence[BadRow], unmapped: int) -> Iterator[str]:
     if bad_rows:
@@ -27,6 +29,18 @@ def about_conflicts(pairs: int, options: ReadOptions) -> Iterator[str]:
         yield (
             f"Pairs with rows of both signs: {pairs:,}. Each takes the mean of its rows (in a MULTICUT file, "
             "their sum), and is dropped if they cancel. --duplicates sets another rule."
+        )
+
+
+def about_ties(ties: int, negative: int, options: ReadOptions) -> Iterator[str]:
+    """Of a projection: that it has no ties, or that nearly all are positive by agreement alone."""
+    if options.project and not ties:
+        yield "The projection has no ties: no pair has enough in common, or a weight that is kept."
+    elif options.project and negative < FEW_NEGATIVE * ties and not options.backbone:
+        mean = "" if options.agreement_threshold == "mean" else "--agreement-threshold mean or "
+        yield (
+            f"Only {negative:,} of the projection's {ties:,} ties are negative, which is under "
+            f"{FEW_NEGATIVE:.0%}. Give {mean}--backbone sdsm to tell who agrees more or less than is usual."
         )
 
 

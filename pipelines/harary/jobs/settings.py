@@ -11,7 +11,7 @@ from ..storage.fingerprint import CHECKSUM, NAMES, Identity, fingerprint
 from ..storage.format_1 import GRAPH, abridged
 from .job import Job
 from .registry import ANALYSES
-from .sweeps import CLEANING
+from .sweeps import CLEANING, PROJECTING
 
 
 def identity_of(job: Job, checksum: str | None, format: str | None) -> Identity:
@@ -30,7 +30,8 @@ def identity_of(job: Job, checksum: str | None, format: str | None) -> Identity:
 
 def cleaning_of(reading: ReadOptions, format: str | None) -> dict[str, Any]:
     """The settings that turn rows into edges, with the rule for duplicates that is in force."""
-    return {key: reading.settings()[key] for key in CLEANING} | {"duplicates": rule_for(reading, format)}
+    settings = reading.settings() | {"duplicates": rule_for(reading, format)}
+    return abridged({key: settings[key] for key in (*CLEANING, *PROJECTING)}, GRAPH)
 
 
 def settings_of(step: str, options: Options, reading: ReadOptions) -> dict[str, Any]:

@@ -13,7 +13,17 @@ from ..core.options.reading import ReadOptions
 Sweep: TypeAlias = Mapping[str, Sequence[Any]]
 """By an option's name, which may start with that of one analysis, as in `balance.seed`."""
 
-CLEANING = ("threshold", "zeros", "duplicates")  # the reading options that act after parsing
+# The reading options that act after parsing, and leave the vertices and the columns as they are.
+CLEANING = (
+    "threshold",
+    "zeros",
+    "duplicates",
+    "min_abs",
+    "min_common",
+    "agreement_threshold",
+    "significance",
+)
+PROJECTING = ("project", "backbone")
 READING = ""
 MAX_COMBINATIONS = 10_000
 
@@ -37,6 +47,10 @@ def combinations(sweep: Sweep, reading: ReadOptions, analyses: Mapping[str, Opti
                 groups[owner] = options.parse(dict(options) | changes, "sweep: ")
         parsed = {name: getattr(groups[owners[name][0]], _option(name)) for name in sweep}
         found.append(Combination(parsed, groups.pop(READING), groups))
+    for name in sweep:  # its values become one column
+        if {str, float} <= {type(each.values[name]) for each in found}:
+            for each in found:
+                each.values[name] = str(each.values[name])
     if len({tuple(each.values.values()) for each in found}) < len(found):
         raise OptionError("the sweep gives one value of an option twice")
     return found
@@ -49,6 +63,7 @@ def _option(name: str) -> str:
 def _owners(name: str, analyses: Mapping[str, Options]) -> list[str]:
     if name in ReadOptions.model_fields and name not in CLEANING:
         cause = f"{name} changes how the input is parsed, and a sweep reads it once"
+        cause = f"{name} changes what the tables hold" if name in PROJECTING else cause
         raise OptionError(f"{cause}. List the input once for each value, under inputs", name)
     known = {key: [READING] for key in CLEANING}
     for analysis, options in analyses.items():

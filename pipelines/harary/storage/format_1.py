@@ -16,7 +16,8 @@ _NULL = {"null": 0, "null_model": "shuffle"}
 _SEARCH = {"time_limit": 60.0, "seed": 0}
 _IMPLIED: dict[str, dict[str, Any]] = {
     GRAPH: dict.fromkeys(["relation", "time", "time_format", "by", "window", "step", "sweep"])
-    | {"cumulative": False},
+    | {"cumulative": False, "min_abs": 0.0, "project": None, "backbone": None}
+    | {"min_common": 1, "agreement_threshold": 0.0, "significance": 0.05},
     "frustration": _NULL | {"directed": False},
     "cluster": {"clusters": None, "alpha": 0.5, "lower_bound": False, "effort": "default"}
     | dict.fromkeys(["init", "must_link", "cannot_link"]),

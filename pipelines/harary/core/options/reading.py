@@ -28,6 +28,20 @@ class ReadOptions(Options):
     zeros: Literal["positive", "negative", "drop"] = Field(
         "drop", description="The sign of a row of weight zero, or drop for no edge."
     )
+    min_abs: float = Field(0.0, ge=0, description="Drop the ties whose weight is nearer to zero than this.")
+    project: Literal["source", "target"] | None = Field(
+        None, description="Of a two-mode input, such as votes: tie its sources, or its targets, by agreement."
+    )
+    min_common: int = Field(
+        1, ge=0, lt=2**31, description="In a projection, the fewest common neighbours that make a tie."
+    )
+    agreement_threshold: float | Literal["mean"] = Field(
+        0.0, description="In a projection, subtract this from every agreement: from -1 to 1, or mean."
+    )
+    backbone: Literal["sdsm"] | None = Field(
+        None, description="In a projection, keep only pairs that agree more, or less, than by chance."
+    )
+    significance: float = Field(0.05, gt=0, lt=1, description="The level of the backbone's two-tailed test.")
     bad_rows: Literal["error", "skip"] = Field(
         "error", description="Stop at a row that cannot be read, or list it and go on."
     )
@@ -79,6 +93,40 @@ class ReadOptions(Options):
             needs = "time_format" if self.time_format else "duplicates = 'latest'"
             raise ValueError(f"{needs} needs time, the column of each row's time")
         return self
+
+    @model_validator(mode="before")
+    @classmethod
+    def _imply_two_modes(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return (
+            given | {"bipartite": True} if given.get("project") and given.get("bipartite") is None else given
+        )
+
+    @model_validator(mode="after")
+    def _check_projection(self) -> Self:
+        given = self.model_dump(exclude_defaults=True)
+        if self.project and not self.bipartite:
+            raise ValueError("project needs a two-mode input, so bipartite cannot be off")
+        for key in ("min_common", "agreement_threshold", "backbone"):
+            if key in given and not self.project:
+                raise ValueError(f"{key} needs project: source or target, the mode whose vertices are tied")
+        for key in ("agreement_threshold", "min_abs"):
+            if key in given and self.backbone:
+                raise ValueError(
+                    f"{key} has no effect on a backbone, whose ties weigh 1 or -1; set significance"
+                )
+        if not self.backbone and ("significance" in given or not self.min_common):
+            raise ValueError(
+                f"{'significance' if self.min_common else 'min_common = 0'} needs backbone = 'sdsm'"
+            )
+        return self
+
+    @field_validator("agreement_threshold", mode="before")
+    @classmethod
+    def _check_agreement_threshold(cls, given: Any) -> Any:
+        value = _number_or_word(str(given))
+        if value != "mean" and (isinstance(value, str) or abs(value) > 1):
+            raise ValueError("must be a number from -1 to 1, or mean")
+        return value
 
     @field_validator("time_format")
     @classmethod
