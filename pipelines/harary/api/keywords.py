@@ -55,6 +55,7 @@ class JobKeywords(ReadKeywords, total=False):
     output: PathLike | None
     overwrite: bool
     verify: bool
+    parts: bool
     report: bool
     export: Literal["csv", "graphml", "both"] | None
     figures: FigureFormat | None
