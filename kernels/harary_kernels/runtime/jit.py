@@ -11,6 +11,7 @@ from numba.core import caching, cgutils, event
 from numba.extending import intrinsic
 
 from .compiling import announce_compiling
+from .subroutines import Kernel
 from .threads import thread_count
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -51,7 +52,7 @@ class _Cache(caching.FunctionCache):
 
 def serial(function: Function) -> Function:
     """Compile `function` for one thread."""
-    return _compile(function)
+    return _compile(function, allocates=True)
 
 
 def in_place(function: Function) -> Function:
@@ -59,16 +60,16 @@ def in_place(function: Function) -> Function:
 
     Counting them at each call would cost more than the work of a short function that takes many arrays.
     """
-    return _compile(function, _nrt=False)
+    return _compile(function)
 
 
 def inlined(function: Function) -> Function:
     """As `in_place`, and copied into each caller. A call would pass seven words for each array."""
-    return _compile(function, _nrt=False, forceinline=True)
+    return _compile(function, inline=True)
 
 
-def _compile(function: Function, **options: Any) -> Function:
-    dispatcher = numba.njit(nogil=True, **options)(function)
+def _compile(function: Function, allocates: bool = False, inline: bool = False) -> Function:
+    dispatcher = Kernel(function, nopython=True, nogil=True, _nrt=allocates, forceinline=inline)
     # Numba may be able to write neither beside the source nor in the user's cache folder.
     with suppress(RuntimeError):
         dispatcher._cache = _Cache(function)

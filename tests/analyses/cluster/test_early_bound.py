@@ -125,12 +125,12 @@ def test_compiling_does_not_count_against_the_limit(monkeypatch):
 
 def test_no_kernel_is_left_to_compile_once_the_clock_runs():
     script = """
-import gc, numba, numpy as np
+import gc, numpy as np
 from harary.algorithms.packing.multicut import Deadline, MulticutBound
+from harary_kernels.runtime.subroutines import Kernel
 
 def compiled():
-    kind = numba.core.registry.CPUDispatcher
-    return sum(len(each.signatures) for each in gc.get_objects() if type(each) is kind)
+    return sum(len(each.signatures) for each in gc.get_objects() if type(each) is Kernel)
 
 ends = np.int32(np.triu_indices(30, 1))
 bound = MulticutBound(30, *ends, np.random.default_rng(0).normal(size=435), 0, Deadline(None))
