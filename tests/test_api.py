@@ -6,6 +6,7 @@ import pkgutil
 import pydoc
 import typing
 from collections.abc import Mapping, Sequence
+from datetime import date
 from pathlib import Path
 
 import pandas as pd
@@ -28,6 +29,7 @@ NOT_OPTIONS = {"source", "graph", "graphs", "a", "b", "output", "client"}
 WIDER = {
     "relation": str | int | None,
     "time": str | int | None,
+    "holdout_after": str | float | date | None,
     "by": str | int | Sequence[str | int] | None,
     "sign_map": str | Mapping[typing.Any, typing.Any] | None,
     "columns": str | Sequence[str | int] | None,

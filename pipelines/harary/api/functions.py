@@ -101,7 +101,7 @@ def centrality(graph: Any, **keywords: Unpack[types.GraphKeywords]) -> Result:
 
 @with_options(*option_groups("predict").values())
 def predict(graph: Any, **keywords: Unpack[types.PredictKeywords]) -> Result:
-    """The probability that each of `pairs`, or each hidden tie, is positive: `predictions`.
+    """The probability that each of `pairs`, or each hidden or later tie, is positive: `predictions`.
 
     `graph` is a `SignedGraph` or anything that `read` takes.
     """

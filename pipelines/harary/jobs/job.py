@@ -72,7 +72,29 @@ class Job:
         if self.is_split and self.writing.export in ("graphml", "both"):
             raise UsageError("GraphML holds one graph, and this job has many. Export it as csv")
         for entry in () if self.batch and self.compares else self.inputs:
-            check_time(entry, self.split, combinations(self.sweep, entry.reading, self.graph_analyses))
+            self._check_time(entry, combinations(self.sweep, entry.reading, self.graph_analyses))
+
+    def _check_time(self, entry: Input, settings: Sequence[Combination]) -> None:
+        """Refuse a time that is missing or idle. One that a graph or a folder has may serve other jobs."""
+        reading, analyses = (
+            entry.reading,
+            [options for each in settings for options in each.analyses.values()],
+        )
+        cuts = {getattr(options, "holdout_after", None) for options in analyses} - {None}
+        if reading.time is None and (self.split.window or cuts):
+            raise UsageError(
+                f"{'holdout_after' if cuts else 'window'} needs time, the column of each row's time"
+            )
+        if cuts and getattr(reading, "project", None):
+            raise UsageError("holdout_after needs ties with times, and those of a projection have none")
+        for cut in cuts:
+            from ..analyses.predict.periods import moment_of
+
+            moment_of(str(cut), reading.time_format)
+        is_used = self.split.window or cuts or any(each.reading.duplicates == "latest" for each in settings)
+        is_inherited = not self.analyses or getattr(entry.source, "options", None) is reading
+        if reading.time and not (is_used or is_inherited or _holds_results(self.output)):
+            raise UsageError("time has no effect without window, holdout_after, or duplicates = 'latest'")
 
     @property
     def is_split(self) -> bool:
@@ -167,15 +189,10 @@ class Job:
         )
 
 
-def check_time(entry: Input, split: SplitOptions, settings: Sequence[Combination]) -> None:
-    if split.window and entry.reading.time is None:
-        raise UsageError("window needs time, the column of each row's time")
-    if (
-        entry.reading.time
-        and not split.window
-        and all(each.reading.duplicates != "latest" for each in settings)
-    ):
-        raise UsageError("time has no effect without window, or duplicates = 'latest'")
+def _holds_results(folder: Location | None) -> bool:
+    from ..storage.saved import SUMMARY
+
+    return folder is not None and (folder / SUMMARY).exists()
 
 
 def input_of(source: Any, values: Mapping[str, Any]) -> Input:

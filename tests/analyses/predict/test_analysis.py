@@ -6,31 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import harary
+from analyses.predict.oracle import features_by_hand
 from commands import harary as command
 from commands import table_of
 from graphs import make_graph, random_rows
-from harary.analyses.predict import compute
+from harary.analyses.predict import compute, examples, model
 from harary.analyses.predict.spec import FEATURES
 
 pytest.importorskip("sklearn")
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
-
-
-def features_by_hand(arcs, u, v):
-    arcs = {pair: sign for pair, sign in arcs.items() if (u, v) not in arcs or {*pair} != {u, v}}
-
-    def neighbours(end):
-        ways = [
-            {b: s for (a, b), s in arcs.items() if a == end},
-            {a: s for (a, b), s in arcs.items() if b == end},
-        ]
-        return [{other for other, own in way.items() if own == sign} for way in ways for sign in (1, -1)]
-
-    return [
-        *map(len, neighbours(u) + neighbours(v)),
-        arcs.get((v, u), 0),
-        *(len(a & b) for a in neighbours(u) for b in neighbours(v)),
-    ]
 
 
 @settings(max_examples=12)
@@ -124,6 +108,19 @@ def test_the_model_starts_no_openmp_threads(monkeypatch):
     with threadpool_limits(2, "openmp"):
         harary.predict(make_graph(random_rows(0, 20, 200)), holdout=0.2)
     assert {pool["num_threads"] for pool in pools if pool["user_api"] == "openmp"} == {1}
+
+
+def test_two_models_of_a_sample_are_calibrated_and_the_same_on_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr(examples, "MOST_OF_A_SIGN", 1500)
+    monkeypatch.setattr(model, "ROWS_FOR_HALVES", 2000)
+    monkeypatch.setitem(model._OF_A_HALF, "max_iter", 5)
+    graph, found = make_graph(random_rows(0, 900, 15_000, negative=0.15)), []
+    for threads in "13":
+        monkeypatch.setenv("NUMBA_NUM_THREADS", threads)
+        found.append(harary.predict(graph, holdout=0.2))
+    assert found[0].predictions == found[1].predictions
+    assert found[0].summary["examples"] == pytest.approx(3000, rel=0.05)
+    assert np.mean(found[0].predictions["probability"]) == pytest.approx(0.85, abs=0.02)
 
 
 def test_unknown_and_text_vertices_other_columns_and_a_changed_file(tmp_path):

@@ -19,7 +19,7 @@ class Features:
     """The vertex `vertices` stands for any that the graph lacks."""
 
     def __init__(self, vertices: int, arcs: Arcs) -> None:
-        self._vertices, self._arcs, self._device = vertices + 1, arcs, device_of(arcs.source)
+        self._vertices, self.arcs, self._device = vertices + 1, arcs, device_of(arcs.source)
         xp, self._csr = self._device.xp, build_csr(vertices + 1, arcs.low, arcs.high)
         self._bits = xp.where(arcs.source < arcs.target, 1, 4).astype(np.int32) << (arcs.sign < 0).astype(
             np.int32
@@ -33,7 +33,9 @@ class Features:
 
         `known` flags the arcs.
         """
-        device, arcs, xp = self._device, self._arcs, self._device.xp
+        if not (len(source) and len(self._keys)):
+            return np.zeros((len(source), len(FEATURES)), np.int32)
+        device, arcs, xp = self._device, self.arcs, self._device.xp
         source, target, sign = (
             device.put(source, np.int32),
             device.put(target, np.int32),
@@ -60,10 +62,18 @@ class Features:
             np.hstack([each.astype(np.int32) for each in columns]), reverse * to_host(own == 0)
         )
 
-    def holds(self, source: np.ndarray, target: np.ndarray, known: np.ndarray) -> np.ndarray:
-        """Return, on the host, whether each pair's own arc is among the `known` ones."""
+    def of_later(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+        """The features of ties that come after all arcs, and last each pair's own earlier sign."""
+        known = np.ones(len(self.arcs.source), bool)
+        return np.c_[self.of(source, target, known), self.signs_of(source, target, known)]
+
+    def signs_of(self, source: np.ndarray, target: np.ndarray, known: np.ndarray) -> np.ndarray:
+        """On the host, the sign of each pair's own arc if that is `known`, or else 0."""
+        if not len(self._keys):
+            return np.zeros(len(source), np.int8)
         put = self._device.put
-        return to_host(self._sign_of(put(source, np.int32), put(target, np.int32), put(known)))
+        sign = self.arcs.sign * put(known)
+        return to_host(self._sign_of(put(source, np.int32), put(target, np.int32), sign))
 
     def _sign_of(self, source: Array, target: Array, sign: Array) -> Array:
         xp, keys = self._device.xp, source.astype(np.int64) << 32 | target

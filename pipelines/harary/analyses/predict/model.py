@@ -1,14 +1,27 @@
-"""The model, scikit-learn's boosted trees, and the measures of how well it predicts."""
+"""The model, scikit-learn's boosted trees; a baseline; and the measures of how well they predict."""
 
 import importlib.util
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
+from harary_kernels.runtime.threads import thread_count
+
 from ...core.errors import UsageError
+from .spec import FEATURES
 
 ROUNDS = 300
 ROWS_FOR_STOPPING = 2000  # from which a tenth can be spared, to say when more trees stop helping
+ROWS_FOR_HALVES = 50_000  # from which two models, each of fewer and larger steps, do as well as one
+_OF_A_HALF = {
+    "max_iter": 50,
+    "learning_rate": 0.2,
+    "max_leaf_nodes": 48,
+    "max_features": 0.5,
+    "l2_regularization": 10.0,
+}
 
 
 def require_library() -> None:
@@ -16,25 +29,53 @@ def require_library() -> None:
         raise UsageError("predict needs scikit-learn: pip install '.[predict]' in Harary's folder")
 
 
-def probabilities(features: np.ndarray, positive: np.ndarray, asked: np.ndarray, seed: int) -> np.ndarray:
-    """With too few ties of one sign, every pair gets Laplace's estimate of the positive share."""
-    from sklearn.ensemble import HistGradientBoostingClassifier
-    from threadpoolctl import threadpool_limits
+def probabilities(
+    features: np.ndarray, positive: np.ndarray, asked: np.ndarray, odds: float, seed: int
+) -> np.ndarray:
+    """With too few ties of one sign, every pair gets Laplace's estimate of the positive share.
 
-    if min(positive.sum(), (~positive).sum()) < 2:
-        return np.full(len(asked), (positive.sum() + 1) / (len(positive) + 2))
-    stops = len(positive) >= ROWS_FOR_STOPPING and min(positive.sum(), (~positive).sum()) >= 20
-    model = HistGradientBoostingClassifier(
-        max_iter=ROUNDS if stops else ROUNDS // 5,
-        learning_rate=0.05 if len(positive) < 100_000 else 0.1,
-        l2_regularization=1.0,
-        early_stopping=bool(stops),
-        random_state=seed % 2**32,
+    The model's odds are multiplied by `odds`. Size alone decides how many models there are, and each has one
+    thread: OpenMP's spin while they wait, which stalls on a busy host, and they hang in a forked child.
+    """
+    from scipy.special import expit
+    from sklearn.ensemble import HistGradientBoostingClassifier
+    from threadpoolctl import ThreadpoolController
+
+    rarer = min(positive.sum(), (~positive).sum())
+    if rarer < 2:
+        return np.full(
+            len(asked), (odds * positive.sum() + 1) / (odds * positive.sum() + (~positive).sum() + 2)
+        )
+    stops = bool(len(positive) >= ROWS_FOR_STOPPING and rarer >= 20)
+    if stops and len(positive) >= ROWS_FOR_HALVES:
+        by_sign = np.argsort(positive, kind="stable")
+        shares, settings = [by_sign[0::2], by_sign[1::2]], _OF_A_HALF | {"early_stopping": False}
+    else:
+        shares, settings = [np.arange(len(positive))], {"learning_rate": 0.05, "l2_regularization": 1.0}
+        settings |= {"max_iter": ROUNDS if stops else ROUNDS // 5, "early_stopping": stops}
+    openmp, inputs = ThreadpoolController().select(user_api="openmp"), _with_shares(asked)
+
+    def log_odds(own: np.ndarray) -> np.ndarray:
+        model = HistGradientBoostingClassifier(random_state=seed % 2**32, **settings)
+        with openmp.limit(limits=1):  # which holds for the calling thread
+            return model.fit(_with_shares(features[own]), positive[own]).decision_function(inputs)
+
+    # scikit-learn changes the filters of warnings and restores them, which threads may do out of turn.
+    with warnings.catch_warnings(), ThreadPoolExecutor(thread_count()) as pool:
+        return expit(np.mean(list(pool.map(log_odds, shares)), axis=0) + np.log(odds))
+
+
+def baseline(features: np.ndarray, share: float) -> np.ndarray:
+    """The mean of the positive shares of the source's ties out and the target's ties in.
+
+    Each share starts from two ties of the overall `share`. An earlier sign of the tie itself counts for half.
+    """
+    of_source, of_target = (
+        (features[:, at] + 2 * share) / (features[:, at] + features[:, at + 1] + 2)
+        for at in map(list(FEATURES).index, ("source_positive_out", "target_positive_in"))
     )
-    # OpenMP's threads spin while they wait, which stalls on a busy host, and they hang in a forked child.
-    with threadpool_limits(1, "openmp"):
-        model.fit(_with_shares(features), positive)
-        return model.predict_proba(_with_shares(asked))[:, 1]
+    mean, earlier = (of_source + of_target) / 2, features[:, len(FEATURES) :].sum(axis=1)
+    return np.where(earlier, (mean + (earlier > 0)) / 2, mean)
 
 
 def scores(probability: np.ndarray, positive: np.ndarray) -> dict[str, Any]:
@@ -49,9 +90,9 @@ def scores(probability: np.ndarray, positive: np.ndarray) -> dict[str, Any]:
 
 def _with_shares(features: np.ndarray) -> np.ndarray:
     """Trees split on one column at a time, so they also get the positive share of each pair of counts."""
-    paths = features[:, 9:].reshape(-1, 2, 2, 2, 2).sum(axis=(1, 3))  # by the two signs
-    positive = np.c_[features[:, 0:8:2], paths[:, 0, 0] + paths[:, 1, 1], paths[:, 0, 0], paths[:, 1, 1]]
-    negative = np.c_[features[:, 1:8:2], paths[:, 0, 1] + paths[:, 1, 0], paths[:, 0, 1], paths[:, 1, 0]]
-    return np.c_[features, (positive + 1) / (positive + negative + 2), paths.sum(axis=(1, 2))].astype(
-        np.float32
-    )
+    columns = np.ascontiguousarray(features.T)
+    paths = columns[9 : len(FEATURES)].reshape(2, 2, 2, 2, -1).sum(axis=(0, 2))  # by the two signs
+    positive = np.vstack([columns[0:8:2], paths[0, 0] + paths[1, 1], paths[0, 0], paths[1, 1]])
+    negative = np.vstack([columns[1:8:2], paths[0, 1] + paths[1, 0], paths[0, 1], paths[1, 0]])
+    shares = (positive + 1) / (positive + negative + 2)
+    return np.vstack([columns, shares, paths.sum(axis=(0, 1))], dtype=np.float32).T.astype(float, order="C")

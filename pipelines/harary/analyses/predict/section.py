@@ -1,13 +1,14 @@
 """How good the predictions are, and the ties that are most likely to be negative."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from ...core.arrays import filled
 from ...report.contents import Contents, largest
 from ...report.page import Finding, Section, Table
-from ...report.wording import LONGEST_NAME, number, out_of, percent, shown
+from ...report.wording import LONGEST_NAME, counted, number, out_of, percent, shown
 
 LISTED = 10
 BANDS = 5
@@ -22,6 +23,8 @@ def sections(contents: Contents) -> Iterator[Section]:
     answer = f"{out_of(int((probability >= 0.5).sum()), len(probability), 'tie')} are likely to be positive."
     if figures.get("auc") is not None:
         answer += f" Against the true signs, AUC is {figures['auc']:.3f}."
+    if figures.get("baseline_auc") is not None:
+        answer += f" A baseline without a model has {figures['baseline_auc']:.3f}."
     meaning = "AUC is the chance that a positive tie is ranked above a negative one; guessing gives 0.5."
     band, rows = np.minimum(probability * BANDS, BANDS - 1).astype(int), []
     for each in np.unique(band):
@@ -33,6 +36,7 @@ def sections(contents: Contents) -> Iterator[Section]:
         for row in table.take(largest(LISTED, -probability)).to_pylist()
     ]
     blocks = [
+        *_scores(figures),
         Table(
             "Probabilities of a positive sign",
             "",
@@ -43,6 +47,22 @@ def sections(contents: Contents) -> Iterator[Section]:
             "Most likely negative", "", ("Source", "Target", "Probability of positive"), least, text_columns=2
         ),
     ]
-    yield Section(
-        "predict", "Predicted signs", "", blocks, Finding("What would a missing tie be?", answer, meaning)
-    )
+    question, lead = "What would a missing tie be?", ""
+    if moment := figures.get("holdout_after"):
+        question = "How well does the past predict later ties?"
+        lead = (
+            f"The model knew only the {counted(figures['past_ties'], 'tie')} up to {moment}. Of the later "
+            f"ones, {percent(figures['newcomer_ties'], figures['pairs'])} have an end that had no tie by "
+            f"then, and {percent(figures['repeated_ties'], figures['pairs'])} repeat an earlier tie."
+        )
+    yield Section("predict", "Predicted signs", lead, blocks, Finding(question, answer, meaning))
+
+
+def _scores(figures: dict[str, Any]) -> Iterator[Table]:
+    if figures.get("baseline_auc") is not None:
+        rows = [
+            [name, *(f"{figures[prefix + key]:.3f}" for key in ("auc", "macro_f1"))]
+            for name, prefix in (("Model", ""), ("Baseline", "baseline_"))
+        ]
+        caption = "The baseline is how positive the source's ties out and the target's ties in are."
+        yield Table("Beside a baseline", caption, ("", "AUC", "Macro F1"), rows)

@@ -1,9 +1,10 @@
 """The options and columns of `predict`."""
 
+from datetime import date
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from ...core.options.base import Options, Seed
 
@@ -19,13 +20,24 @@ class PredictOptions(Options):
         lt=1,
         description="Hide this share of the pairs, in both directions, and predict their ties.",
     )
+    holdout_after: str | None = Field(
+        None, description="Learn from the rows up to this time, and predict the ties of those after it."
+    )
     seed: Seed = 0
 
+    @field_validator("holdout_after", mode="before")
+    @classmethod
+    def _time_as_text(cls, given: Any) -> Any:
+        if isinstance(given, date):
+            return given.isoformat()
+        return str(given).strip() if isinstance(given, str | int | float) else given
+
     @model_validator(mode="after")
-    def _pairs_or_holdout(self) -> Self:
-        if (self.pairs is None) == (self.holdout is None):
+    def _one_task(self) -> Self:
+        if [self.pairs, self.holdout, self.holdout_after].count(None) != 2:
             raise ValueError(
-                "predict needs either pairs, a table of sources and targets, or holdout, such as 0.2"
+                "predict needs either pairs, a table of sources and targets; or holdout_after, a time; "
+                "or holdout, such as 0.2"
             )
         return self
 
@@ -49,16 +61,19 @@ FEATURES = {
         for b in TIES
     },
 }
+EARLIER = "earlier_sign"
 
 options = PredictOptions
 reads_rows = True
-revision = 2
+revision = 3
 columns = {
     "predictions": {
         "source": "The vertex that the tie is from",
         "target": "The vertex that it is to",
         "probability": "That the tie is positive",
         "sign": "Its true sign, which the model has not seen; null if the pairs have none",
+        "baseline": "A guess without a model: the mean positive share of the source's and the target's ties",
         **FEATURES,
+        EARLIER: "With holdout_after: the sign that the tie had up to then, or 0 if it is new",
     }
 }

@@ -13,8 +13,8 @@ from ...algorithms.verification.checks import column, expect, vertices_of
 from ...core.analysis import Findings
 from ...core.arrays import whole
 from ...core.cells import as_text
-from ...core.graph import SignedGraph
-from .spec import FEATURES, PredictOptions
+from ...core.graph import Rows, SignedGraph
+from .spec import EARLIER, FEATURES, PredictOptions
 
 SAMPLED = 200
 
@@ -27,7 +27,10 @@ def verify(graph: SignedGraph, findings: Findings, options: PredictOptions) -> d
         vertices_of(named, as_text(whole(table[end].to_arrow())), np.full(len(probability), part)) % size
         for part, end in enumerate(("source", "target"))
     ]
-    source, target, sign = map(to_host, arcs_of(graph)[:3])
+    if options.holdout_after:
+        source, target, sign = _check_past(graph, findings, ends)
+    else:
+        source, target, sign = map(to_host, arcs_of(graph)[:3])
     if options.holdout:
         hidden = np.isin(source.astype(np.int64) * size + target, ends[0] * size + ends[1])
         expect("the hidden signs", column(findings, "predictions", "sign"), sign[hidden])
@@ -44,12 +47,35 @@ def verify(graph: SignedGraph, findings: Findings, options: PredictOptions) -> d
     reported = np.stack([column(findings, "predictions", name) for name in FEATURES], axis=1)
     for row in range(0, len(probability), -(-len(probability) // SAMPLED)):
         expect("the features", reported[row], _features(ties, ends[0][row], ends[1][row]))
-    if findings.summary.get("auc") is not None:
+    for key, name in (("auc", "probability"), ("baseline_auc", "baseline")):
+        if findings.summary.get(key) is None:
+            continue
         true = table["sign"].to_arrow().fill_null(0).to_numpy()
-        ranks, positive = stats.rankdata(probability[true != 0]), true[true != 0] > 0
+        ranks, positive = (
+            stats.rankdata(column(findings, "predictions", name)[true != 0]),
+            true[true != 0] > 0,
+        )
         found = (ranks[positive].mean() - (positive.sum() + 1) / 2) / (~positive).sum()
-        expect("the AUC", abs(findings.summary["auc"] - found) < 1e-9)
+        expect("the AUC", abs(findings.summary[key] - found) < 1e-9)
     return {"method": "the features of some pairs made again from sets of neighbours, and the AUC from ranks"}
+
+
+def _check_past(graph: SignedGraph, findings: Findings, ends: list[np.ndarray]) -> list[np.ndarray]:
+    """The arcs of the past, once the table is found to hold just those of the future."""
+    assert graph.time is not None
+    moment = np.datetime64(findings.summary["holdout_after"].removesuffix("Z"))
+    rows, is_later = Rows._make(map(to_host, graph.rows)), graph.time.astype("datetime64[us]") > moment
+    past, future = (
+        [to_host(each) for each in arcs_of(replace(graph, rows=own, time=graph.time[flags]))[:3]]
+        for flags in (~is_later, is_later)
+        for own in [Rows._make(each[flags] for each in rows)]
+    )
+    reported = [*ends, column(findings, "predictions", "sign")]
+    for found, expected in zip(reported, future, strict=True):
+        expect("the later ties", found, expected)
+    signs = sparse.csr_array((past[2], (past[0], past[1])), (graph.node_count,) * 2)
+    expect("the earlier signs", column(findings, "predictions", EARLIER), signs[ends[0], ends[1]])
+    return past
 
 
 def _features(ties: list[Any], u: int, v: int) -> np.ndarray:
