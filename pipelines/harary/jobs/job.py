@@ -73,6 +73,8 @@ class Job:
             raise UsageError("GraphML holds one graph, and this job has many. Export it as csv")
         for entry in () if self.batch and self.compares else self.inputs:
             self._check_time(entry, combinations(self.sweep, entry.reading, self.graph_analyses))
+            if entry.reading.project and self.rows.row_map:
+                raise UsageError("row_map gives each row its edge, and with project a row is part of many")
 
     def _check_time(self, entry: Input, settings: Sequence[Combination]) -> None:
         """Refuse a time that is missing or idle. One that a graph or a folder has may serve other jobs."""
@@ -85,7 +87,7 @@ class Job:
             raise UsageError(
                 f"{'holdout_after' if cuts else 'window'} needs time, the column of each row's time"
             )
-        if cuts and getattr(reading, "project", None):
+        if cuts and reading.project:
             raise UsageError("holdout_after needs ties with times, and those of a projection have none")
         for cut in cuts:
             from ..analyses.predict.periods import moment_of

@@ -123,6 +123,13 @@ def test_two_models_of_a_sample_are_calibrated_and_the_same_on_any_number_of_thr
     assert np.mean(found[0].predictions["probability"]) == pytest.approx(0.85, abs=0.02)
 
 
+def test_the_ties_of_a_projection_go_both_ways():
+    camps = np.random.default_rng(0).choice([-1, 1], 30)
+    votes = [(voter, 100 + bill, camps[voter] * (-1) ** bill) for voter in range(30) for bill in range(4)]
+    summary = harary.predict(votes, project="source", holdout=0.2, verify=True).summary
+    assert summary["mutual"] and summary["pairs"] == 2 * 87 and summary["auc"] > 0.95
+
+
 def test_unknown_and_text_vertices_other_columns_and_a_changed_file(tmp_path):
     (tmp_path / "in.csv").write_text("".join(f"{a},{b},{sign}\n" for a, b, sign in random_rows(0, 20, 200)))
     (pairs := tmp_path / "pairs.csv").write_text("Source;Target;note\n3;4;hello\nAnn;3;new\n")

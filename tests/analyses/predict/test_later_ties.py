@@ -58,6 +58,14 @@ def test_each_side_is_cleaned_alone_and_later_rows_change_no_probability(device,
         assert (row["probability"], row["baseline"]) == (own["probability"], own["baseline"])
 
 
+def test_a_tie_is_weak_or_not_by_the_rows_of_its_own_side(device):
+    rows = np.array([(1, 2, 4), (1, 2, -5), (3, 4, 2), (3, 4, 9), (5, 6, 9), (5, 6, 2)])
+    result = predict(rows, [0, 1] * 3, 0, min_abs=2, threshold=1, device=device.name, verify=True)
+    found = result.predictions.select(["source", "sign", "earlier_sign"]).to_pydict()
+    assert found == {"source": [1, 3], "sign": [-1, 1], "earlier_sign": [1, 0]}
+    assert result.summary["past_ties"] == 2
+
+
 @pytest.mark.parametrize("times", [2, 100])
 def test_camps_that_last_are_learnt_beyond_the_baseline_and_camps_that_change_are_not(times):
     random = np.random.default_rng(0)
@@ -137,6 +145,7 @@ def test_a_config_a_report_and_another_analysis_in_the_folder(log, tmp_path):
     "flags, message",
     [
         ("--holdout-after 2020", "holdout_after needs time"),
+        ("--time when --holdout-after 2020 --project source", "those of a projection have none"),
         ("--time when --holdout 0.2", "time has no effect"),
         ("--time when --holdout 0.2 --holdout-after 2020", "needs either"),
         ("--time when --holdout-after soon", "'soon': must be a time"),

@@ -7,14 +7,14 @@ import numpy as np
 
 from harary_kernels.runtime.device import to_host
 
-from ...algorithms.arcs import Arcs, arcs_of
+from ...algorithms.arcs import Arcs
 from ...algorithms.pairs import Pairs, read_pairs
 from ...core.analysis import Context, Findings
 from ...core.columns import Column
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
 from .examples import Examples, from_folds, from_periods
-from .features import Features
+from .features import Features, known_arcs
 from .model import baseline, probabilities, require_library, scores
 from .periods import arcs_among, moment_of, written
 from .spec import EARLIER, FEATURES, PredictOptions
@@ -80,7 +80,7 @@ def run(graph: SignedGraph, options: PredictOptions, context: Context) -> Findin
 
 def _missing_ties(graph: SignedGraph, options: PredictOptions, random: np.random.Generator) -> Task:
     """The user's pairs, or a random share of the pairs, hidden in both directions."""
-    arcs = arcs_of(graph)
+    arcs = known_arcs(graph)
     if not len(arcs.source):
         raise InputError(
             graph.origin.name, "no edge is left after cleaning, so there is nothing to learn from"

@@ -11,8 +11,14 @@ from harary_kernels.prediction import count_paths
 from harary_kernels.runtime.device import Array, device_of, to_host
 from harary_kernels.runtime.histograms import count_each
 
-from ...algorithms.arcs import Arcs
+from ...algorithms.arcs import Arcs, arcs_of, ties_of
+from ...core.graph import SignedGraph
 from .spec import FEATURES
+
+
+def known_arcs(graph: SignedGraph) -> Arcs:
+    """The graph's ties with their rows' directions. Those of a projection go both ways."""
+    return ties_of(graph) if graph.options.project else arcs_of(graph)
 
 
 class Features:

@@ -12,6 +12,7 @@ from ...algorithms.arcs import Arcs, arcs_of
 from ...core.arrays import text_array
 from ...core.errors import InputError, OptionError
 from ...core.graph import Rows, SignedGraph
+from ...graphs.cleaning import clean, weigh_rows
 from ...io.edge_list import Place
 from ...io.table.times import read_times
 
@@ -47,4 +48,8 @@ def arcs_among(graph: SignedGraph, flags: np.ndarray) -> Arcs:
     assert graph.time is not None
     chosen = select(graph.device.put(flags))
     rows = Rows._make(chosen.take(graph.device.put(each)) for each in graph.rows)
-    return arcs_of(replace(graph, rows=rows, time=graph.time[flags]))
+    time, options = graph.time[flags], graph.options
+    if options.min_abs:  # it has marked rows by the weight of their pair over all times, so mark them afresh
+        rows = weigh_rows(*rows[:3], options.model_copy(update={"threshold": None}))
+        clean(graph.node_count, rows, options, time, graph.origin.detected.get("format"), options.min_abs)
+    return arcs_of(replace(graph, rows=rows, time=time))

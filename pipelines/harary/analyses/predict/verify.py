@@ -8,12 +8,13 @@ from scipy import sparse, stats
 
 from harary_kernels.runtime.device import to_host
 
-from ...algorithms.arcs import arcs_of
 from ...algorithms.verification.checks import column, expect, vertices_of
 from ...core.analysis import Findings
 from ...core.arrays import whole
 from ...core.cells import as_text
-from ...core.graph import Rows, SignedGraph
+from ...core.graph import SignedGraph
+from .features import known_arcs
+from .periods import arcs_among
 from .spec import EARLIER, FEATURES, PredictOptions
 
 SAMPLED = 200
@@ -30,7 +31,7 @@ def verify(graph: SignedGraph, findings: Findings, options: PredictOptions) -> d
     if options.holdout_after:
         source, target, sign = _check_past(graph, findings, ends)
     else:
-        source, target, sign = map(to_host, arcs_of(graph)[:3])
+        source, target, sign = map(to_host, known_arcs(graph)[:3])
     if options.holdout:
         hidden = np.isin(source.astype(np.int64) * size + target, ends[0] * size + ends[1])
         expect("the hidden signs", column(findings, "predictions", "sign"), sign[hidden])
@@ -64,12 +65,8 @@ def _check_past(graph: SignedGraph, findings: Findings, ends: list[np.ndarray]) 
     """The arcs of the past, once the table is found to hold just those of the future."""
     assert graph.time is not None
     moment = np.datetime64(findings.summary["holdout_after"].removesuffix("Z"))
-    rows, is_later = Rows._make(map(to_host, graph.rows)), graph.time.astype("datetime64[us]") > moment
-    past, future = (
-        [to_host(each) for each in arcs_of(replace(graph, rows=own, time=graph.time[flags]))[:3]]
-        for flags in (~is_later, is_later)
-        for own in [Rows._make(each[flags] for each in rows)]
-    )
+    is_later = graph.time.astype("datetime64[us]") > moment
+    past, future = (list(map(to_host, arcs_among(graph, flags)[:3])) for flags in (~is_later, is_later))
     reported = [*ends, column(findings, "predictions", "sign")]
     for found, expected in zip(reported, future, strict=True):
         expect("the later ties", found, expected)
