@@ -6,6 +6,7 @@ take more than its option holds, such as a list for text with commas; the option
 
 import os
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any, Literal, TypedDict
 
 from ..core.options.multicut import Effort
@@ -144,6 +145,7 @@ class TrianglesKeywords(GraphKeywords, SeedKeywords, NullKeywords, total=False):
 class PredictKeywords(GraphKeywords, SeedKeywords, total=False):
     pairs: PathLike | None
     holdout: float | None
+    holdout_after: str | float | date | None
 
 
 class PolesKeywords(GraphKeywords, SeedKeywords, total=False):

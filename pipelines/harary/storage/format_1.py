@@ -22,7 +22,7 @@ _IMPLIED: dict[str, dict[str, Any]] = {
     "cluster": {"clusters": None, "alpha": 0.5, "lower_bound": False, "effort": "default"}
     | dict.fromkeys(["init", "must_link", "cannot_link"]),
     "triangles": _NULL | {"directed": False, "seed": 0},
-    "predict": {"pairs": None, "holdout": None, "seed": 0, "revision": 1},
+    "predict": {"pairs": None, "holdout": None, "holdout_after": None, "seed": 0, "revision": 1},
     "poles": _SEARCH | {"min_share": 0.1},
     "balanced-subgraph": _SEARCH,
     "classes": {"hash": False},
