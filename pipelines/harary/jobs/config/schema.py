@@ -60,6 +60,7 @@ def _properties(*groups: type[Options]) -> dict[str, Any]:
         ("by", "array"),
         ("by", "integer"),
         ("time", "integer"),
+        ("holdout_after", "number"),
     ):
         if key in properties:
             properties[key]["anyOf"].append({"type": also})
