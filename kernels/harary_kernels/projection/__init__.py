@@ -10,21 +10,24 @@ from typing import NamedTuple
 import numpy as np
 
 from ..graph.csr import Csr
+from ..runtime.arrays import gather, sequence
 from ..runtime.device import Array, device_of, to_host
 
-ROUNDING = 2.0**-50  # a weight that is no larger is zero, but for the rounding of a mean
+ROUNDING = 2.0**-50  # a weight that is smaller is zero, but for the rounding of a mean
 HALF_BITS = 26  # an agreement is added as two integers of this many bits, so that no order changes the sum
 KEPT, PAIRS, HIGH, LOW = range(4)
 
 
 class Incidence(NamedTuple):
-    """The edges of a two-mode graph, as entries of its members. Members are numbered from 0."""
+    """The edges of a two-mode graph, as entries of its members. Each mode is numbered from 0."""
 
     offsets: Array  # int64: the entries of member u are offsets[u] to offsets[u + 1] - 1
-    places: Array  # int64 per entry: where it stands in `lists`
-    stops: Array  # int64 per entry: where its neighbour's list ends
+    neighbours: Array  # int32 per entry
+    places: Array  # int32 per entry: where it stands in `lists`
+    list_starts: Array  # int64: where each neighbour's list starts, and then where the last ends
     lists: Array  # uint32: each neighbour's members in ascending order, doubled, plus 1 for a negative edge
     ends: Array  # int32 per member: the first member of the next graph
+    width: int  # the most neighbours that one graph has
 
 
 class Rule(NamedTuple):
@@ -51,20 +54,25 @@ class Ties(NamedTuple):
     agreements: Array  # int32: those of them with which both have the same sign
 
 
-def incidence_of(csr: Csr, sign: Array, is_member: np.ndarray, member_starts: np.ndarray) -> Incidence:
+def incidence_of(csr: Csr, sign: Array, is_member: np.ndarray, vertex_starts: np.ndarray) -> Incidence:
     """The incidence of graphs that stand side by side. Each edge has one end that `is_member`."""
-    device, xp = csr.device, csr.device.xp
-    number = device.put(np.cumsum(is_member) - is_member, np.uint32)
-    inward = device.put(is_member)[csr.heads]
-    listed, own = xp.flatnonzero(inward), xp.flatnonzero(~inward)
-    place = xp.empty(len(sign), np.int64)
-    place[csr.edges[listed]] = listed
+    device, xp, degrees = csr.device, csr.device.xp, to_host(csr.degrees)
+    before = np.append(0, np.cumsum(is_member))
+    number = device.put(np.where(is_member, before[:-1], np.arange(len(degrees)) - before[:-1]), np.int32)
+    inward, starts = gather(device.put(is_member), csr.heads), before[vertex_starts]
+    listed, own = csr.edges[inward], ~inward
+    place = xp.empty(len(sign), np.int32)
+    place[listed] = sequence(device, len(sign))
     return Incidence(
-        device.put(np.append(0, np.cumsum(to_host(csr.degrees)[is_member])), np.int64),
-        place[csr.edges[own]],
-        csr.offsets[1:][csr.heads[own]],
-        (2 * number[csr.heads] + (sign < 0)[csr.edges]).astype(np.uint32, copy=False),
-        device.put(np.repeat(member_starts[1:], np.diff(member_starts)), np.int32),
+        device.put(np.append(0, np.cumsum(degrees[is_member])), np.int64),
+        gather(number, csr.heads[own]),
+        gather(place, csr.edges[own]),
+        device.put(np.append(0, np.cumsum(degrees[~is_member])), np.int64),
+        device.put(
+            2 * gather(number, csr.heads[inward]).view(np.uint32) + (gather(sign, listed) < 0), np.uint32
+        ),
+        device.put(np.repeat(starts[1:], np.diff(starts)), np.int32),
+        max(int(np.diff(vertex_starts - starts).max()), 1),
     )
 
 
@@ -72,7 +80,7 @@ def tally(incidence: Incidence, rule: Rule, members: np.ndarray) -> np.ndarray:
     """On the host, a row of int64 for each member's pairs with later ones. Only `members` are counted.
 
     A row has the ties `KEPT`, the `PAIRS` with enough in common, and the `HIGH` and `LOW` half of the sum of
-    their agreements.
+    their agreements. A backbone has only the first.
     """
     device = device_of(incidence.offsets)
     totals = device.xp.zeros((len(incidence.ends), 4), np.int64)

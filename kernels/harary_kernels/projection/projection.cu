@@ -11,8 +11,9 @@ constexpr int KEPT = 0, PAIRS = 1, HIGH = 2, LOW = 3;
 
 struct Incidence {
   const i64* offsets;
-  const i64* places;
-  const i64* stops;
+  const int* neighbours;
+  const int* places;
+  const i64* list_starts;
   const u32* lists;
   const int* ends;
 };
@@ -39,31 +40,30 @@ struct Ties {
 
 struct Pair {
   int common, agreements;
-  bool has_enough;
+  bool has_share;
   double share, weight;  // a weight of zero is no tie
 };
 
 __device__ inline Pair judge(const Rule& rule, int u, i64 v, int end, const int* counts) {
   Pair pair = {counts[0] + counts[1], counts[0], false, 0, 0};
-  pair.has_enough = v < end && pair.common >= rule.min_common;
-  if (!pair.has_enough) return pair;
-  pair.share = (double)(counts[0] - counts[1]) / max(pair.common, 1);
+  if (v >= end || pair.common < rule.min_common) return pair;
   if (rule.is_backbone) {
     const i64 cell = rule.line[u] + rule.kind[v];
     pair.weight = (int)(pair.agreements >= rule.many[cell]) - (int)(pair.agreements <= rule.few[cell]);
   } else {
+    pair.has_share = true, pair.share = (double)(counts[0] - counts[1]) / pair.common;
     const double weight = pair.share - rule.threshold[u];
-    if (fabs(weight) > ROUNDING && fabs(weight) >= rule.min_abs) pair.weight = weight;
+    if (fabs(weight) >= fmax(rule.min_abs, ROUNDING)) pair.weight = weight;
   }
   return pair;
 }
 
 // With a full warp: counts the members of one entry's list that are in the tile from `first`, and returns the
 // first that is not, or `end`.
-__device__ inline int count_list(const Incidence& incidence, i64 entry, i64* cursors, int first, int end,
+__device__ inline int count_list(const Incidence& incidence, i64 entry, int* cursors, int first, int end,
                                  int* counts) {
   const u32 own = incidence.lists[incidence.places[entry]] & 1;
-  const i64 stop = incidence.stops[entry];
+  const i64 stop = incidence.list_starts[incidence.neighbours[entry] + 1];
   i64 cursor = cursors[entry];
   for (;;) {
     const bool is_listed = cursor + lane_index() < stop;
@@ -87,7 +87,7 @@ __device__ inline void add_over_warp(i64* total, i64 value) {
 }
 
 // Without `firsts`, no tie is written. `totals` starts at zero.
-extern "C" __global__ void project(Incidence incidence, Rule rule, const int* members, i64* cursors,
+extern "C" __global__ void project(Incidence incidence, Rule rule, const int* members, int* cursors,
                                    i64* totals, const i64* firsts, Ties ties) {
   __shared__ int counts[2 * TILE], kept_by[WARPS_PER_BLOCK], next_by[WARPS_PER_BLOCK];
   const int u = members[blockIdx.x], end = incidence.ends[u], warp = warp_in_block(), lane = lane_index();
@@ -105,7 +105,7 @@ extern "C" __global__ void project(Incidence incidence, Rule rule, const int* me
     for (int run = start; run < stop; run += WARP) {
       const Pair pair = judge(rule, u, (i64)first + run + lane, end, counts + 2 * (run + lane));
       const i64 fixed = (i64)(pair.share * (double)(1ll << 2 * HALF_BITS));
-      pairs += pair.has_enough, high += fixed >> HALF_BITS, low += fixed & ((1ll << HALF_BITS) - 1);
+      pairs += pair.has_share, high += fixed >> HALF_BITS, low += fixed & ((1ll << HALF_BITS) - 1);
       own += __popc(__ballot_sync(ALL_LANES, pair.weight != 0));
     }
     if (lane == 0) kept_by[warp] = own, next_by[warp] = next;

@@ -27,7 +27,7 @@ def project(graph: SignedGraph, vertex_starts: np.ndarray) -> SignedGraph:
     """The projections of the graphs that start at `vertex_starts` in `graph`, side by side in turn."""
     options, device, is_member = graph.options, graph.device, members_of(graph)
     starts = starts_of(is_member)[vertex_starts]
-    incidence = incidence_of(graph.csr, graph.edges.sign, is_member, starts)
+    incidence = incidence_of(graph.csr, graph.edges.sign, is_member, vertex_starts)
     threshold = 0.0 if options.agreement_threshold == "mean" else options.agreement_threshold
     tables = [np.empty(0, each) for each in (np.int64, np.int32, np.int32, np.int32)]
     if options.backbone:

@@ -51,7 +51,7 @@ def check_projection(graph: SignedGraph) -> dict[str, Any]:
                 expect(
                     "the ties of the projection",
                     is_tie,
-                    (abs(found) > 2**-50) & (abs(found) >= options.min_abs),
+                    abs(found) >= max(options.min_abs, 2**-50),
                 )
             expect("the weights of the projection", weight[ties], found[is_tie])
         wanted = (
