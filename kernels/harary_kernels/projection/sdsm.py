@@ -80,11 +80,24 @@ def p_values(moments: np.ndarray, line: np.ndarray, kind: np.ndarray, *pairs: np
 
 @serial
 def _fit(sums: np.ndarray, rows: np.ndarray, heights: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """The odds of a cell are a factor of its row times one of its column. Rows and columns step in turn."""
-    x, y = sums / columns.sum(), heights / rows.sum()
+    """The odds of a cell are a factor of its row times one of its column. Rows and columns step in turn.
+
+    A nearly nested matrix would take thousands of rounds. So the logarithms gain momentum, until a round
+    turns against it (O'Donoghue and Candès, FoCM 15, 2015).
+    """
+    factors, counts = np.append(sums / columns.sum(), heights / rows.sum()), np.append(rows, columns)
+    x, y, last, run = factors[: len(sums)], factors[len(sums) :], factors.copy(), 0
     for _ in range(MOST_ROUNDS):
+        start, along = factors.copy(), 0.0
         if max(_step(x, sums, y, columns), _step(y, heights, x, rows)) < TOLERANCE:
             break
+        for own, factor in enumerate(factors):
+            along += counts[own] * math.log(factor / start[own]) * math.log(factor / last[own])
+        run = run + 1 if along > 0 else 0
+        for own, factor in enumerate(factors):
+            factors[own], last[own] = factor * (factor / last[own]) ** (run / (run + 3)), factor
+    else:
+        raise ArithmeticError("the backbone's null model did not converge")
     chances = np.empty((len(y), len(x)))
     for column in range(len(y)):
         for row in range(len(x)):
