@@ -57,5 +57,9 @@ def test_the_multicut_benchmark_prints_its_table():
     assert "| regions-100 | fast |" in run("multicut.py", "regions-100", "--no-peer", "--effort", "fast")
 
 
+def test_the_benchmark_of_projections_prints_its_table():
+    assert "| 20x50x400 | agreement |" in run("projection.py", "20x50x400", "--device", "cpu")
+
+
 def test_the_benchmark_of_bounds_prints_its_table():
     assert "| cells 30x30 |" in run("bounds.py", "--cells", "30x30", "--limits", 0)
