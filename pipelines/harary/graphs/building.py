@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harary_kernels.runtime.compiling import announce_first_use
-from harary_kernels.runtime.device import Array, Device, device_of
+from harary_kernels.runtime.device import CPU, Array, Device, device_of
 
 from ..core.arrays import text_array
 from ..core.columns import described, to_arrow
@@ -34,18 +34,37 @@ def build_log(
 ) -> Log:
     """The numbered rows of `listed`, which it uses up. Warnings wait in the origin to be issued."""
     time, keys = take_times(name, listed, options), []
-    ids, part, source, target = _number(name, listed, options, device)
+    ids, part, source, target = number_rows(name, listed, options, device)
     for key in by if len(listed) else ():
         index = options.extra_columns.index(key)
         own = listed.extra_names[index] if key.isdigit() else key
         keys.append(Key(own, *ranked_keys(name, own, listed.extra[index])))
     value, unmapped = _mapped_values(name, listed, options, device)
     values = range_of(value) if listed.value is not None and len(value) else None
-    origin, listed.value = _origin(name, listed, ids, part, values, unmapped, options), None
-    if mixed := mixed_modes(origin.detected, source, target, options):
-        origin = replace(origin, mixed_modes=mixed, warnings=(*origin.warnings, f"In {name}, {mixed}."))
+    origin, listed.value = _origin(name, listed, len(listed), ids, part, values, unmapped, options), None
+    origin = about_ids(origin, ids, source, target, options)
     declares = listed.vertices is not None
     return Log(ids, part, source, target, value, time, keys, origin, options, listed.locate, declares)
+
+
+def build_sample(name: str, listed: EdgeList, options: ReadOptions, rows: int, unmapped: int) -> Log:
+    """The log of some `listed` rows that stand for this many, with the origin and id type of them all."""
+    ids, part, source, target = number_rows(name, listed, options, CPU)
+    ids, value = ids.cast(_id_type(name, ids, listed, rows)), _mapped_values(name, listed, options, CPU)[0]
+    origin = _origin(
+        name, listed, rows, ids, part, None if listed.value is None else range_of(value), unmapped, options
+    )
+    return Log(ids, part, source, target, value, None, [], origin, options, None)
+
+
+def about_ids(origin: Origin, ids: pa.Array, source: Array, target: Array, options: ReadOptions) -> Origin:
+    """`origin` with the warnings that need all of a graph's ids."""
+    is_text = origin.detected["ids"] == "text" and not (origin.detected["bipartite"] or options.text_ids)
+    warnings = [*origin.warnings, *(about_text_ids(ids) if is_text else ())]
+    mixed = mixed_modes(origin.detected, source, target, options)
+    return replace(
+        origin, mixed_modes=mixed, warnings=(*warnings, *[f"In {origin.name}, {mixed}."] * bool(mixed))
+    )
 
 
 def build_graph(log: Log, vertex_starts: np.ndarray | None = None) -> SignedGraph:
@@ -110,13 +129,14 @@ def explaining_cleaning(name: str, place_of: Callable[[int], Place]) -> Iterator
 def _origin(
     name: str,
     listed: EdgeList,
+    rows: int,
     ids: pa.Array,
     part: np.ndarray | None,
     values: ValueRange | None,
     unmapped: int,
     options: ReadOptions,
 ) -> Origin:
-    counts = {"rows": len(listed), "bad_rows": len(listed.bad_rows), **+listed.counts}
+    counts = {"rows": rows, "bad_rows": len(listed.bad_rows), **+listed.counts}
     detected = listed.detected | {
         "signed": listed.value is not None,
         "ids": "integer" if pa.types.is_integer(ids.type) else "text",
@@ -127,8 +147,7 @@ def _origin(
         *listed.warnings,
         *about_rows(listed.bad_rows, unmapped),
         *about_signs(values, options),
-        *about_few_ids(ids, len(listed), detected, options),
-        *(about_text_ids(ids) if detected["ids"] == "text" and part is None and not options.text_ids else ()),
+        *about_few_ids(ids, rows, detected, options),
     ]
     bad_rows = _bad_row_table(listed.bad_rows)
     return Origin(
@@ -144,7 +163,7 @@ def _ranker(options: ReadOptions) -> Ranker:
     return cudf_numbering.rank_ids
 
 
-def _number(name: str, listed: EdgeList, options: ReadOptions, device: Device) -> Numbered:
+def number_rows(name: str, listed: EdgeList, options: ReadOptions, device: Device) -> Numbered:
     if len(listed) > MAX_ROWS:
         raise InputError(name, f"has {len(listed):,} rows, and the limit is {MAX_ROWS:,}")
     announce_first_use(device, "reading")
@@ -154,17 +173,17 @@ def _number(name: str, listed: EdgeList, options: ReadOptions, device: Device) -
     pa.default_memory_pool().release_unused()
     if options.text_ids:
         numbered = with_text_ids(numbered, device)
-    return numbered._replace(ids=numbered.ids.cast(_id_type(name, numbered.ids, listed)))
+    return numbered._replace(ids=numbered.ids.cast(_id_type(name, numbered.ids, listed, len(listed))))
 
 
-def _id_type(name: str, ids: pa.Array, listed: EdgeList) -> pa.DataType:
+def _id_type(name: str, ids: pa.Array, listed: EdgeList, rows: int) -> pa.DataType:
     """The input's own integer type, or Arrow's usual text type wherever a column of edges fits in it."""
     if pa.types.is_integer(ids.type):
         return listed.id_type or ids.type
     longest = pc.max(pc.binary_length(ids)).as_py()
     if longest > MAX_ID_BYTES:
         raise InputError(name, f"has an id that is longer than the limit of {MAX_ID_BYTES:,} bytes")
-    return pa.string() if longest * max(len(listed), len(ids)) < 2**31 else pa.large_string()
+    return pa.string() if longest * max(rows, len(ids)) < 2**31 else pa.large_string()
 
 
 def _check_size(name: str, ids: pa.Array, listed: EdgeList) -> None:
