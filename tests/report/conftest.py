@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -25,3 +27,13 @@ def large_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("large")
     path, _ = harary.generate(nodes=2000, edges=16_000, factions=12, noise=0.03).write(folder / "g.parquet")
     return analyse(path, folder / "out", ["balance", "match", "cluster"])
+
+
+@pytest.fixture(scope="session")
+def yearly_folder(tmp_path_factory):
+    """Two blocs over three years. In the last, one vertex changes sides, and with that the larger bloc."""
+    names, rows = ["Ann", "Bo", "Cy", "<i>Eve</i>", "Di", "Flo", "Gus"], []
+    for year, size in ((1982, 4), (1983, 4), (1990, 3)):
+        for a, b in combinations(range(len(names)), 2):
+            rows.append((names[a], names[b], 1 if (a < size) == (b < size) else -1, f"{year}-06-01"))
+    return analyse(rows, tmp_path_factory.mktemp("yearly") / "out", ["cluster"], time=4, window="1y")

@@ -1,9 +1,11 @@
 """Charts as files, and in a notebook."""
 
 import re
+from itertools import combinations
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 import harary as api
 from commands import harary, summary_of
@@ -48,3 +50,24 @@ def test_the_pictures_of_a_large_graph_hold_every_edge(monkeypatch):
         clusters["positive_inside"],
         clusters["negative_inside"],
     ]
+
+
+@pytest.mark.parametrize(
+    "sizes", [[150, 2, 2, 2, 2, 2, 2, 1], [40, 3, 2, 1], [29, 1, 1, 1, 1, 1, 1, 1], [90, 2]]
+)
+def test_the_names_of_small_groups_do_not_overlap(sizes, monkeypatch):
+    group, drawn = np.repeat(np.arange(len(sizes)), sizes), []
+    rows = [(a, b, 1 if group[a] == group[b] else -1) for a in range(len(group)) for b in range(a)]
+    result = api.cluster(rows, clusters=len(sizes))
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: drawn.append(names_in(figure)))
+    result._repr_html_()
+    assert sum(map(len, drawn)) >= 2 * len(sizes)
+    assert not any(a.overlaps(b) for boxes in drawn for a, b in combinations(boxes, 2))
+
+
+def names_in(figure):
+    """The boxes of the groups' names, less the blank above and below their letters."""
+    figure.draw_without_rendering()
+    axes = figure.axes[0]
+    texts = [*axes.texts, *(axes.get_xticklabels() + axes.get_yticklabels()) * axes.axison]
+    return [each.get_window_extent().padded(-1) for each in texts if each.get_text()[:4] in ("Fact", "Rest")]

@@ -48,3 +48,13 @@ def test_markup_in_ids_shows_as_text(browser, awkward_folder):
     for text in ("<img src=x onerror=f()>", "<script>h()</script>", "<img src=x onerror=g()>.parquet"):
         assert page.get_by_text(text, exact=True).first.is_visible()
     assert page.locator("script, [onerror], img:not([src^='data:'])").count() == 0
+
+
+def test_a_window_opens_to_its_members_and_the_flow_has_a_phones_width(browser, yearly_folder):
+    page, trouble = opened(browser, yearly_folder)
+    members = page.locator("details").first.get_by_text("<i>Eve</i>", exact=True)
+    assert not members.is_visible()
+    page.locator("summary").first.click()
+    assert members.is_visible() and trouble == []
+    assert 0 < page.evaluate("document.images[0].naturalWidth") < 500
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE_WIDTH

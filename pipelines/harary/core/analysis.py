@@ -67,3 +67,8 @@ class Analysis(Protocol):
 
     def sections(self, contents: Any) -> Iterable[Any]:
         """Its `Section`s of the report, from the `Contents` of a folder that holds it."""
+
+    @staticmethod
+    def sections_across(overview: Any) -> Iterable[Any]:
+        """Its `Section`s of the report on partitions, from their `Overview`."""
+        return ()

@@ -53,9 +53,9 @@ def page_of(saved: SavedResult, analyses: Iterable[Analysis]) -> Page:
 
 def _page_of(contents: Contents, analyses: Iterable[Analysis]) -> Page:
     summary = contents.summary
-    if "partitions" in summary:
-        return partitions.page_of(contents)
     held = [analysis for analysis in analyses if analysis.name in summary["analyses"]]
+    if "partitions" in summary:
+        return partitions.page_of(contents, held)
     found = [section for analysis in held for section in analysis.sections(contents)]
     if "nodes" not in summary["tables"]:
         return Page("Comparison of graphs", "", [*found, provenance.run_section(summary)])

@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..core.arrays import filled, numbers_of
+from ..core.arrays import arrow, filled, numbers_of
 from ..storage.saved import SavedResult
 from .page import Name
 from .wording import LONGEST_NAME, shown
 
 TABLE_SLOTS_PER_ID = 4
+PARTS = ("source", "target")
 
 
 class EdgeBatch(NamedTuple):
@@ -26,6 +27,7 @@ class Contents:
     def __init__(self, saved: SavedResult) -> None:
         self.saved, self.summary = saved, saved.summary
         self._columns: dict[str, pa.Array] = {}
+        self._numbers: dict[str, np.ndarray] = {}
 
     @cached_property
     def node_columns(self) -> list[str]:
@@ -37,7 +39,9 @@ class Contents:
 
     def nodes(self, name: str) -> np.ndarray:
         """A column of non-negative numbers, with `NO_VALUE` for null."""
-        return filled(self.node_column(name))
+        if name not in self._numbers:
+            self._numbers[name] = filled(self.node_column(name))
+        return self._numbers[name]
 
     def node_column(self, name: str) -> pa.Array:
         if name not in self._columns:
@@ -47,11 +51,29 @@ class Contents:
     def name(self, vertex: int) -> Name:
         """The vertex in row `vertex` by its joined name or label, or else by its id."""
         node = shown(self.node_column("node")[vertex].as_py(), LONGEST_NAME)
-        part = [("source", "target")[self.node_column("part")[vertex].as_py()]] if self._bipartite else []
-        for column in self._name_columns:
+        part = [PARTS[self.node_column("part")[vertex].as_py()]] if self._bipartite else []
+        for column in self.name_columns:
             if (name := self.node_column(column)[vertex].as_py()) not in (None, ""):
                 return Name(shown(name, LONGEST_NAME), " ".join([*part, "id", node]))
         return Name(node, "".join(part))
+
+    def names(self, rows: np.ndarray) -> list[str]:
+        """The vertices in these rows as a list shows them: by name or id, with the part of a bare id."""
+        indices = arrow(rows)
+        names = self.node_column("node").take(indices).to_pylist()
+        if self._bipartite:
+            names = [
+                f"{PARTS[part]} {name}" for part, name in zip(self.nodes("part")[rows], names, strict=True)
+            ]
+        for column in reversed(self.name_columns):
+            given = self.node_column(column).take(indices).to_pylist()
+            names = [name if own in (None, "") else own for own, name in zip(given, names, strict=True)]
+        return [shown(name, LONGEST_NAME) for name in names]
+
+    def vertices(self, rows: np.ndarray) -> np.ndarray:
+        """A small number for each of these rows, which is the same for one vertex in any partition."""
+        ids = filled(self.node_column("node").take(arrow(rows)).dictionary_encode().indices)
+        return 2 * ids.astype(np.int64) + self.nodes("part")[rows] if self._bipartite else ids
 
     def mention(self, vertex: int) -> str:
         """The vertex within a sentence, where a bare id would read as a quantity."""
@@ -113,7 +135,7 @@ class Contents:
         return "part" in self.node_columns
 
     @cached_property
-    def _name_columns(self) -> list[str]:
+    def name_columns(self) -> list[str]:
         return [
             column for usual in ("name", "label") for column in self.node_columns if column.lower() == usual
         ]

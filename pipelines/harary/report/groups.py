@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .charts.groups import block_matrix, group_network
+from .charts.groups import LEAST_SHARE, block_matrix, group_network
 from .contents import Contents, largest
-from .page import Cell, Chart, Groups, Table
+from .page import Cell, Chart, Groups, Names, Table
 from .wording import number, shown
 
 CELLS = 96  # along a side of the matrix
@@ -47,6 +47,7 @@ def pictures(contents: Contents, groups: Groups, others: str | None = None) -> l
         caption += (
             f" A cell pools up to {number(held.max())} of them, and is darker where its edges are denser."
         )
+    caption += " Small groups are drawn wider." * bool(not labels and sizes.min() < LEAST_SHARE * sizes.sum())
     density = (ties[0] - ties[1]) / np.outer(held, held)
     return [
         Chart("The sorted matrix", caption, block_matrix(density, borders, names, labels)),
@@ -63,7 +64,7 @@ def members_table(contents: Contents, groups: Groups, title: str, heading: str) 
     for group in range(len(groups.names)):
         if len(members := np.flatnonzero(groups.group == group)):
             hubs = members[largest(MEMBERS, degree[members])]
-            rows.append([str(group), [contents.name(hub) for hub in hubs], number(len(members))])
+            rows.append([str(group), Names(contents.names(hubs)), number(len(members))])
     headers = heading, f"Best-connected members (up to {MEMBERS})", "Vertices"
     return Table(title, "", headers, rows, text_columns=2, wide=True)
 

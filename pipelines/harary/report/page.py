@@ -19,7 +19,27 @@ class Name:
         return f"{self.text} ({self.detail})" if self.detail else self.text
 
 
-Cell = str | Name | list[Name]
+@dataclass(frozen=True)
+class Names:
+    """Some vertices of a set."""
+
+    names: Sequence[str]
+    more: int = 0  # how many are left out
+    lead: str = ""
+
+    def __str__(self) -> str:
+        return self.lead + ", ".join(self.names) + f" and {self.more:,} more" * bool(self.more)
+
+
+@dataclass(frozen=True)
+class Swatch:
+    """A group, with the colour that it has in the charts."""
+
+    text: str
+    colour: str
+
+
+Cell = str | Name | Names | Swatch
 
 
 @dataclass(frozen=True)
@@ -38,6 +58,27 @@ class Chart:
     caption: str  # how to read it
     image: Image
     wide: bool = False
+
+
+@dataclass(frozen=True)
+class Fold:
+    """A line about one partition, which opens to show its tables."""
+
+    label: str
+    bar: Sequence[tuple[str, int]]  # the colour and the size of each group
+    line: Sequence[Cell]
+    tables: Sequence[Table]
+
+
+@dataclass(frozen=True)
+class Folds:
+    title: str
+    caption: str
+    folds: Sequence[Fold]
+    wide: bool = True
+
+
+Block = Table | Chart | Folds
 
 
 @dataclass(frozen=True)
@@ -63,7 +104,7 @@ class Section:
     anchor: str
     title: str
     lead: str
-    blocks: Sequence[Table | Chart]
+    blocks: Sequence[Block]
     finding: Finding | None = None
     notes: Sequence[str] = ()  # what may change how to read it
     groups: Groups | None = None

@@ -8,6 +8,7 @@ from .wording import counted, number, percent
 
 MOST_LINES = 30
 CLEANING_OPTIONS = ("sign_map", "threshold", "zeros", "duplicates")
+SPLIT_OPTIONS = ("by", "window", "step", "cumulative", "sweep")
 
 Summary = dict[str, Any]
 
@@ -26,10 +27,11 @@ def input_section(summary: Summary) -> Section:
     ]
     if joined := summary.get("attributes"):
         size.append(("Vertices with attributes", number(joined["matched"])))
+    caption = _cleaning_caption(read["counts"].get("rows"), graph["edges"])
+    if side := summary["config"]["input"].get("project"):
+        caption = f"The rows have two kinds of vertex. The graph ties the {side}s by how far they agree."
     blocks = [
-        Table(
-            "Reading and cleaning", _cleaning_caption(read["counts"].get("rows"), graph["edges"]), (), counts
-        ),
+        Table("Reading and cleaning", caption, (), counts),
         Table("The graph after cleaning", "Edges have no direction, and a pair has at most one.", (), size),
     ]
     return Section("input", "What was read", "", blocks, notes=read["warnings"][:MOST_LINES])
@@ -47,13 +49,19 @@ def run_section(summary: Summary) -> Section:
     run: dict[str, Any] = {
         name: _settings(settings) for name, settings in summary["config"]["analyses"].items()
     }
+    if split := {key: value for key in SPLIT_OPTIONS if (value := summary["config"].get(key))}:
+        run["partitions"] = _settings(split)
     devices = sorted({record.get("device", summary["device"]) for record in summary["analyses"].values()})
     run |= {"device": devices, "version": f"Harary {summary['versions']['harary']}"}
     tables = [f"{name}.parquet" for name in summary["tables"]]
     blocks = [_pairs("Settings", run | {"tables": tables})]
     if "graph" in summary:
         read, options = summary["input"], summary["config"]["input"]
-        cleaning = _settings({key: options[key] for key in CLEANING_OPTIONS})
+        shown = CLEANING_OPTIONS + ("min_abs",) * bool(options.get("min_abs"))
+        if options.get("project"):
+            shown += ("project", "min_common")
+            shown += ("backbone", "significance") if options["backbone"] else ("agreement_threshold",)
+        cleaning = _settings({key: options[key] for key in shown})
         blocks.append(
             _pairs(
                 "Input",

@@ -14,6 +14,8 @@ def shown(text: object, longest: int = LONGEST_TEXT) -> str:
     if len(whole) > longest:
         tail = longest // 3
         whole = f"{whole[: longest - tail - 1]}…{whole[-tail:]}"
+    if whole.isprintable():
+        return whole
     return "".join(c if c in PART_OF_WORDS else printable(c) for c in whole).replace("\n", r"\n")
 
 

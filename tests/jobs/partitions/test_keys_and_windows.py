@@ -243,10 +243,7 @@ def test_the_report_names_the_vertex_that_changed_sides(tmp_path):
     result = api.balance(rows, time=4, window="1y", attributes=tmp_path / "names.csv")
     assert result.nodes["name"].to_pylist() == ([None] * 7 + ["Ann"]) * 2
     page = api.write_report(result, tmp_path).read_text()
-    assert (
-        "That of Ann: from 1.00 (2020-01-01) to 0.00 (2021-01-01)." in page
-        and "Chart: Negative edges" in page
-    )
+    assert "That of Ann: from 1.00 (2020) to 0.00 (2021)." in page and "Chart: Negative edges" in page
 
 
 def test_a_key_may_be_named_like_a_column_of_the_tracks_or_of_an_absent_analysis():

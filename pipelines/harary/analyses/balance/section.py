@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from ...report.contents import Contents
 from ...report.frustration import BALANCED, MEANING, QUESTION, tree_chart
+from ...report.overview import Overview
 from ...report.page import Chart, Finding, Section, Table
+from ...report.trends import Trend, trend_section
 from ...report.wording import number, out_of
-from . import contested, status
+from . import contested, moves, status
 
 
 def sections(contents: Contents) -> Iterator[Section]:
@@ -15,6 +17,25 @@ def sections(contents: Contents) -> Iterator[Section]:
     if "frustration" not in contents.summary:  # whose section shows the trees beside its bounds
         blocks: list[Table | Chart] = [tree_chart(contents, None), _tree_table(contents)]
         yield Section("frustration", "Frustration", "", blocks, _finding_of_trees(contents))
+
+
+def sections_across(overview: Overview) -> Iterator[Section]:
+    flips = "The share of the edges whose signs the best tree flips: an upper bound on the frustration."
+    yield trend_section(
+        overview,
+        "balance",
+        "Balance",
+        "How far are the trees from two clean camps?",
+        Trend(
+            "Flipped signs",
+            flips,
+            overview.figure("balance_least_frustration", "balance_edges"),
+            is_share=True,
+        ),
+        Trend("Mean status", moves.MEANING, overview.figure("balance_mean_status")),
+    )
+    if len(overview) > 1:
+        yield moves.section(overview)
 
 
 def _finding_of_trees(contents: Contents) -> Finding:

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from ...report.contents import Contents
 from ...report.groups import members_table, pictures
+from ...report.overview import Overview
 from ...report.page import Chart, Finding, Groups, Section, Table
+from ...report.trends import Trend, trend_section
 from ...report.wording import counted, out_of
 
 
@@ -21,3 +23,16 @@ def sections(contents: Contents) -> Iterator[Section]:
     ]
     finding = Finding("How much of it is perfectly balanced?", answer, meaning)
     yield Section("subgraph", "The balanced subgraph", "", blocks, finding, groups=groups)
+
+
+def sections_across(overview: Overview) -> Iterator[Section]:
+    meaning = "The share of all vertices in the largest connected set found whose edges agree with two camps."
+    trend = Trend(
+        "Vertices in the subgraph",
+        meaning,
+        overview.figure("balanced_subgraph_nodes", "nodes"),
+        is_share=True,
+    )
+    yield trend_section(
+        overview, "subgraph", "The balanced subgraph", "How much is perfectly balanced?", trend
+    )

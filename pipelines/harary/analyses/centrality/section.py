@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...report.contents import Contents, largest
+from ...report.overview import Overview
 from ...report.page import Cell, Finding, Section, Table
+from ...report.trends import Trend, trend_section
 from ...report.wording import number
 
 LISTED = 8
@@ -38,6 +40,14 @@ def sections(contents: Contents) -> Iterator[Section]:
     ]
     notes += ["A solver did not converge."] * (not figures["converged"])
     yield Section("centrality", "Centrality", "", blocks, finding, notes)
+
+
+def sections_across(overview: Overview) -> Iterator[Section]:
+    meaning = (
+        "That of the signed adjacency matrix. It grows with a dense core whose edges agree with two camps."
+    )
+    trend = Trend("The leading eigenvalue", meaning, overview.figure("centrality_eigenvalue"))
+    yield trend_section(overview, "centrality", "Centrality", "How strong is the core?", trend)
 
 
 def _ranking(contents: Contents, title: str, name: str, key: np.ndarray, way: str | None = None) -> Table:

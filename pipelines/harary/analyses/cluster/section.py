@@ -4,11 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.arrays import NO_VALUE
+from ...core.arrays import NO_VALUE, filled
+from ...report.blocs import group_sections
 from ...report.charts.matrix import tie_matrix
 from ...report.contents import Contents
 from ...report.groups import members_table, pictures
+from ...report.overview import Overview
 from ...report.page import Chart, Finding, Groups, Section, Table
+from ...report.trends import Trend, trend_section
 from ...report.wording import number, out_of, percent, vertices
 from .compute import bound_in_words, in_words
 
@@ -53,6 +56,29 @@ def sections(contents: Contents) -> Iterator[Section]:
         _finding(contents, sizes, edges, are_blocks),
         groups=groups,
     )
+
+
+def sections_across(overview: Overview) -> Iterator[Section]:
+    yield from group_sections(overview, "cluster", "cluster", "Faction")
+    against = "The share of the edges that are negative inside a faction, or positive between two."
+    yield trend_section(
+        overview,
+        "factions",
+        "How well the factions fit",
+        "How clear are the factions?",
+        Trend(
+            "Disagreeing edges", against, overview.figure("cluster_disagreeing_edges", "edges"), is_share=True
+        ),
+        Trend("Factions", "Their number, without the vertices that stand alone.", _faction_counts(overview)),
+    )
+
+
+def _faction_counts(overview: Overview) -> np.ndarray:
+    """For each partition, its clusters of more than one vertex."""
+    clusters = overview.figure("cluster_clusters")
+    partition = np.repeat(np.arange(len(overview)), np.nan_to_num(clusters).astype(int))
+    sizes = filled(overview.contents.saved.table("clusters", ["size"])["size"])
+    return clusters - np.bincount(partition[sizes == 1], minlength=len(overview))
 
 
 def _faction_sizes(contents: Contents) -> np.ndarray:

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...core.arrays import NO_VALUE, filled
+from ...report.blocs import group_sections
 from ...report.charts.chance import against_chance
 from ...report.contents import Contents
 from ...report.frustration import BALANCED, MEANING, QUESTION, tree_chart
 from ...report.groups import pictures
+from ...report.overview import Overview
 from ...report.page import Chart, Finding, Groups, Section, Table
+from ...report.trends import Trend, trend_section
 from ...report.wording import number, out_of
 from . import compute
 
@@ -29,6 +32,25 @@ def sections(contents: Contents) -> Iterator[Section]:
     groups = Groups("By camp", contents.nodes("camp"), ["Camp 0", "Camp 1"])
     blocks += pictures(contents, groups)
     yield Section("frustration", "Frustration", lead, blocks, _finding(contents), groups=groups)
+
+
+def sections_across(overview: Overview) -> Iterator[Section]:
+    yield from group_sections(overview, "frustration", "camp", "Camp")
+    of_rows, of_edges = (
+        overview.figure("frustration_frustrated_edges", per) for per in ("frustration_rows", "edges")
+    )
+    lower, upper = overview.figure("frustration_lower"), overview.figure("frustration_upper")
+    meaning = "The share of the edges that go against the best two camps found. At 0% a graph is balanced."
+    trends = [
+        Trend("Frustrated edges", meaning, np.where(np.isnan(of_rows), of_edges, of_rows), is_share=True)
+    ]
+    if (overview.figure("frustration_optimal") == 0).any():
+        proved = np.divide(lower, upper, out=np.ones_like(upper), where=upper != 0)
+        meaning = "The lower bound as a share of the upper. At 100% no two camps can do better."
+        trends.append(Trend("How much is proved", meaning, proved, is_share=True))
+    yield trend_section(
+        overview, "frustration", "Frustration", "How far are they from two clean camps?", *trends
+    )
 
 
 def _weighted(contents: Contents) -> bool:

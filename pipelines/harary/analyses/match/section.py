@@ -3,10 +3,15 @@
 from collections.abc import Iterator
 
 from ...report.contents import Contents
+from ...report.overview import Overview
 from ...report.page import Cell, Finding, Section, Table
+from ...report.trends import Trend, trend_section
 from ...report.wording import counted, number, percent
 
 LISTED = 10
+MEANING = (
+    "A matching joins vertices in twos along positive edges, heavy ones first, each vertex at most once."
+)
 
 
 def sections(contents: Contents) -> Iterator[Section]:
@@ -16,7 +21,7 @@ def sections(contents: Contents) -> Iterator[Section]:
         "Who pairs up?",
         f"{counted(pairs, 'pair')}, with {percent(2 * pairs, nodes)} of the vertices and a total weight of "
         f"{number(figures['weight'])}.",
-        "A matching joins vertices in twos along positive edges, heavy ones first, each vertex at most once.",
+        MEANING,
     )
     totals = [
         ("Pairs", number(pairs)),
@@ -25,6 +30,17 @@ def sections(contents: Contents) -> Iterator[Section]:
     ]
     blocks = [_heaviest(contents), Table("All pairs", "A heavier matching may exist.", (), totals)]
     yield Section("match", "Pairs", "", blocks, finding)
+
+
+def sections_across(overview: Overview) -> Iterator[Section]:
+    yield trend_section(
+        overview,
+        "match",
+        "Pairs",
+        "How many pair up?",
+        Trend("Vertices with a partner", MEANING, 2 * overview.figure("match_pairs", "nodes"), is_share=True),
+        Trend("Weight of the pairs", "The sum over all pairs.", overview.figure("match_weight")),
+    )
 
 
 def _heaviest(contents: Contents) -> Table:

@@ -6,7 +6,9 @@ from ...algorithms.nulls import in_words
 from ...core.arrays import filled
 from ...report.charts.chance import against_chance
 from ...report.contents import Contents, largest
+from ...report.overview import Overview
 from ...report.page import Cell, Chart, Finding, Section, Table
+from ...report.trends import Trend, trend_section
 from ...report.wording import number, out_of, percent
 
 LISTED = 10
@@ -47,6 +49,17 @@ def sections(contents: Contents) -> Iterator[Section]:
     )
     blocks: list[Table | Chart] = [census, *charts, _most_unbalanced(contents), *_triads(contents)]
     yield Section("triangles", "Triangles", "", blocks, Finding(QUESTION, f"{answer}.", MEANING))
+
+
+def sections_across(overview: Overview) -> Iterator[Section]:
+    yield trend_section(
+        overview,
+        "triangles",
+        "Triangles",
+        QUESTION,
+        Trend("Balanced triangles", MEANING, overview.figure("triangles_balanced_share"), is_share=True),
+        Trend("Triangles", "Their number. A share of few says little.", overview.figure("triangles_total")),
+    )
 
 
 def _most_unbalanced(contents: Contents) -> Table:

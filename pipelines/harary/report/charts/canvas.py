@@ -46,6 +46,11 @@ class Image:
 
     draw: Callable[[Axes], None]
     size: tuple[float, float]
+    narrow_size: tuple[float, float] | None = None  # for a chart that is too wide for a phone
+
+    @property
+    def narrow(self) -> "Image | None":
+        return Image(self.draw, self.narrow_size) if self.narrow_size else None
 
     def render(self, form: str) -> bytes:
         """As `svg`, `png` or `pdf`, the same every time."""
@@ -64,14 +69,14 @@ class Image:
 
 
 def chart(
-    width: float = 4.6, height: float = 3.1
+    width: float = 4.6, height: float = 3.1, narrow: tuple[float, float] | None = None
 ) -> Callable[[Callable[Concatenate[Axes, Arguments], None]], Callable[Arguments, Image]]:
     """Turn a function that draws on axes into one that returns the image. The size is in inches."""
 
     def decorate(draw: Callable[Concatenate[Axes, Arguments], None]) -> Callable[Arguments, Image]:
         @functools.wraps(draw)
         def image(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Image:
-            return Image(lambda axes: draw(axes, *arguments, **keywords), (width, height))
+            return Image(lambda axes: draw(axes, *arguments, **keywords), (width, height), narrow)
 
         return image
 

@@ -15,6 +15,7 @@ from .canvas import BLUE, INK, VERMILION, chart
 
 SIGNED = LinearSegmentedColormap.from_list("signed", [VERMILION, "white", BLUE])
 FAINTEST = 0.25
+LEAST_SHARE = 0.055  # of the matrix's side, for each group
 KINDS: tuple[tuple[str, str, Any], ...] = (
     ("Positive", BLUE, "solid"),
     ("Negative", VERMILION, (0, (3, 1.5))),
@@ -29,6 +30,11 @@ def block_matrix(
 
     A group's cells start at its border.
     """
+    if not labels:  # each group gets room for its name, by repeating its cells
+        cells = np.diff(borders)
+        repeats = np.ceil(LEAST_SHARE * len(density) / cells).astype(int)
+        each = np.repeat(np.arange(len(density)), np.repeat(repeats, cells))
+        density, borders = density[np.ix_(each, each)], np.r_[0, np.cumsum(cells * repeats)]
     size, filled = np.log(abs(density) + (density == 0)), density != 0
     low, high = np.quantile(size[filled], [0.02, 0.98]) if filled.any() else (0, 0)
     shade = FAINTEST + (1 - FAINTEST) * np.clip((size - low) / (high - low), 0, 1) if high > low else 1
@@ -49,7 +55,7 @@ def block_matrix(
     axes.set_xticks(
         middles,
         names,
-        fontsize=8,
+        fontsize=6 if np.diff(middles).min(initial=len(density)) < len(density) / 26 else 8,
         rotation=90 * (len(names) > 3 or np.diff(middles).min(initial=len(density)) < len(density) / 6),
     )
     axes.set_yticks(

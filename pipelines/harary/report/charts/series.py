@@ -17,6 +17,7 @@ MOST_MARKS = 40
 MOST_POINTS = 1000
 BINS = 40
 NUMBERS = FuncFormatter(lambda value, _: number(round(value, 12)))
+SHARES = FuncFormatter(lambda value, _: f"{number(round(100 * value, 10))}%")
 
 
 class Line(NamedTuple):
@@ -26,7 +27,7 @@ class Line(NamedTuple):
 
 
 @chart(height=2.7)
-def lines(axes: Axes, drawn: Sequence[Line], label: str) -> None:
+def lines(axes: Axes, drawn: Sequence[Line], label: str, are_shares: bool = False) -> None:
     handles = []
     for line, (colour, mark) in zip(drawn, cycle(STYLES)):
         x, y = _thinned(line)
@@ -34,16 +35,14 @@ def lines(axes: Axes, drawn: Sequence[Line], label: str) -> None:
             x, y, color=colour, linewidth=1.5, marker=mark * (len(x) <= MOST_MARKS), markersize=4
         )
     if drawn[0].x.dtype.kind == "M":
-        axes.xaxis.set(
-            major_locator=(ticks := AutoDateLocator(minticks=3, maxticks=7)),
-            major_formatter=ConciseDateFormatter(ticks),
-        )
+        time_axis(axes)
     else:
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=drawn[0].x.dtype.kind in "iu"))
     axes.set_xlabel(label)
     are_whole = not any(np.nan_to_num(line.y % 1).any() for line in drawn)
     axes.yaxis.set(
-        major_locator=MaxNLocator(5, integer=are_whole, steps=[1, 2, 5, 10]), major_formatter=NUMBERS
+        major_locator=MaxNLocator(5, integer=are_whole and not are_shares, steps=[1, 2, 5, 10]),
+        major_formatter=SHARES if are_shares else NUMBERS,
     )
     if drawn[0].name:
         names = [line.name for line in drawn]
@@ -52,19 +51,27 @@ def lines(axes: Axes, drawn: Sequence[Line], label: str) -> None:
         )
 
 
+def time_axis(axes: Axes, most_ticks: int = 7) -> None:
+    ticks = AutoDateLocator(minticks=3, maxticks=most_ticks)
+    axes.xaxis.set(major_locator=ticks, major_formatter=ConciseDateFormatter(ticks))
+
+
 @chart(height=2.7)
-def bars(axes: Axes, names: Sequence[str], values: np.ndarray) -> None:
-    axes.barh(range(len(names)), np.nan_to_num(values), 0.7, color=BLUE)
+def bars(axes: Axes, names: Sequence[str], values: np.ndarray, texts: Sequence[str]) -> None:
+    drawn = axes.barh(range(len(names)), np.nan_to_num(values), 0.7, color=BLUE)
+    axes.bar_label(drawn, texts, padding=3, fontsize=8)
     axes.set_yticks(range(len(names)), names, fontsize=8)
     axes.invert_yaxis()
-    axes.xaxis.set(major_locator=MaxNLocator(5), major_formatter=NUMBERS)
+    axes.margins(x=0.15)
+    axes.set_xticks([])
+    axes.spines["bottom"].set_visible(False)
 
 
 @chart(height=2.7)
-def histogram(axes: Axes, values: np.ndarray) -> None:
+def histogram(axes: Axes, values: np.ndarray, are_shares: bool) -> None:
     axes.hist(values[~np.isnan(values)], BINS, color=BLUE, rwidth=0.9)
     axes.set_ylabel("Partitions")
-    axes.xaxis.set(major_locator=MaxNLocator(5), major_formatter=NUMBERS)
+    axes.xaxis.set(major_locator=MaxNLocator(5), major_formatter=SHARES if are_shares else NUMBERS)
     axes.yaxis.set(major_locator=MaxNLocator(5, integer=True), major_formatter=NUMBERS)
 
 
