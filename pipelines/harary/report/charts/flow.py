@@ -73,7 +73,7 @@ def flow(
     axes.add_collection(PolyCollection(list(outlines), color=shades, linewidths=2.5 * weight), autolim=False)
 
     axes.set(xlim=(x[0] - 4 * flat, x[-1] + 4 * flat), ylim=(0, top + GAP * top / 2), xlabel=label)
-    time_axis(axes, 10 if axes.figure.bbox.width > 6 * axes.figure.dpi else 6)
+    time_axis(axes, 12 if axes.figure.bbox.width > 6 * axes.figure.dpi else 8)
     _scale(axes, top)
     _name_bands(axes, x, sizes, middles, bands)
 

@@ -51,7 +51,8 @@ def lines(axes: Axes, drawn: Sequence[Line], label: str, are_shares: bool = Fals
         )
 
 
-def time_axis(axes: Axes, most_ticks: int = 7) -> None:
+def time_axis(axes: Axes, most_ticks: int = 8) -> None:
+    """With fewer than 8 ticks, Matplotlib finds no step for nearly three months."""
     ticks = AutoDateLocator(minticks=3, maxticks=most_ticks)
     axes.xaxis.set(major_locator=ticks, major_formatter=ConciseDateFormatter(ticks))
 
