@@ -50,7 +50,10 @@ def build_log(
 def build_sample(name: str, listed: EdgeList, options: ReadOptions, rows: int, unmapped: int) -> Log:
     """The log of some `listed` rows that stand for this many, with the origin and id type of them all."""
     ids, part, source, target = number_rows(name, listed, options, CPU)
-    ids, value = ids.cast(_id_type(name, ids, listed, rows)), _mapped_values(name, listed, options, CPU)[0]
+    ids, value = (
+        ids.cast(_id_type(name, ids, listed, rows, options)),
+        _mapped_values(name, listed, options, CPU)[0],
+    )
     origin = _origin(
         name, listed, rows, ids, part, None if listed.value is None else range_of(value), unmapped, options
     )
@@ -173,17 +176,20 @@ def number_rows(name: str, listed: EdgeList, options: ReadOptions, device: Devic
     pa.default_memory_pool().release_unused()
     if options.text_ids:
         numbered = with_text_ids(numbered, device)
-    return numbered._replace(ids=numbered.ids.cast(_id_type(name, numbered.ids, listed, len(listed))))
+    return numbered._replace(
+        ids=numbered.ids.cast(_id_type(name, numbered.ids, listed, len(listed), options))
+    )
 
 
-def _id_type(name: str, ids: pa.Array, listed: EdgeList, rows: int) -> pa.DataType:
+def _id_type(name: str, ids: pa.Array, listed: EdgeList, rows: int, options: ReadOptions) -> pa.DataType:
     """The input's own integer type, or Arrow's usual text type wherever a column of edges fits in it."""
     if pa.types.is_integer(ids.type):
         return listed.id_type or ids.type
     longest = pc.max(pc.binary_length(ids)).as_py()
     if longest > MAX_ID_BYTES:
         raise InputError(name, f"has an id that is longer than the limit of {MAX_ID_BYTES:,} bytes")
-    return pa.string() if longest * max(rows, len(ids)) < 2**31 else pa.large_string()
+    edges = MAX_ROWS if options.project else rows  # ties may far outnumber the rows
+    return pa.string() if longest * max(edges, len(ids)) < 2**31 else pa.large_string()
 
 
 def _check_size(name: str, ids: pa.Array, listed: EdgeList) -> None:
