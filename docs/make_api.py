@@ -12,7 +12,9 @@ import harary
 from harary.api.signatures import CALL_FIELDS
 from harary.core.comparison import Classes, Verdict
 from harary.core.graph import GRAPH_COLUMNS
+from harary.core.options.diffing import DiffOptions
 from harary.core.options.generate import GenerateOptions
+from harary.jobs.diffing.changes import COLUMNS as DIFF_COLUMNS
 from harary.jobs.generated import Generated
 from harary.jobs.job import option_groups
 from harary.jobs.many_inputs import JobOutcome
@@ -51,6 +53,7 @@ MEMBERS = {
     harary.Multicut: "labels energy lower time_limit_reached",
     Verdict: "headline summary answer reason mapping",
     Classes: "headline summary classes",
+    harary.Diff: "headline summary tables changed_edges changed_nodes",
     SavedResult: "summary table_names headline failure table schema batches",
     JobOutcome: "results failures overview",
     Generated: "edges truth write",
@@ -107,6 +110,8 @@ def function_part(function: Callable[..., Any]) -> Iterator[str]:
     yield (inspect.getdoc(function) or "").partition("\n\nArgs:")[0] + "\n"
     if function is harary.read:
         yield "It takes `device` and the [options for reading](#reading).\n"
+    if function is harary.diff:
+        yield options_table(DiffOptions.model_fields)
     if function is harary.generate:
         yield options_table(GenerateOptions.model_fields)
 
@@ -147,6 +152,7 @@ def parts() -> Iterator[str]:
     )
     yield "## Columns\n"
     givers = {"reading": GRAPH_COLUMNS} | {f"`{name}`": each.columns for name, each in ANALYSES.items()}
+    givers["`diff`"] = DIFF_COLUMNS
     for name in dict.fromkeys(name for tables in givers.values() for name in tables):
         rows = [
             (f"`{key}`", giver, text)

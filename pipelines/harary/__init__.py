@@ -15,6 +15,7 @@ from harary_kernels import __version__
 from .core.errors import HararyError, HararyWarning, InputError, RunError, UsageError
 
 if TYPE_CHECKING:
+    from .api.diffing import Diff, diff
     from .api.functions import (
         balance,
         balanced_subgraph,
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from .storage.saved import load
 
 __all__ = [
+    "Diff",
     "HararyError",
     "HararyWarning",
     "InputError",
@@ -57,6 +59,7 @@ __all__ = [
     "centrality",
     "classes",
     "cluster",
+    "diff",
     "export",
     "frustration",
     "generate",
@@ -73,10 +76,12 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Diff": ".api.diffing",
     "Multicut": ".api.multicut",
     "Result": ".api.result",
     "SignedGraph": ".core.graph",
     "UndecidedError": ".core.comparison",
+    "diff": ".api.diffing",
     "load": ".storage.saved",
     "multicut": ".api.multicut",
 }

@@ -10,6 +10,7 @@ from ..core.cuda_start import start_cuda
 from ..core.errors import RunError, UsageError
 from ..core.log import messages_as_asked
 from ..core.messages import note
+from ..core.options.diffing import DiffOptions
 from ..core.options.generate import GenerateOptions
 from ..core.options.output import ExportFormat, FigureFormat
 from ..core.options.reading import ReadOptions
@@ -156,6 +157,19 @@ def graphbplus(
 
     run_graphbplus(location(source), trees, user_path(target), RunOptions.parse(flags))
     answer(f"Wrote {target}")
+
+
+@with_flags({"Diff": DiffOptions})
+def diff(
+    old: Annotated[str, typer.Argument(metavar="OLD", help="The earlier output folder.")],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="The later output folder.")],
+    output: Output,
+    flags: Flags,
+) -> None:
+    from ..jobs.diffing import run_diff
+    from ..jobs.diffing.kinds import load_one
+
+    answer(run_diff(load_one(old), load_one(new), location(output), DiffOptions.parse(flags)))
 
 
 def report(

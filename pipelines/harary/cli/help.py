@@ -10,6 +10,7 @@ _JOBS = {
     "run": "Run the analyses of a config, over one input or many.",
     "inspect": "Show how a file is read, and what cleaning does to it.",
     "graphbplus": "Stand in for graphB+: its arguments, its input rules and its output file.",
+    "diff": "Compare two output folders: ties added, removed and flipped, and who changed group or status.",
     "report": "Write report.html for an output folder.",
     "export": "Export the tables of an output folder.",
 }
