@@ -19,7 +19,7 @@ from .trends import Trend, axis_label, trend_chart
 from .wording import counted, number, out_of, percent, vertices
 
 MOST_SERIES = 6  # on a page, over all analyses
-MOST_WINDOWS = 300  # likewise
+MOST_WINDOWS = 240  # likewise
 MOST_PARTITIONS = 40  # listed for an analysis without tracks
 LARGEST_CHANGES = 6
 CUT = "A list that is cut short has the best-connected vertices."

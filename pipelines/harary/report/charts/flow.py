@@ -30,7 +30,7 @@ OTHERS = GREY
 FLAT = 0.1  # on each side of a window, as a share of the shortest step
 GAP = 0.08  # between two bands, as a share of the most vertices in a window
 RIBBONS_FOR_A_WINDOW = 4  # on average; the smallest are left out
-LEAST_RIBBONS = 80
+RIBBONS = (80, 400)  # but no fewer and no more than these
 HEAVY = 0.08  # the share of the vertices at which a ribbon's outline is heaviest
 ALONG = np.linspace(0, 1, 7)
 EASED = ALONG**2 * (3 - 2 * ALONG)
@@ -55,7 +55,7 @@ def flow(
         axes.fill_between(along, middle - half, middle + half, where=half > 0, color=colour, lw=0.5)
 
     # Those who move leave from the side of their band that faces the other band.
-    most = max(RIBBONS_FOR_A_WINDOW * len(x), LEAST_RIBBONS)
+    most = np.clip(RIBBONS_FOR_A_WINDOW * len(x), *RIBBONS)
     moves = flows * ~np.eye(len(bands), dtype=bool)
     step, old, new = np.argwhere(moves)[np.argsort(-moves[moves > 0], kind="stable")[:most]].T
     half, side = moves[step, old, new] / 2, np.sign(middles[new] - middles[old])
