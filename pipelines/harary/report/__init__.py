@@ -15,7 +15,7 @@ import jinja2
 from ..core.analysis import Analysis
 from ..core.errors import InputError
 from ..storage.saved import SavedResult
-from . import network, partitions, provenance
+from . import changes, network, partitions, provenance
 from .contents import Contents
 from .page import Chart, Page
 from .wording import counted, percent, shown, vertices
@@ -53,6 +53,8 @@ def page_of(saved: SavedResult, analyses: Iterable[Analysis]) -> Page:
 
 def _page_of(contents: Contents, analyses: Iterable[Analysis]) -> Page:
     summary = contents.summary
+    if "diff" in summary:
+        return changes.page_of(contents)
     held = [analysis for analysis in analyses if analysis.name in summary["analyses"]]
     if "partitions" in summary:
         return partitions.page_of(contents, held)
