@@ -131,3 +131,9 @@ def test_the_smallest_series_get_a_page(rows, split, words, tmp_path):
     )
     folder = analyse(log, tmp_path / "out", ["cluster"], time="when", duplicates="error", **split)
     assert words in Report(folder).text
+
+
+def test_a_key_called_name_names_no_vertex(tmp_path):
+    log = pa.table({"source": ["Ann"], "target": ["Bo"], "sign": [1], "name": ["senate"]})
+    [(label, _, rows)] = folds_of(Report(analyse(log, tmp_path / "out", ["cluster"], by="name")))
+    assert (label, rows) == ("senate", [["Faction 0", "Ann, Bo", "2"]])

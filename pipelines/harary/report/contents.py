@@ -136,9 +136,9 @@ class Contents:
 
     @cached_property
     def name_columns(self) -> list[str]:
-        return [
-            column for usual in ("name", "label") for column in self.node_columns if column.lower() == usual
-        ]
+        keys = self.summary.get("partitions", {}).get("keys", ())
+        own = [column for column in self.node_columns if column not in keys]
+        return [column for usual in ("name", "label") for column in own if column.lower() == usual]
 
 
 def largest(count: int, values: np.ndarray, tie_break: np.ndarray | None = None) -> np.ndarray:
