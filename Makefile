@@ -43,8 +43,11 @@ SHARED_MEMORY_TESTS ?= tests/analyses/balance tests/analyses/match tests/kernels
 
 .PHONY: run test test-lowest test-gpu memcheck racecheck lint docs
 
+# While the demo compiles the kernels of its first analysis, an idle core compiles those of the later ones.
 run: $(INSTALLED)
-	$(RUN) -m harary run configs/demo.yaml
+	@NUMBA_NUM_THREADS=1 nice $(RUN) -m harary warm cluster triangles balance poles --device cpu >/dev/null 2>&1 & \
+	trap "kill $$! 2>/dev/null; wait" EXIT; \
+	echo $(RUN) -m harary run configs/demo.yaml; $(RUN) -m harary run configs/demo.yaml
 
 test: $(INSTALLED_DEV)
 	$(RUN) -m pytest $(PYTEST_FLAGS)

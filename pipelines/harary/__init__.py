@@ -33,6 +33,7 @@ if TYPE_CHECKING:
         read,
         run,
         triangles,
+        warm,
         write_report,
     )
     from .api.multicut import Multicut, multicut
@@ -72,6 +73,7 @@ __all__ = [
     "read",
     "run",
     "triangles",
+    "warm",
     "write_report",
 ]
 

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from ..analyses.balance.spec import BalanceOptions
 from ..core.comparison import Classes, Comparison, Verdict
@@ -18,6 +18,7 @@ from ..jobs.config import load_config
 from ..jobs.job import Job, option_groups
 from ..jobs.many_inputs import JobOutcome, run_job
 from ..jobs.sources import read_input
+from ..jobs.warming import warm_caches
 from ..storage.saved import SavedResult
 from . import keywords as types
 from .calls import analyse, compare, write_extra
@@ -202,6 +203,15 @@ def export(
     """
     reject_unknown([to], OutputOptions(export="both").extras, kind="format")
     return write_extra(to, results, output, overwrite)
+
+
+def warm(*analyses: str | Iterable[str], device: Literal["auto", "cpu", "gpu"] = "auto") -> list[str]:
+    """Compile the kernels of `analyses`, or of all, on all cores, and return the devices that they are for.
+
+    Later jobs on such a host find them in the caches. `auto` is the CPU, and also the GPU if there is one.
+    """
+    names = [name for each in analyses for name in ([each] if isinstance(each, str) else each)]
+    return warm_caches(names, RunOptions.parse({"device": device}).device)
 
 
 def _as_text(value: Any) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -221,6 +221,20 @@ def schema() -> None:
     from ..jobs.config.schema import config_schema
 
     answer(json.dumps(config_schema(), indent=2))
+
+
+def warm(
+    analyses: Annotated[
+        list[str] | None, typer.Argument(metavar="[ANALYSIS]...", help="Only these. Unset, all.")
+    ] = None,
+    device: Annotated[
+        Literal["auto", "cpu", "gpu"], typer.Option(help="auto is the CPU, and also the GPU if there is one.")
+    ] = "auto",
+) -> None:
+    from ..jobs.warming import warm_caches
+
+    devices = warm_caches(analyses or (), device)
+    answer(f"The kernels are compiled for the {' and the '.join(map(str.upper, devices))}.")
 
 
 def doctor() -> None:

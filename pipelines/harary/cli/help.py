@@ -17,6 +17,7 @@ _JOBS = {
 _TOOLS = {
     "generate": "Write a seeded graph with planted camps or factions, and the truth beside it.",
     "schema": "Print the JSON Schema of configs, for editors.",
+    "warm": "Compile the kernels ahead of their first use, on all cores, for an image or a cluster.",
     "doctor": "List the driver, devices and libraries, and run one small kernel.",
 }
 
