@@ -1,5 +1,6 @@
 """Where arrays live and kernels run. Nothing here imports a GPU library until a GPU is used."""
 
+import functools
 import importlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +20,7 @@ Array: TypeAlias = Any
 
 _BYTES_FOR_THREADS = 2**24
 _COPY_THREADS = 8
+_module = functools.cache(importlib.import_module)  # a small graph calls thousands of kernels
 
 
 @dataclass(frozen=True)
@@ -30,16 +32,17 @@ class Device:
     @property
     def xp(self) -> Any:
         """The array library: NumPy or CuPy."""
-        return np if self.name == "cpu" else importlib.import_module("cupy")
+        return np if self.name == "cpu" else _module("cupy")
 
     def twin(self, family: str) -> ModuleType:
         """The module of the package `family` that runs here: its `cpu` or its `gpu`."""
-        return importlib.import_module(f"{family}.{self.name}")
+        return _module(f"{family}.{self.name}")
 
     def put(self, array: Array, dtype: Any = None) -> Array:
         """`array` as a contiguous array on this device, copied only if it must be."""
-        moved = to_host(array) if self.name == "cpu" else self.xp.asarray(array)
-        return self.xp.ascontiguousarray(moved, dtype)
+        if self.name == "cpu":
+            return np.ascontiguousarray(array if type(array) is np.ndarray else to_host(array), dtype)
+        return self.xp.ascontiguousarray(self.xp.asarray(array), dtype)
 
     def free_bytes(self) -> int:
         """Memory that new arrays could take now."""

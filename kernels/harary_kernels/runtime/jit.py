@@ -83,8 +83,7 @@ def thread_map(tasks: int, work: int) -> Iterator[Callable[..., Iterator[Any]]]:
     This is the only way in which kernels use threads, and these end with the block. Numba's own threading
     layers abort the process after a fork (GNU OpenMP) or under two calling threads (workqueue).
     """
-    threads = min(thread_count(), tasks)
-    if threads < 2 or work * tasks < _WORK_FOR_THREADS:
+    if (threads := _threads_for(tasks, work)) < 2:
         yield map
     else:
         with ThreadPoolExecutor(threads) as pool:
@@ -93,8 +92,14 @@ def thread_map(tasks: int, work: int) -> Iterator[Callable[..., Iterator[Any]]]:
 
 def in_threads(function: Callable[[Task], Outcome], tasks: Collection[Task], work: int) -> list[Outcome]:
     """Return `function` of each task, by a `thread_map`."""
+    if _threads_for(len(tasks), work) < 2:
+        return list(map(function, tasks))
     with thread_map(len(tasks), work) as mapped:
         return list(mapped(function, tasks))
+
+
+def _threads_for(tasks: int, work: int) -> int:
+    return 1 if tasks < 2 or work * tasks < _WORK_FOR_THREADS else min(thread_count(), tasks)
 
 
 def slices(length: int) -> list[slice]:

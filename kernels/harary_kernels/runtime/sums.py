@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+import numpy as np
+
 from .device import Array, device_of, to_host
 
 FRACTION_BITS = 52
@@ -23,6 +25,8 @@ def exact_sum(values: Array) -> Fraction:
     low, high = xp.zeros((2, EXPONENTS), xp.uint64)
     xp.add.at(low, shift, integer & (2**HALF_BITS - 1))
     xp.add.at(high, shift, integer >> HALF_BITS)
-    halves = zip(to_host(low).tolist(), to_host(high).tolist(), strict=True)
-    total = sum((lower + (upper << HALF_BITS)) << power for power, (lower, upper) in enumerate(halves))
+    low, high = to_host(low), to_host(high)
+    powers = np.flatnonzero(low | high)
+    halves = zip(powers.tolist(), low[powers].tolist(), high[powers].tolist(), strict=True)
+    total = sum((lower + (upper << HALF_BITS)) << power for power, lower, upper in halves)
     return Fraction(total, 2**SMALLEST_POWER)

@@ -8,7 +8,7 @@ class Selected:
         self.length, self.count, self._flags = len(flags), int(np.count_nonzero(flags)), flags
 
     def indices(self) -> np.ndarray:
-        return np.flatnonzero(self._flags).astype(np.int32)
+        return self._flags.nonzero()[0].astype(np.int32)
 
     def take(self, values: np.ndarray) -> np.ndarray:
         return values if self.count == self.length else values[self._flags]
@@ -21,7 +21,7 @@ class Selected:
         return result
 
     def ranks(self, indices: np.ndarray) -> np.ndarray:
-        return (np.cumsum(self._flags, dtype=np.int32) - self._flags)[indices]
+        return (self._flags.cumsum(dtype=np.int32) - self._flags)[indices]
 
 
 def gather(values: np.ndarray, indices: np.ndarray) -> np.ndarray:
