@@ -26,6 +26,11 @@ def place_for(edges: int, device: Device, min_edges: int | None = None) -> Devic
     return device if GPU_BYTES_PER_EDGE * edges + GPU_BYTES_FOR_SEARCHES <= device.free_bytes() else CPU
 
 
+def places_for_search(edges: int, device: Device) -> tuple[Device, Device]:
+    """Where to anneal a problem, and where to pack it. A GPU's launches alone outlast a tiny one's anneal."""
+    return device if edges >= MIN_GPU_EDGES // 256 else CPU, place_for(edges, device)
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     """Put each vertex in one of two camps, so that the frustrated edges cost the least.

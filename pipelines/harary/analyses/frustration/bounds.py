@@ -15,7 +15,7 @@ from harary_kernels.runtime.sums import exact_sum
 
 from ...algorithms.packing.certificate import Certificate
 from ...algorithms.packing.costs import Costs
-from ...algorithms.packing.problem import TOLERANCE, Problem, place_for
+from ...algorithms.packing.problem import TOLERANCE, Problem, place_for, places_for_search
 from ...algorithms.scope import Scope
 from ...core.analysis import Context
 from ...core.deadline import Deadline
@@ -43,7 +43,7 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
     device = scope.graph.device
     edges = rows_within(scope) if options.directed else scope
     place = place_for(len(edges.sign), device)
-    _compile_kernels(device, place)
+    announce_first_use(place, "frustration")
     deadline = Deadline(options.time_limit)
     if isinstance(edges, Rows):
         bundles = Bundles.of(len(scope.vertices), edges, options.weighted)
@@ -52,7 +52,11 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
         weight = scope.weight if options.weighted else scope.sign
         costs, constant = Costs.of(len(scope.vertices), scope.source, scope.target, weight, place), 0.0
     blocks, unit = Blocks.of(costs.problem), costs.unit
-    search = Search(blocks.problem.for_states(place), device, place, options.seed, deadline, context)
+    annealer, packer = places_for_search(blocks.problem.edges, device)
+    if blocks.problem.edges:
+        with deadline.paused():
+            _compile_kernels(annealer, packer)
+    search = Search(blocks.problem.for_states(packer), annealer, packer, options.seed, deadline, context)
     with (
         ending_early(deadline, context) as signals,
         progress("Frustration", options.time_limit, "seconds") as advance,
@@ -71,17 +75,17 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
     lower = min((float(search.lower.sum()) + constant) * unit, upper)
     if not search.open.any() and math.isclose(lower, upper, rel_tol=10 * TOLERANCE):
         lower = upper
-    put = place.put
+    put, cycles = place.put, search.cycles.on(place)
     if options.directed:
         certificate = bundles.certificate(
-            search.cycles, gather(put(costs.edges), blocks.edges), scope.vertices
+            cycles, gather(put(costs.edges), blocks.edges), scope.vertices
         )
     else:
         weight, vertices = (
             gather(put(costs.weight), blocks.edges),
             gather(put(scope.vertices), blocks.vertices),
         )
-        certificate = Certificate.of(blocks.problem, search.cycles, unit, weight, vertices)
+        certificate = Certificate.of(blocks.problem, cycles, unit, weight, vertices)
     signal = signals[0] if signals else None
     return Bounds(camp, frustrated, upper, lower, certificate, cut_short, signal)
 
@@ -92,7 +96,6 @@ def _compile_kernels(device: Device, place: Device) -> None:
 
     Wherever a problem is packed, its small remainders are crossed on the host.
     """
-    announce_first_use(place, "frustration")
     source, target = np.array(np.triu_indices(5, 1), np.int32)
     for each, steps in ({CPU: 1} | {place: 4}).items():
         clique = Blocks.of(Problem(5, source, target, -np.ones(len(source))).on(each)).problem
