@@ -154,10 +154,11 @@ def _verify(
     if not work.running.verify:
         return {}
     from ..algorithms.verification.checks import check_components
+    from ..algorithms.verification.projection import check_projection
 
     with timing("verify", timings):
         if step == GRAPH:
-            return check_components(subject)
+            return check_components(subject) | check_projection(subject)
         return ANALYSES[step].verify(subject, found, work.settings.analyses[step])
 
 

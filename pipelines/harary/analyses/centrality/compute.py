@@ -25,7 +25,7 @@ def cpu_seconds(edges: int, options: CentralityOptions) -> float:
 
 
 def run(graph: SignedGraph, options: CentralityOptions, context: Context) -> Findings:
-    rows, vertices = Rows._make(map(graph.device.put, graph.rows)), graph.node_count
+    rows, vertices = Rows._make(map(graph.device.put, graph.ratings)), graph.node_count
     nodes: dict[str, Any] = {
         f"{name}_{way}": count_each(end[rows.sign == sign], vertices)
         for way, end in (("in", rows.target), ("out", rows.source))

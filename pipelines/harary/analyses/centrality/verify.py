@@ -48,8 +48,8 @@ def verify(graph: SignedGraph, findings: Findings, options: CentralityOptions) -
 
 
 def _check_rows(graph: SignedGraph, findings: Findings) -> None:
-    kept, vertices = to_host(graph.rows.sign) != 0, graph.node_count
-    source, target, weight, sign = (to_host(each)[kept] for each in graph.rows)
+    kept, vertices = to_host(graph.ratings.sign) != 0, graph.node_count
+    source, target, weight, sign = (to_host(each)[kept] for each in graph.ratings)
     for way, end in (("in", target), ("out", source)):
         for name, own in (("positive", sign > 0), ("negative", sign < 0)):
             expect(
