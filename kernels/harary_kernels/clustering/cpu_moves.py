@@ -26,31 +26,31 @@ class _State(NamedTuple):
     tally: np.ndarray  # per label: the weight of one vertex's arcs to it; zero between vertices
     queue: np.ndarray  # the vertices with a wish, and then those whose wish is granted
     queued: np.ndarray
+    granted: np.ndarray
 
 
 def move_vertices(
     level: Level, labels: np.ndarray, temperatures: np.ndarray, seed: int, first_sweep: int
 ) -> bool:
     threads = max(1, min(thread_count(), level.arcs // ARCS_PER_THREAD))
+    bound, urge, noise = np.empty((3, level.vertices), np.int64)
+    bound[:] = UNBOUNDED
     state = _State(
         labels,
-        bound=np.full(level.vertices, UNBOUNDED, np.int64),
-        urge=np.zeros(level.vertices, np.int64),
-        wish=np.empty(level.vertices, np.int32),
-        noise=np.empty(level.vertices, np.int64),
-        tally=np.zeros((threads, 2 * level.vertices), np.int64),
-        queue=np.empty((threads, level.vertices // threads + VERTICES_PER_BATCH), np.int32),
-        queued=np.zeros(threads, np.int64),
+        bound,
+        urge,
+        np.empty(level.vertices, np.int32),
+        noise,
+        np.zeros((threads, 2 * level.vertices), np.int64),
+        np.empty((threads, level.vertices // threads + VERTICES_PER_BATCH), np.int32),
+        np.empty(threads, np.int64),
+        np.empty(threads, np.int64),
     )
+    take, steps = partial(_take_steps, level, state, temperatures, seed, first_sweep), 3 * len(temperatures)
+    if threads == 1:
+        return take(0, steps, 0)
     with thread_map(threads, ARCS_PER_THREAD) as mapped:
-        for sweep, temperature in enumerate(temperatures.tolist(), first_sweep):
-            for step in (WISH, JUDGE, MOVE):
-                list(
-                    mapped(partial(_take_step, level, state, step, temperature, seed, sweep), range(threads))
-                )
-                if step == WISH and temperature == 0 and not state.queued.any():
-                    return True
-    return False
+        return any(all(list(mapped(partial(take, step, step + 1), range(threads)))) for step in range(steps))
 
 
 @in_place
@@ -66,16 +66,33 @@ def interaction(old: int, new: int, other_old: int, other_new: int) -> int:
 
 
 @in_place
-def _take_step(
-    level: Level, state: _State, step: int, temperature: int, seed: int, sweep: int, thread: int
-) -> None:
+def _take_steps(
+    level: Level,
+    state: _State,
+    temperatures: np.ndarray,
+    seed: int,
+    first_sweep: int,
+    begin: int,
+    end: int,
+    thread: int,
+) -> bool:
+    """A sweep is three steps. Returns True if one at temperature 0 has found no wish."""
     queue = state.queue[thread]
-    if step == WISH:
-        state.queued[thread] = _make_wishes(level, state, temperature, draw(seed, sweep), thread)
-    elif step == JUDGE:
-        state.queued[thread] = _keep_granted(level, state, queue[: state.queued[thread]])
-    else:
-        _move(level, state, queue[: state.queued[thread]])
+    for step in range(begin, end):
+        temperature = temperatures[step // 3]
+        if step % 3 == WISH:
+            key = draw(seed, first_sweep + step // 3)
+            state.queued[thread] = _make_wishes(level, state, temperature, key, thread)
+        elif step % 3 == JUDGE:
+            wishes = 0
+            for each in state.queued:
+                wishes += each
+            if temperature == 0 and wishes == 0:
+                return True
+            state.granted[thread] = _keep_granted(level, state, queue[: state.queued[thread]])
+        else:
+            _move(level, state, queue[: state.granted[thread]])
+    return False
 
 
 @in_place

@@ -35,4 +35,4 @@ class Level(NamedTuple):
         return device_of(self.offsets)
 
     def to(self, device: Device) -> "Level":
-        return Level(self.vertices, self.arcs, *map(device.put, self[2:]))
+        return self if device is self.device else Level(self.vertices, self.arcs, *map(device.put, self[2:]))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..runtime.hashing import draw
-from ..runtime.jit import serial
+from ..runtime.jit import in_place, serial
 from .rules import FREE, Edges, Rule
 
 OFFER = np.dtype([("weight", np.float64), ("tie", np.uint32), ("neighbour", np.int32)])
@@ -13,15 +13,20 @@ def shake_hands(vertices: int, edges: Edges, rule: Rule) -> tuple[np.ndarray, Ed
     """The matching, and edges among which are all that still qualify and have two free ends."""
     mate = np.full(vertices, FREE, np.int32)
     live = np.arange(edges.size, dtype=np.int32)
-    best = np.zeros(vertices, OFFER)
-    matched = 0
+    live = live[: _shake_hands(edges, rule, live, mate, np.zeros(vertices, OFFER))]
+    return mate, Edges(len(live), edges.source[live], edges.target[live], edges.weight[live])
+
+
+@in_place
+def _shake_hands(edges: Edges, rule: Rule, live: np.ndarray, mate: np.ndarray, best: np.ndarray) -> int:
+    matched, kept = 0, len(live)
     for _ in range(rule.rounds):
-        live = live[: _make_offers(edges, rule, live, mate, best)]
+        kept = _make_offers(edges, rule, live[:kept], mate, best)
         newly_matched = _pair_mutual_choices(best, mate)
         if newly_matched == 0 or 0 < newly_matched * rule.growth_divisor <= matched:
             break
         matched += newly_matched
-    return mate, Edges(len(live), *(column[live] for column in edges.columns))
+    return kept
 
 
 def finish_in_order(edges: Edges, rule: Rule, mate: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...graph.signed import SignedCsr
 from ...runtime.bitsets_cpu import NONE, count_bits, trees_of_word
-from ...runtime.jit import in_threads, popcount, prefetch, serial, slices
+from ...runtime.jit import in_place, in_threads, popcount, prefetch, slices
 
 # Edges whose flips are gathered before they are counted: few enough to stay in the first-level cache.
 _GATHERED = 255
@@ -16,14 +16,19 @@ def balance_cycles(graph: SignedCsr, side: np.ndarray, trees: int, negative_coun
 
     def count(edges: slice) -> np.ndarray:
         ends = graph.source[edges], graph.target[edges]
-        return _count_states(*ends, graph.negative[edges], rows, trees, negative_counts[edges])
+        flips, flipped = (
+            np.zeros((rows.shape[1], 64), np.int64),
+            np.empty((rows.shape[1], _GATHERED), np.uint64),
+        )
+        _count_states(*ends, graph.negative[edges], rows, trees, negative_counts[edges], flips, flipped)
+        return flips
 
     parts = slices(len(graph.source))
     flips = in_threads(count, parts, work=len(graph.source) // len(parts))
     return np.sum(flips, axis=0).ravel()[:trees].astype(np.int32)
 
 
-@serial
+@in_place
 def _count_states(
     source: np.ndarray,
     target: np.ndarray,
@@ -31,9 +36,10 @@ def _count_states(
     side: np.ndarray,
     trees: int,
     negative_counts: np.ndarray,
-) -> np.ndarray:
+    frustration: np.ndarray,
+    flipped: np.ndarray,
+) -> None:
     words = side.shape[1]
-    frustration, flipped = np.zeros((words, 64), np.int64), np.zeros((words, _GATHERED), np.uint64)
     for start in range(0, len(source), _GATHERED):
         gathered = min(_GATHERED, len(source) - start)
         for at in range(gathered):
@@ -48,4 +54,3 @@ def _count_states(
             negative_counts[edge] += states
         for word in range(words):
             count_bits(flipped[word][:gathered], frustration[word])
-    return frustration

@@ -36,11 +36,12 @@ class _Search(NamedTuple):
     leaders: np.ndarray  # for each tree, the best of them: hash, arc and side, from the top bit down
 
 
-@serial
-def _new_search(csr: Csr) -> _Search:
-    words, lists = np.zeros((4, csr.vertices), np.uint64), np.empty((3, csr.vertices + 1), np.int32)
-    wins, leaders = np.zeros(len(csr.heads), np.uint8), np.full(64, _NO_LEADER)
-    return _Search(words[0], words[1], words[2], words[3], lists[0], lists[1], wins, lists[2], leaders)
+def _new_search(vertices: int, arcs: int) -> _Search:
+    """For any graph up to this size."""
+    seen, side, frontier, upcoming = np.zeros((4, vertices), np.uint64)
+    queue, next_queue, candidates = np.empty((3, vertices + 1), np.int32)
+    wins, leaders = np.zeros(arcs, np.uint8), np.full(64, _NO_LEADER)
+    return _Search(seen, side, frontier, upcoming, queue, next_queue, wins, candidates, leaders)
 
 
 def bfs_bytes_per_tree(graph: SignedCsr) -> int:
@@ -54,7 +55,7 @@ def grow_bfs(
     csr, signed_heads, depths = graph.csr, graph.signed_heads, np.zeros(len(roots), np.int32)
 
     def grow_word(word: int) -> None:
-        search, trees = _new_search(csr), slice(64 * word, 64 * word + 64)
+        search, trees = _new_search(csr.vertices, len(csr.heads)), slice(64 * word, 64 * word + 64)
         _grow(csr, signed_heads, search, roots[trees], first + trees.start, key, depths[trees], tree_counts)
         side[:, word] = search.side
 
@@ -71,7 +72,9 @@ def grow_bfs_in_components(
     depths = np.zeros_like(own_roots)
 
     def grow_share(begin: int, end: int) -> None:
-        _grow_components(graph, begin, end, own_roots, first, key, side, depths, tree_counts)
+        starts = graph.starts[begin : end + 1]
+        search = _new_search(np.diff(starts).max(), np.diff(graph.offsets[starts]).max())
+        _grow_components(graph, begin, end, search, own_roots, first, key, side, depths, tree_counts)
 
     in_shares(graph, grow_share, side.shape[1])
     return side.view(np.uint32), depths.T
@@ -82,6 +85,7 @@ def _grow_components(
     graph: DisjointUnion,
     begin: int,
     end: int,
+    search: _Search,
     roots: np.ndarray,
     first: int,
     key: int,
@@ -91,14 +95,13 @@ def _grow_components(
 ) -> None:
     for component in range(begin, end):
         csr = component_csr(graph, component)
-        search, signed_heads = _new_search(csr), np.empty_like(csr.heads)
+        signed_heads = np.empty(len(csr.heads), np.int32)
         for arc in range(len(csr.heads)):
             signed_heads[arc] = csr.heads[arc] << 1 | graph.negative[csr.edges[arc]]
         for word in range(side.shape[1]):
             tree = 64 * word
             own_roots, own_depths = roots[component][tree : tree + 64], depths[component][tree : tree + 64]
             _grow(csr, signed_heads, search, own_roots, first + tree, key, own_depths, tree_counts)
-            search.wins.fill(0)
             for vertex in range(csr.vertices):
                 side[graph.starts[component] + vertex, word] = search.side[vertex]
                 search.side[vertex] = search.seen[vertex] = NONE
@@ -149,9 +152,10 @@ def _grow(
             depths[lowest_bit(grown)] = level
             grown &= grown - ONE
 
-    for arc in range(len(search.wins)):
+    for arc in range(len(signed_heads)):
         if search.wins[arc]:
             atomic_add(tree_counts, csr.edges[arc], search.wins[arc])
+            search.wins[arc] = 0
 
 
 @in_place

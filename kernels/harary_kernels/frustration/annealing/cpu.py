@@ -95,6 +95,8 @@ def _sweep_word(
     key: np.uint64,
     steps: tuple[int, int],
 ) -> None:
-    apart = np.zeros(STATES_PER_WORD, np.int32)
+    apart = np.empty(STATES_PER_WORD, np.int32)
+    for lane in range(STATES_PER_WORD):
+        apart[lane] = 0
     for step in range(*steps):
         _sweep_once(spins, camps, flips, apart, temperatures[step], draw(draw(key, step), word))

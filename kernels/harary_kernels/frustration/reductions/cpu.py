@@ -26,9 +26,14 @@ def flip_cost(coupling: float, together: bool) -> float:
     return coupling if together else -coupling
 
 
-@serial
 def adopt_better_parts(csr: Csr, coupling: np.ndarray, camp: np.ndarray, differs: np.ndarray) -> None:
-    seen = np.zeros(csr.vertices, np.bool_)
+    _adopt_better_parts(csr, coupling, camp, differs, np.zeros(csr.vertices, bool))
+
+
+@serial
+def _adopt_better_parts(
+    csr: Csr, coupling: np.ndarray, camp: np.ndarray, differs: np.ndarray, seen: np.ndarray
+) -> None:
     part = np.empty(csr.vertices, np.int32)
     for start in range(csr.vertices):
         if seen[start] or not differs[start]:

@@ -1,4 +1,6 @@
-"""The Numba twin of `poles.cu`. A thread takes one search."""
+"""The Numba twin of `poles.cu`. A thread takes whole searches."""
+
+from functools import partial
 
 import numpy as np
 
@@ -10,12 +12,19 @@ from . import RATIO_BITS, SCALE, Searches, Sweep
 
 Fraction = tuple[int, int]
 _MOST_NOISE = 25  # times the temperature
+_VERTICES_PER_TASK = 2**13
 
 
 def sweep(csr: Csr, searches: Searches, own: Sweep) -> None:
-    in_threads(
-        lambda search: _sweep(csr, searches, own, search), range(searches.number), work=csr.vertices // 8
-    )
+    step = max(_VERTICES_PER_TASK // csr.vertices, 1)
+    some = partial(_sweep_some, csr, searches, own, step)
+    in_threads(some, range(0, searches.number, step), work=step * csr.vertices // 8)
+
+
+@in_place
+def _sweep_some(csr: Csr, searches: Searches, own: Sweep, count: int, first: int) -> None:
+    for search in range(first, min(first + count, searches.number)):
+        _sweep(csr, searches, own, search)
 
 
 @serial

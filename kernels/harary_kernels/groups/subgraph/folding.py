@@ -5,18 +5,29 @@ import numpy as np
 from ...runtime.jit import serial
 
 
-@serial
 def fold_trees(
     vertices: int, source: np.ndarray, target: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The folded vertices, each before its parent; each one's edge to that; and each weight, 0 if folded."""
-    degree, edge = np.zeros(vertices, np.int32), np.zeros(vertices, np.int32)
-    weight, order, count = np.ones(vertices, np.int32), np.empty(vertices, np.int32), 0
+    (degree, edge, order), weight = np.zeros((3, vertices), np.int32), np.ones(vertices, np.int32)
+    return order[: _fold(source, target, degree, edge, weight, order)], edge, weight
+
+
+@serial
+def _fold(
+    source: np.ndarray,
+    target: np.ndarray,
+    degree: np.ndarray,
+    edge: np.ndarray,
+    weight: np.ndarray,
+    order: np.ndarray,
+) -> int:
+    count = 0
     for at in range(len(source)):
         for end in (source[at], target[at]):
             degree[end] += 1
             edge[end] ^= at
-    for start in range(vertices):
+    for start in range(len(degree)):
         leaf = start
         while degree[leaf] == 1:
             parent = source[edge[leaf]] ^ target[edge[leaf]] ^ leaf
@@ -25,7 +36,7 @@ def fold_trees(
             weight[parent] += weight[leaf]
             degree[leaf], weight[leaf], order[count] = 0, 0, leaf
             leaf, count = parent, count + 1
-    return order[:count], edge, weight
+    return count
 
 
 @serial

@@ -1,7 +1,7 @@
 """The canonical order and the automorphisms of each of many components, on the host for both devices."""
 
 import functools
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -81,7 +81,6 @@ def load() -> None:
 def _label_all(components: Components, chosen: np.ndarray, labelling: Labelling, state: State) -> int:
     """Returns how many are done."""
     path, counts = state.path, state.counts
-    top: Any = np.int64(0)
     for index in range(len(chosen)):
         component, first, first_entry = (
             component_of(components, chosen[index]),
@@ -92,7 +91,7 @@ def _label_all(components: Components, chosen: np.ndarray, labelling: Labelling,
         if counts["status"]:
             counts["entries"] = first_entry
             return index
-        digest = np.uint64(path_hash(path, top, path.totals["depth"]))
+        digest = np.uint64(path_hash(path, 0, path.totals["depth"]))
         for position in range(len(component.colour)):
             vertex = path.leaf[position]["vertex"]
             labelling.position[first + vertex], digest = position, draw(digest, component.colour[vertex])

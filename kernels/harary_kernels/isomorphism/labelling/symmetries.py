@@ -48,9 +48,7 @@ def find_orbit(state: State, component: Component, depth: int) -> None:
         counts["top"] = frame["base"]
         _match_children(state, component, depth, state.listed[:tied])
     else:
-        _match_children(
-            state, component, depth, state.listed[: list_children(state, depth, np.int64(SAMPLE))]
-        )
+        _match_children(state, component, depth, state.listed[: list_children(state, depth, SAMPLE)])
         if level["orbit"] < level["length"]:
             _match_children(
                 state, component, depth, state.listed[: list_children(state, depth, level["length"])]

@@ -10,9 +10,7 @@ graph isomorphism, II", 2014):
 So every level of the best path has the exact size of its orbit, and their product is the group's order.
 """
 
-from typing import Any
 
-import numpy as np
 
 from ...runtime.jit import in_place
 from ..search.backtracking import is_stopped
@@ -31,7 +29,7 @@ ENOUGH_TIES = 16  # so many equal traces suggest symmetry, which prunes better t
 def search_tree(state: State, component: Component) -> None:
     """Unless it sets the status, the path ends at the canonical leaf."""
     path, colouring, counts = state.path, state.search.colouring, state.counts
-    depth: Any = np.int64(0)  # for a literal, Numba would compile each callee once more
+    depth = 0
     start_from_colours(colouring, component)
     separate(state.orbits, len(component.colour))
     splitter = 0
@@ -65,7 +63,7 @@ def search_tree(state: State, component: Component) -> None:
 def _open_level(state: State, component: Component, depth: int) -> bool:
     """Choose the target cell of a level that has just been refined. Returns False at a leaf."""
     path, colouring, frame = state.path, state.search.colouring, state.frames[depth]
-    newest: Any = state.frames[depth - 1]["newest_open"] if depth else np.int64(NONE)
+    newest = state.frames[depth - 1]["newest_open"] if depth else NONE
     newest = frame["newest_open"] = close_levels(path, colouring, depth, newest)
     if newest == NONE:
         record_leaf(path, colouring, component, depth)

@@ -1,7 +1,7 @@
 """Decides exactly whether components are isomorphic, by backtracking on the host for both devices."""
 
 import functools
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -108,11 +108,10 @@ def _match_quickly(
 def _match(search: Search, path: Path, model: Component, component: Component) -> int:
     if len(model.colour) != len(component.colour):
         return REFINEMENT_DIFFERS
-    top: Any = np.int64(0)  # for a literal, Numba would compile each callee once more
     start_from_colours(search.colouring, component)
-    if not refines_in_step(path, model, search.colouring, component, top):
+    if not refines_in_step(path, model, search.colouring, component, 0):
         return REFINEMENT_DIFFERS
-    return descend(search, path, model, component, top, path.totals["depth"])
+    return descend(search, path, model, component, 0, path.totals["depth"])
 
 
 @in_place

@@ -7,7 +7,7 @@ each older cell, and so any two ways to close a level in step differ by an autom
 needs to try a second (López-Presa, Chiroque and Fernández Anta, Journal of Applied Mathematics, 2014).
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -55,8 +55,7 @@ def empty_path(size: int) -> Path:
 def record_path(path: Path, colouring: Colouring, component: Component) -> None:
     """Individualise and refine until every vertex of `component` is alone."""
     start_from_colours(colouring, component)
-    depth: Any = np.int64(0)  # for a literal, Numba would compile each callee once more
-    newest_open: Any = np.int64(NONE)
+    depth, newest_open = 0, NONE
     while True:
         record_refinement(path, colouring, component, depth)
         newest_open = close_levels(path, colouring, depth, newest_open)

@@ -11,6 +11,7 @@ import numpy as np
 from harary_kernels.clustering import Level, connected_parts, contract, group_vertices, move_vertices
 from harary_kernels.clustering.agglomeration import agglomerate
 from harary_kernels.clustering.kernighan_lin import kernighan_lin
+from harary_kernels.runtime.arrays import sequence
 from harary_kernels.runtime.device import CPU, Array, device_of, to_host
 
 from ...core.deadline import Deadline
@@ -57,13 +58,13 @@ class Pass:
         """Return the connected parts of `labels`, after moves of whole clusters."""
         cluster, leaders = number_groups(connected_parts(level, labels))
         coarse = placed(contract(level, cluster, len(leaders)))
-        joined = level.device.put(self.move(coarse, singles(coarse)))
+        joined = level.device.put(self.move(coarse, sequence(coarse.device, coarse.vertices)))
         return connected_parts(level, joined[cluster])
 
     def build(self, level: Level, balanced: bool = False) -> Array:
         """Return clusters built from single vertices: by rounds of matching, then by greedy contraction."""
         if self.deadline.expired:
-            return singles(level)
+            return sequence(level.device, level.vertices)
         if level.arcs <= (MEDIUM_ARCS if self.is_thorough else 4 * SMALL_ARCS):
             return level.device.put(agglomerate(level.to(CPU), balanced))
         leader = group_vertices(level, level.device.xp.zeros(level.vertices, np.int32), self.seed)
@@ -94,12 +95,7 @@ def placed(level: Level) -> Level:
     return level.to(CPU) if level.arcs <= SMALL_ARCS else level
 
 
-def singles(level: Level) -> Array:
-    return level.device.xp.arange(level.vertices, dtype=np.int32)
-
-
 def number_groups(leader: Array) -> tuple[Array, Array]:
     """Return each vertex's group, counted from 0, and each group's leader."""
-    xp = device_of(leader).xp
-    leads = leader == xp.arange(len(leader), dtype=xp.int32)
-    return (leads.cumsum(dtype=xp.int32) - 1)[leader], leads.nonzero()[0]
+    leads = leader == sequence(device_of(leader), len(leader))
+    return (leads.cumsum(dtype=np.int32) - 1)[leader], leads.nonzero()[0]

@@ -13,6 +13,7 @@ import numpy as np
 from harary_kernels.clustering import WEIGHT_BITS, Level, connected_parts, contract
 from harary_kernels.graph.connectivity import label_components
 from harary_kernels.graph.csr import Csr, build_csr
+from harary_kernels.runtime.arrays import sequence
 from harary_kernels.runtime.device import Array, Device, device_of
 
 from ...core.errors import UsageError
@@ -123,7 +124,7 @@ class Encoding:
             return contract(level, self._group, len(self._leaders))
         tails, heads = level.tails, level.heads
         if ((heads[1:] == heads[:-1]) & (tails[1:] == tails[:-1])).any():  # a loop is two such arcs
-            return contract(level, level.device.xp.arange(vertices, dtype=np.int32), vertices)
+            return contract(level, sequence(level.device, vertices), vertices)
         return level
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from harary_kernels.clustering import Level, connected_parts, contract, disagreement, distort, fuse
 from harary_kernels.runtime.device import Array
+from harary_kernels.runtime.histograms import count_true
 
 from ...core.deadline import Deadline
 from .. import cooling
@@ -163,4 +164,4 @@ class Search:
 
 
 def _fused(level: Level, old: Array, new: Array) -> Array:
-    return connected_parts(level, fuse(level, old, new))
+    return connected_parts(level, fuse(level, old, new) if count_true(old != new) else old)

@@ -126,6 +126,8 @@ class Problem:
 
     def minority(self, flags: Array) -> Array:
         """`flags`, inverted in each component where most vertices have one."""
+        if len(self.roots) == 1:
+            return ~flags if 2 * count_true(flags) > self.vertices else flags
         flagged = count_each(select(flags).take(self.component), len(self.roots))
         return flags ^ gather(2 * flagged > self.sizes, self.component)
 

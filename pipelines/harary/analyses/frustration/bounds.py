@@ -77,9 +77,7 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
         lower = upper
     put, cycles = place.put, search.cycles.on(place)
     if options.directed:
-        certificate = bundles.certificate(
-            cycles, gather(put(costs.edges), blocks.edges), scope.vertices
-        )
+        certificate = bundles.certificate(cycles, gather(put(costs.edges), blocks.edges), scope.vertices)
     else:
         weight, vertices = (
             gather(put(costs.weight), blocks.edges),

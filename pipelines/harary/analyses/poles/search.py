@@ -71,14 +71,12 @@ def find_poles(
     schedule = cooling.geometric(
         np.minimum(np.resize(FIRST_TEMPERATURES, count), ceiling), COLD, sweeps, QUENCHES
     )
+    own_penalties = np.resize(PENALTIES, count)
     with progress("Searching for poles", sweeps, "sweeps") as advance:
         for step in range(sweeps + QUENCHES):
             is_cut = deadline.expired
-            members = totals[:, 1:].sum(axis=1)
-            polarity = SCALE * np.maximum(totals[:, 0] / np.maximum(members, 1), 1)
-            penalties = _penalties(
-                polarity, np.resize(PENALTIES, count), sweeps + QUENCHES if is_cut else step, sweeps
-            )
+            polarity = SCALE * np.maximum(totals[:, 0] / np.maximum(totals[:, 1] + totals[:, 2], 1), 1)
+            penalties = _penalties(polarity, own_penalties, sweeps + QUENCHES if is_cut else step, sweeps)
             temperatures = polarity * (0 if is_cut else schedule[step])
             if is_cut:  # there is time only to quench the most promising
                 kept = np.argsort(-polarity, kind="stable")[:QUENCHED_WHEN_CUT]
@@ -87,7 +85,8 @@ def find_poles(
                 temperatures, penalties = temperatures[kept], penalties[kept]
             sweep(csr, searches, int(random.integers(2**63)), temperatures, penalties)
             totals = to_host(searches.totals).copy()
-            for at, (total, plus, minus) in enumerate(totals.tolist()):
+            for at in _likely_records(totals, record, min_share):
+                total, plus, minus = totals[at].tolist()
                 polar = Fraction(total, max(plus + minus, 1))
                 if polar > record and min(plus, minus) >= share * (plus + minus):
                     record, best[:] = polar, searches.states[at]
@@ -95,6 +94,13 @@ def find_poles(
             if is_cut:
                 return best, True
     return best, False
+
+
+def _likely_records(totals: np.ndarray, record: Fraction, min_share: float) -> list[int]:
+    """The searches that beat `record`, and that have the share or nearly."""
+    total, plus, minus = totals.T
+    beats = total * record.denominator > record.numerator * (members := plus + minus)
+    return (beats & (np.minimum(plus, minus) + 0.5 > min_share * members)).nonzero()[0].tolist()
 
 
 def _penalties(polarity: np.ndarray, own: np.ndarray, step: int, sweeps: int) -> np.ndarray:

@@ -7,6 +7,7 @@ from ..cycles import Cycles
 from . import OVERSHOOT, Springs
 
 
+@serial
 def ascend(cycles: Cycles, springs: Springs, sweeps: int) -> None:
     for _ in range(sweeps):
         _sweep(cycles, springs)

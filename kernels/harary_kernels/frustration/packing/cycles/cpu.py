@@ -22,12 +22,13 @@ def add_loads(cycles: Cycles, loads: np.ndarray) -> None:
 
 
 def merge_equal(cycles: Cycles) -> None:
-    _merge_equal(cycles, 1 << (2 * len(cycles.amounts)).bit_length())
+    slots = 1 << (2 * len(cycles.amounts)).bit_length()
+    _merge_equal(cycles, np.zeros(slots, np.uint64), np.empty(slots, np.int64))
 
 
 @serial
-def _merge_equal(cycles: Cycles, slots: int) -> None:
-    keys, owners, amounts = np.zeros(slots, np.uint64), np.zeros(slots, np.int64), cycles.amounts
+def _merge_equal(cycles: Cycles, keys: np.ndarray, owners: np.ndarray) -> None:
+    amounts, slots = cycles.amounts, len(keys)
     for cycle in range(len(amounts)):
         key = np.uint64(0)
         for step in range(cycles.starts[cycle], cycles.starts[cycle + 1]):
