@@ -11,9 +11,15 @@ from typing import NamedTuple
 
 from harary_kernels.runtime.device import CPU, Device
 
+ANALYSES = (  # those of one graph, apart from `predict`
+    *("balance", "frustration", "match", "cluster", "triangles"),
+    *("centrality", "poles", "balanced-subgraph", "canonical"),
+)
+
 
 class Process(NamedTuple):
     seconds: float
+    cpu_seconds: float
     peak_bytes: int
     output: str
 
@@ -30,7 +36,7 @@ def median_seconds(work: Callable[[], object], repeats: int, device: Device = CP
 
 
 def run_process(command: Sequence[object], timeout: float = 600) -> Process:
-    """The wall time, peak resident memory and output of a command, which must succeed."""
+    """The times, peak resident memory and output of a command, which must succeed."""
     with tempfile.TemporaryFile("w+") as log:
         start = time.perf_counter()
         process = subprocess.Popen([str(word) for word in command], stdout=log, stderr=log)
@@ -44,7 +50,7 @@ def run_process(command: Sequence[object], timeout: float = 600) -> Process:
         output = log.read()
     if process.returncode:
         raise RuntimeError(f"{process.args!r} exited with {process.returncode}:\n{output}")
-    return Process(seconds, usage.ru_maxrss * 1024, output)
+    return Process(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, output)
 
 
 def print_row(cells: Iterable[object]) -> None:

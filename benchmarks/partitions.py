@@ -1,11 +1,12 @@
-"""Times `harary balance --by` on many small partitions, beside one graph of their total size.
+"""Times each analysis on many small partitions, beside their union: the same file without `--by`.
 
-python benchmarks/partitions.py --partitions 2000 --device cpu
-python benchmarks/partitions.py --partitions 100000 --device gpu --no-baseline
+python benchmarks/partitions.py --partitions 1000 --device cpu
+python benchmarks/partitions.py --partitions 100000 --device gpu --analyses balance --no-baseline
 """
 
 import argparse
 import json
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -14,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
-from measure import print_header, print_row, run_process
+from measure import ANALYSES, print_header, print_row, run_process
 
 ROWS_PER_VERTEX = 4
 
@@ -32,35 +33,39 @@ def write_log(path: Path, partitions: int, rows: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--partitions", type=int, default=2000)
+    parser.add_argument("--partitions", type=int, default=1000)
     parser.add_argument("--rows", type=int, default=500)
+    parser.add_argument("--analyses", nargs="+", default=ANALYSES)
     parser.add_argument("--device", choices=["cpu", "gpu"], default="gpu")
     parser.add_argument("--no-baseline", action="store_true")
     arguments = parser.parse_args()
-    count, rows = arguments.partitions, arguments.rows
 
-    print_header("Job", "Process, s", "Read", "Split", "Clean", "Balance", "Write", "Peak host memory, GB")
+    stages = "Read", "Split", "Clean", "Analysis", "Write"
+    print_header("Job", "Process, s", "CPU s", "Over the union's", *stages, "Peak host memory, GB")
     with tempfile.TemporaryDirectory() as scratch:
-
-        def run(name: str | None, partitions: int, rows: int) -> None:
-            write_log(log := Path(scratch, "log.parquet"), partitions, rows)
-            flags = ["-o", out := Path(scratch, f"out-{name}-{partitions}"), "--device", arguments.device]
-            process = run_process(
-                [sys.executable, "-m", "harary", "balance", log, *flags, *["--by", "team"] * (partitions > 1)]
-            )
-            timings = json.loads((out / "summary.json").read_text())["timings"]
-            steps = [
-                f"{timings[step]:.2f}" if step in timings else ""
-                for step in ("read", "split", "graph", "balance", "write")
-            ]
-            if name:
-                print_row([name, f"{process.seconds:.2f}", *steps, f"{process.peak_bytes / 1e9:.1f}"])
-
-        run(None, 100, rows)  # compiles
-        run(f"{count:,} partitions of {rows:,} rows", count, rows)
-        if not arguments.no_baseline:
-            run(None, 1, 100 * rows)
-            run(f"One graph of {count * rows:,} rows", 1, count * rows)
+        few, log, out = (Path(scratch, name) for name in ("few.parquet", "log.parquet", "out"))
+        write_log(few, min(20, arguments.partitions), arguments.rows)
+        write_log(log, arguments.partitions, arguments.rows)
+        for analysis in arguments.analyses:
+            union = None
+            whole = ["--components", "all"] * (analysis == "balance")
+            for scope in [whole, ["--by", "team"]][arguments.no_baseline :]:
+                for file in (few, log):  # the first compiles
+                    shutil.rmtree(out, ignore_errors=True)
+                    flags = ["-o", out, "--device", arguments.device, *scope]
+                    process = run_process([sys.executable, "-m", "harary", analysis, file, *flags], 3600)
+                timings = json.loads((out / "summary.json").read_text())["timings"]
+                seconds = [timings.get(step, 0) for step in ("read", "split", "graph", analysis, "write")]
+                print_row(
+                    [
+                        f"{analysis}, {f'{arguments.partitions:,} partitions' if scope != whole else 'union'}",
+                        *(f"{each:.2f}" for each in (process.seconds, process.cpu_seconds)),
+                        f"{process.cpu_seconds / union.cpu_seconds:.1f}" if union else "",
+                        *(f"{each:.2f}" for each in seconds),
+                        f"{process.peak_bytes / 1e9:.1f}",
+                    ]
+                )
+                union = process
 
 
 if __name__ == "__main__":

@@ -53,6 +53,11 @@ def test_the_benchmark_of_time_limits_prints_its_table():
     assert "| poles |" in run("time_limits.py", "--edges", 50, "--families", "ring", "--searches", "poles")
 
 
+def test_the_benchmark_of_partitions_prints_its_table():
+    table = run("partitions.py", "--partitions", 2, "--device", "cpu", "--analyses", "match", "--no-baseline")
+    assert "| match, 2 partitions |" in table
+
+
 def test_the_multicut_benchmark_prints_its_table():
     assert "| regions-100 | fast |" in run("multicut.py", "regions-100", "--no-peer", "--effort", "fast")
 

@@ -31,7 +31,7 @@ def agglomerate(level: Level, balanced: bool) -> np.ndarray:
         level,
         int(balanced),
         leader,
-        np.diff(level.offsets),
+        level.offsets[1:] - level.offsets[:-1],
         np.full(level.vertices, NONE),
         *(after, end, weight, count, urge, chain),
         np.full(2 << edges.bit_length(), NONE),

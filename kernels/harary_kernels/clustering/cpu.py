@@ -46,7 +46,7 @@ def contract(level: Level, group: np.ndarray, groups: int) -> tuple[np.ndarray, 
     """The offsets, tails, heads and weights of the contracted graph."""
     offsets = np.zeros(groups + 1, np.int64)
     heads, weights = np.empty_like(level.heads), np.empty_like(level.weights)
-    _merge_rows(level, group, np.argsort(group), np.full(groups, -1, np.int64), offsets, heads, weights)
+    _merge_rows(level, group, group.argsort(), np.full(groups, -1, np.int64), offsets, heads, weights)
     arcs = offsets[-1]
     result = offsets, np.empty(arcs, np.int32), np.empty(arcs, np.int32), np.empty(arcs, np.int64)
     _transpose(offsets.copy(), heads, weights, *result)

@@ -32,7 +32,7 @@ class _State(NamedTuple):
 def move_vertices(
     level: Level, labels: np.ndarray, temperatures: np.ndarray, seed: int, first_sweep: int
 ) -> bool:
-    threads = max(1, min(thread_count(), level.arcs // ARCS_PER_THREAD))
+    threads = min(thread_count(), level.arcs // ARCS_PER_THREAD) if level.arcs > ARCS_PER_THREAD else 1
     bound, urge, noise = np.empty((3, level.vertices), np.int64)
     bound[:] = UNBOUNDED
     state = _State(

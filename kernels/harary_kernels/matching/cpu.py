@@ -14,7 +14,7 @@ def shake_hands(vertices: int, edges: Edges, rule: Rule) -> tuple[np.ndarray, Ed
     mate = np.full(vertices, FREE, np.int32)
     live = np.arange(edges.size, dtype=np.int32)
     live = live[: _shake_hands(edges, rule, live, mate, np.zeros(vertices, OFFER))]
-    return mate, Edges(len(live), edges.source[live], edges.target[live], edges.weight[live])
+    return mate, Edges(len(live), edges.source.take(live), edges.target.take(live), edges.weight.take(live))
 
 
 @in_place

@@ -20,7 +20,11 @@ Array: TypeAlias = Any
 
 _BYTES_FOR_THREADS = 2**24
 _COPY_THREADS = 8
-_module = functools.cache(importlib.import_module)  # a small graph calls thousands of kernels
+
+
+@functools.cache  # a search of a small graph calls thousands of kernels
+def _module(*path: str) -> ModuleType:
+    return importlib.import_module(".".join(path))
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ class Device:
 
     def twin(self, family: str) -> ModuleType:
         """The module of the package `family` that runs here: its `cpu` or its `gpu`."""
-        return _module(f"{family}.{self.name}")
+        return _module(family, self.name)
 
     def put(self, array: Array, dtype: Any = None) -> Array:
         """`array` as a contiguous array on this device, copied only if it must be."""

@@ -33,7 +33,7 @@ class Deadline:
 
     @property
     def expired(self) -> bool:
-        return self.remaining == 0
+        return time.monotonic() - self._start >= self.seconds
 
     def check(self) -> None:
         """Raise `TimeoutError` if the time is up. This is for work that has nothing to show until it ends."""

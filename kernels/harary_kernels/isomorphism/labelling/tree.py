@@ -10,8 +10,6 @@ graph isomorphism, II", 2014):
 So every level of the best path has the exact size of its orbit, and their product is the group's order.
 """
 
-
-
 from ...runtime.jit import in_place
 from ..search.backtracking import is_stopped
 from ..search.colouring import Component, split_by, start_from_colours

@@ -128,8 +128,8 @@ class Search:
 
     def pays(self) -> bool:
         """Whether to run another cycle. Small graphs, and searches that have long paid, get more patience."""
-        arcs = self.level.arcs
-        if not self.disagreement or self._work >= np.clip(2**24 // arcs, *WORK_LIMITS):
+        arcs, (least, most) = self.level.arcs, WORK_LIMITS
+        if not self.disagreement or self._work >= min(max(2**24 // arcs, least), most):
             return False
         patience = min(max(2, math.isqrt(2**23 // arcs), self.cycles // 2 + 1), 16)
         if self.cycles < patience:

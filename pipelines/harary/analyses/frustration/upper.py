@@ -40,7 +40,7 @@ class Restarts:
 
     def sweeps(self, number: int) -> int:
         edges = max(self.problem.edges, 1)
-        first = int(np.clip(FIRST_EDGE_SWEEPS // edges, MIN_FIRST_SWEEPS, MAX_FIRST_SWEEPS))
+        first = min(max(FIRST_EDGE_SWEEPS // edges, MIN_FIRST_SWEEPS), MAX_FIRST_SWEEPS)
         return max(
             min(first << number // len(FIRST_TEMPERATURES), MAX_EDGE_SWEEPS // edges, MAX_SWEEPS), first
         )

@@ -24,9 +24,9 @@ class Cycles(NamedTuple):
     @classmethod
     def in_rows(cls, rows: Array, sizes: np.ndarray) -> "Cycles":
         """The start of each row that has a positive size, with the amount 0. `sizes` is on the host."""
-        device, used = device_of(rows), np.flatnonzero(sizes > 0)
+        device, used = device_of(rows), (sizes > 0).nonzero()[0]
         starts = np.zeros(len(used) + 1, np.int64)
-        np.cumsum(sizes[used], out=starts[1:])
+        np.add.accumulate(sizes[used], out=starts[1:], dtype=np.int64)
         cycles = cls(device.put(starts), device.xp.empty(starts[-1], np.int32), device.xp.zeros(len(used)))
         device.twin(__name__).copy_steps(rows.ravel(), device.put(used * rows.shape[1]), cycles)
         return cycles
@@ -58,8 +58,10 @@ class Cycles(NamedTuple):
 
     def where(self, mask: Array) -> "Cycles":
         xp, kept = self.device.xp, select(mask).indices()
+        if len(kept) == len(mask):
+            return self
         starts = xp.zeros(len(kept) + 1, np.int64)
-        starts[1:] = xp.cumsum(gather(self.lengths, kept))
+        starts[1:] = gather(self.lengths, kept).cumsum()
         cycles = Cycles(starts, xp.empty(int(starts[-1]), np.int32), gather(self.amounts, kept))
         self.device.twin(__name__).copy_steps(self.edges, gather(self.starts, kept), cycles)
         return cycles

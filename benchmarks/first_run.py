@@ -1,0 +1,34 @@
+"""Times each analysis as a process with empty caches, and then again. The difference is the compilers' time.
+
+python benchmarks/first_run.py tribes.csv --device cpu
+python benchmarks/first_run.py bitcoinalpha.csv --analyses canonical
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from measure import ANALYSES, print_header, print_row, run_process
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file")
+    parser.add_argument("--analyses", nargs="+", default=ANALYSES)
+    parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
+    arguments = parser.parse_args()
+
+    print_header("Analysis", "First run, s", "Warm, s", "Compiling, CPU s", "Numba's kernels")
+    for analysis in arguments.analyses:
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ |= {"NUMBA_CACHE_DIR": f"{scratch}/numba", "CUPY_CACHE_DIR": f"{scratch}/cupy"}
+            command = [sys.executable, "-m", "harary", analysis, arguments.file, "--device", arguments.device]
+            first, warm = (run_process([*command, "-o", Path(scratch, name)]) for name in ("first", "warm"))
+            seconds = first.seconds, warm.seconds, first.cpu_seconds - warm.cpu_seconds
+            print_row([analysis, *(f"{each:.1f}" for each in seconds), len([*Path(scratch).rglob("*.nbc")])])
+
+
+if __name__ == "__main__":
+    main()
