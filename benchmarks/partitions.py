@@ -39,13 +39,14 @@ def main() -> None:
     parser.add_argument("--device", choices=["cpu", "gpu"], default="gpu")
     parser.add_argument("--no-baseline", action="store_true")
     arguments = parser.parse_args()
+    count = arguments.partitions
 
     stages = "Read", "Split", "Clean", "Analysis", "Write"
     print_header("Job", "Process, s", "CPU s", "Over the union's", *stages, "Peak host memory, GB")
     with tempfile.TemporaryDirectory() as scratch:
         few, log, out = (Path(scratch, name) for name in ("few.parquet", "log.parquet", "out"))
-        write_log(few, min(20, arguments.partitions), arguments.rows)
-        write_log(log, arguments.partitions, arguments.rows)
+        write_log(few, min(20, count), arguments.rows)
+        write_log(log, count, arguments.rows)
         for analysis in arguments.analyses:
             union = None
             whole = ["--components", "all"] * (analysis == "balance")
@@ -58,7 +59,7 @@ def main() -> None:
                 seconds = [timings.get(step, 0) for step in ("read", "split", "graph", analysis, "write")]
                 print_row(
                     [
-                        f"{analysis}, {f'{arguments.partitions:,} partitions' if scope != whole else 'union'}",
+                        f"{analysis}, {'union' if scope == whole else f'{count:,} partitions'}",
                         *(f"{each:.2f}" for each in (process.seconds, process.cpu_seconds)),
                         f"{process.cpu_seconds / union.cpu_seconds:.1f}" if union else "",
                         *(f"{each:.2f}" for each in seconds),
