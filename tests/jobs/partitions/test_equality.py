@@ -63,6 +63,7 @@ def test_every_analysis_of_one_graph_verified_and_reported(name, device, tmp_pat
     saved = harary.load(tmp_path)
     check_each_partition(saved, log, name, **EVERY_TABLE.get(name, {}))
     assert saved.summary["analyses"][name]["verified"]["method"]
+    assert (tmp_path / "report.html").read_text().count("<article>") > 1  # its finding, and the graphs'
     assert all(field.metadata[b"description"] for table in saved.table_names for field in saved.schema(table))
 
 

@@ -7,11 +7,14 @@ import numpy as np
 
 from ...core.arrays import filled
 from ...report.contents import Contents, largest
+from ...report.overview import Overview
 from ...report.page import Finding, Section, Table
+from ...report.trends import Trend, trend_section
 from ...report.wording import LONGEST_NAME, counted, number, out_of, percent, shown
 
 LISTED = 10
 BANDS = 5
+MEANING = "AUC is the chance that a positive tie is ranked above a negative one; guessing gives 0.5."
 
 
 def sections(contents: Contents) -> Iterator[Section]:
@@ -25,7 +28,6 @@ def sections(contents: Contents) -> Iterator[Section]:
         answer += f" Against the true signs, AUC is {figures['auc']:.3f}."
     if figures.get("baseline_auc") is not None:
         answer += f" A baseline without a model has {figures['baseline_auc']:.3f}."
-    meaning = "AUC is the chance that a positive tie is ranked above a negative one; guessing gives 0.5."
     band, rows = np.minimum(probability * BANDS, BANDS - 1).astype(int), []
     for each in np.unique(band):
         true = sign[(band == each) & (sign != 0)]
@@ -55,7 +57,17 @@ def sections(contents: Contents) -> Iterator[Section]:
             f"ones, {percent(figures['newcomer_ties'], figures['pairs'])} have an end that had no tie by "
             f"then, and {percent(figures['repeated_ties'], figures['pairs'])} repeat an earlier tie."
         )
-    yield Section("predict", "Predicted signs", lead, blocks, Finding(question, answer, meaning))
+    yield Section("predict", "Predicted signs", lead, blocks, Finding(question, answer, MEANING))
+
+
+def sections_across(overview: Overview) -> Iterator[Section]:
+    model = Trend("AUC", MEANING, overview.figure("predict_auc"))
+    baseline = Trend(
+        "The baseline's AUC", "The same without a model.", overview.figure("predict_baseline_auc")
+    )
+    yield trend_section(
+        overview, "predict", "Predicted signs", "How predictable are the signs?", model, baseline
+    )
 
 
 def _scores(figures: dict[str, Any]) -> Iterator[Table]:
