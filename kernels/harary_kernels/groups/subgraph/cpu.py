@@ -1,5 +1,7 @@
 """The Numba twin of `subgraph.cu`. A thread takes one copy through all rounds."""
 
+from typing import Any
+
 import numpy as np
 
 from ...graph.csr import Csr
@@ -17,8 +19,9 @@ def anneal(
     size, arcs = csr.vertices // copies, len(csr.heads) // copies
 
     def anneal_copy(copy: int) -> None:
+        lists = np.empty((3, size + 1), np.uint32)
         for steps in until(stop, len(temperatures), arcs):
-            _anneal(csr, state, copy * size, (copy + 1) * size, temperatures, key, steps)
+            _anneal(csr, state, copy * size, (copy + 1) * size, temperatures, key, steps, lists)
 
     in_threads(anneal_copy, range(copies), len(temperatures) * arcs)
 
@@ -32,40 +35,54 @@ def _anneal(
     temperatures: np.ndarray,
     seed: np.uint64,
     steps: tuple[int, int],
+    lists: np.ndarray,
 ) -> None:
-    camp, upcoming = state.camp, state.upcoming
+    """A round passes over all vertices only once, without a branch, to list the few that may change."""
+    camp, links, worth, moves = state.camp, state.links, state.worth, state.moves
+    outside, hanging, leaving = lists[0], lists[1], lists[2]
     for vertex in range(first, first if steps[0] else stop):
-        upcoming[vertex], state.worth[vertex] = camp[vertex], state.weight[vertex]
+        worth[vertex] = state.weight[vertex]
         if camp[vertex]:
-            _tell_neighbours(csr, state, vertex)
+            _tell_neighbours(csr, state, np.uint32(vertex), 1)
     for step in range(*steps):
-        key = draw(seed, step)
-        for vertex in range(first, stop):
-            if (camp[vertex] != 0) & (state.links[vertex] == 1):
-                state.worth[state.linked[vertex]] += state.weight[vertex]
-        for vertex in range(first, stop):
-            is_open = (camp[vertex] == 0) & (state.links[vertex] != 0)
-            state.moves[vertex] = _chosen_move(csr, state, vertex, temperatures[step], key) if is_open else 0
-        for vertex in range(first, stop):
-            if state.moves[vertex] and wins(csr, state.moves, 0, key, vertex):
-                upcoming[vertex] = state.moves[vertex]
-                for arc in range(csr.offsets[vertex], csr.offsets[vertex + 1]):
-                    if camp[csr.heads[arc]] * state.signs[arc] == -state.moves[vertex]:
-                        upcoming[csr.heads[arc]] = 0
-            elif step > 0 and state.links[vertex] == 0:
-                upcoming[vertex] = 0
-        for vertex in range(first, stop):
-            if upcoming[vertex] != camp[vertex]:
-                _tell_neighbours(csr, state, vertex)
-            camp[vertex], state.worth[vertex] = upcoming[vertex], state.weight[vertex]
+        key, outsiders, hangers, movers, leavers = draw(seed, step), 0, 0, 0, 0
+        for vertex in range(np.uint32(first), np.uint32(stop)):
+            outside[np.uint32(outsiders)] = hanging[np.uint32(hangers)] = vertex
+            outsiders += (camp[vertex] == 0) & (links[vertex] != 0)
+            hangers += (camp[vertex] != 0) & (links[vertex] <= 1)
+        for vertex in hanging[:hangers]:
+            if links[vertex]:
+                worth[state.linked[vertex]] += state.weight[vertex]
+        for vertex in outside[:outsiders]:
+            moves[vertex] = _chosen_move(csr, state, vertex, temperatures[step], key)
+            outside[movers] = vertex
+            movers += moves[vertex] != 0
+        for vertex in hanging[:hangers]:
+            if links[vertex]:
+                worth[state.linked[vertex]] = state.weight[state.linked[vertex]]
+            elif step > 0:
+                camp[vertex], leaving[leavers], leavers = 0, vertex, leavers + 1
+        for vertex in outside[:movers]:
+            if wins(csr, moves, 0, key, vertex):
+                camp[vertex] = moves[vertex]
+                _tell_neighbours(csr, state, vertex, 1)
+                for arc in range(np.uint64(csr.offsets[vertex]), np.uint64(csr.offsets[vertex + 1])):
+                    head = leaving[np.uint32(leavers)] = np.uint32(csr.heads[arc])
+                    clashes = camp[head] * state.signs[arc] == -moves[vertex]
+                    camp[head] *= not clashes
+                    leavers += clashes
+        for vertex in outside[:movers]:
+            moves[vertex] = 0
+        for vertex in leaving[:leavers]:
+            _tell_neighbours(csr, state, vertex, -1)
 
 
 @in_place
-def _tell_neighbours(csr: Csr, state: Subgraph, vertex: int) -> None:
-    change = 1 if state.upcoming[vertex] else -1
-    for arc in range(csr.offsets[vertex], csr.offsets[vertex + 1]):
-        state.links[csr.heads[arc]] += change
-        state.linked[csr.heads[arc]] ^= vertex
+def _tell_neighbours(csr: Csr, state: Subgraph, vertex: Any, change: int) -> None:
+    for arc in range(np.uint64(csr.offsets[vertex]), np.uint64(csr.offsets[vertex + 1])):
+        head = np.uint32(csr.heads[arc])
+        state.links[head] += change
+        state.linked[head] ^= vertex
 
 
 @in_place
