@@ -13,6 +13,7 @@ from .threads import thread_count
 OPTIONS = ("--std=c++17",)
 
 _FOLDERS = {
+    "everything": ("",),
     "reading": ("runtime", "graph"),
     "frustration": ("frustration", "balance/trees", "balance/cycles"),
     "packing": ("frustration/packing",),

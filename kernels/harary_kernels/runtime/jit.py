@@ -1,8 +1,10 @@
 """Numba as every CPU twin uses it: cached on disk, without the GIL, and with a few missing instructions."""
 
+import fcntl
+import os
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -48,6 +50,15 @@ class _Cache(caching.FunctionCache):
         except (AttributeError, ImportError):
             self.flush()
             return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        """Processes take turns. Two that saved at once could give one file's name to different code."""
+        with ExitStack() as stack:
+            with suppress(OSError):  # some file systems have no locks
+                stack.callback(os.close, folder := os.open(self.cache_path, os.O_RDONLY))
+                fcntl.flock(folder, fcntl.LOCK_EX)
+                stack.callback(fcntl.flock, folder, fcntl.LOCK_UN)  # or a forked child would hold it
+            super().save_overload(signature, compiled)
 
 
 def serial(function: Function) -> Function:

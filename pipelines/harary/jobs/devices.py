@@ -25,6 +25,7 @@ from .registry import ANALYSES
 # What a GPU saves on each row outside the analyses: numbering, cleaning, CSR and result columns.
 CPU_SECONDS_PER_ROW = 4e-7
 BYTES_PER_STORED_ROW = 8
+BYTES_PER_EDGE = 200  # of a graph and the working arrays of an analysis, generously
 
 # A search slows in proportion to depth past SHALLOW_DEPTH, up to a bound. A graph with a hub is taken as
 # shallow.
@@ -70,11 +71,20 @@ def estimate_rows(entry: Input) -> int:
 
 
 def move_to_gpu_if_deep(graph: SignedGraph, analyses: Mapping[str, Options]) -> SignedGraph:
-    """For `auto`: a graph that was read on the CPU, moved to the GPU if it turns out to be deep.
+    """For `auto`: a graph that was read on the CPU, moved to the GPU if it is deep or a large projection.
 
     In a shallow graph the 64 trees of a word reach a vertex in a few levels, and share those visits. In a
     mesh or a road network each comes at a level of its own, which the input's size does not show.
     """
+    is_large = graph.projection and worth_a_gpu(cpu_seconds(graph.edge_count, analyses))
+    if (
+        is_large
+        and graph.device != GPU
+        and not gpu_problem()
+        and room_on(GPU) > BYTES_PER_EDGE * graph.edge_count
+    ):
+        note("Device: gpu after all (the projection is larger than its input)")
+        return graph.to(GPU)
     slowed = {name: options for name, options in analyses.items() if ANALYSES[name].slowed_by_depth}
     if graph.device == GPU or not slowed or not graph.edge_count or not has_cupy():
         return graph
