@@ -9,7 +9,7 @@ import numpy as np
 from harary_kernels.runtime.device import Device, to_host
 from harary_kernels.runtime.histograms import count_true
 
-from .columns import Columns
+from .columns import Column, Columns, described
 from .graph import Edges, Rows, SignedGraph
 
 GRAPH_FIGURES = {
@@ -48,6 +48,13 @@ class ManyGraphs:
         if len(self) > 1:
             nodes["component"] = replace(nodes["component"], values=self.component)
         return {"nodes": nodes, "edges": self.union.edge_columns()}
+
+    def overview(self) -> Columns:
+        """The graph's own columns of the overview."""
+        columns, projection = described(self.figures(), GRAPH_FIGURES), self.union.projection
+        if projection and projection.p_value is None:
+            columns["subtracted"] = Column(projection.thresholds, "The agreement threshold, or the mean")
+        return columns
 
     def figures(self) -> dict[str, np.ndarray]:
         """The `GRAPH_FIGURES` of each graph. Those of a single graph are counted on its device."""
