@@ -1,4 +1,4 @@
-"""The signed graph that the three stages of balancing share."""
+"""A graph as a list of edges, and the signed one that the three stages of balancing share."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,19 +18,12 @@ HUBS = 64
 
 
 @dataclass(frozen=True, eq=False)
-class SignedCsr:
-    """A simple, connected graph with signs. Its arrays share a device. Each form is built at first use."""
+class EdgeList:
+    """A graph whose arrays share a device. Each other form of it is built at first use."""
 
     vertices: int
     source: Array  # int32 per edge
     target: Array  # int32 per edge
-    negative: Array  # bool per edge
-
-    @classmethod
-    def build(cls, vertices: int, source: Array, target: Array, negative: Array) -> "SignedCsr":
-        if vertices > MAX_VERTICES:
-            raise ValueError(f"{vertices:,} vertices are more than the limit of {MAX_VERTICES:,}")
-        return cls(int(vertices), source, target, negative)
 
     @property
     def device(self) -> Device:
@@ -39,6 +32,19 @@ class SignedCsr:
     @cached_property
     def csr(self) -> Csr:
         return build_csr(self.vertices, self.source, self.target)
+
+
+@dataclass(frozen=True, eq=False)
+class SignedCsr(EdgeList):
+    """A simple, connected graph with signs."""
+
+    negative: Array  # bool per edge
+
+    @classmethod
+    def build(cls, vertices: int, source: Array, target: Array, negative: Array) -> "SignedCsr":
+        if vertices > MAX_VERTICES:
+            raise ValueError(f"{vertices:,} vertices are more than the limit of {MAX_VERTICES:,}")
+        return cls(int(vertices), source, target, negative)
 
     @cached_property
     def signed_heads(self) -> Array:

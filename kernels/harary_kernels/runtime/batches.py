@@ -6,6 +6,7 @@ from .threads import thread_count
 
 # The share of free memory that a batch may plan to take.
 MEMORY_SHARE = {"cpu": 0.6, "gpu": 0.9}
+_ALWAYS_FITS = 2**22  # bytes. Asking the host how many are free would take longer than such a batch
 
 # A CPU thread gets through a word of 64 trees on this many edges in about two seconds.
 _EDGES_PER_THREAD = 16_000_000
@@ -22,8 +23,10 @@ def batch_size(
     Wider batches gain nothing on the CPU, so there they are cut to keep progress and interrupts prompt.
     `slowdown` is the sampler's, and `reserved` bytes are needed whatever the batch.
     """
-    room = max(int(MEMORY_SHARE[device.name] * (device.free_bytes() - reserved)), 0)
-    trees = min(room // max(bytes_per_tree, 1), MAX_BATCH)
+    trees = MAX_BATCH
+    if device != CPU or trees * bytes_per_tree + reserved > _ALWAYS_FITS:
+        room = max(int(MEMORY_SHARE[device.name] * (device.free_bytes() - reserved)), 0)
+        trees = min(room // max(bytes_per_tree, 1), trees)
     if device == CPU:
         words = max(_EDGES_PER_THREAD // max(edges, 1), 1)
         trees = min(trees, thread_count() * max(int(64 * words / slowdown), 1))

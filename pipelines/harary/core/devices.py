@@ -21,6 +21,7 @@ GPU_START_SECONDS = 1.2
 GPU_READY_SECONDS = 0.1
 
 
+@functools.cache
 def has_cupy() -> bool:
     """Whether a GPU might work. Unlike `gpu_problem`, it does not start CUDA."""
     return importlib.util.find_spec("cupy") is not None

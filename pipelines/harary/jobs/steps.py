@@ -71,7 +71,9 @@ def run_step(graphs: Any, step: str, work: Work, context: Context) -> Iterator[S
         options = graphs.union.options.model_copy(update={"duplicates": None})
         graphs = replace(graphs, union=replace(graphs.union, options=options))
     if step not in ANALYSES or (len(graphs) > 1 and ANALYSES[step].run_many):
-        together = _attempt(work, fingerprints, partial(_run_together, graphs, step, work))
+        together = _attempt(
+            work, fingerprints, partial(_OTHER_STEPS.get(step, _run_together), graphs, step, work)
+        )
         if together and not (together.error and step in ANALYSES):  # each graph then meets its own refusal
             left = [index for index in left if not together.fingerprints[index]]
             yield together
@@ -124,27 +126,47 @@ def _run_alone(subject: Any, step: str, fingerprint: str, work: Work, context: C
 
 
 def _run_together(graphs: ManyGraphs, step: str, work: Work) -> StepResult | None:
-    fingerprints, timings, verified = work.fingerprints[step], dict[str, float](), dict[str, Any]()
-    starts = {"nodes": graphs.vertex_starts, "edges": graphs.edge_starts, FIGURES: np.arange(len(graphs) + 1)}
+    timings, verified, options = dict[str, float](), dict[str, Any](), work.settings.analyses[step]
     with _running(step, graphs.union.device, timings):
-        if step == ROW_MAP:
-            columns, row_starts = row_map(graphs)
-            return StepResult(fingerprints, {"rows": columns}, {"rows": row_starts}, timings=timings)
-        if step == GRAPH:
-            tables = graphs.tables() | {FIGURES: described(graphs.figures(), GRAPH_FIGURES)}
-        elif found := ANALYSES[step].run_many(graphs, work.settings.analyses[step]):  # type: ignore[misc]
-            tables, starts = _described(step, found.tables, found.figures), starts | found.starts
-            fingerprints = [each * done for each, done in zip(fingerprints, found.done.tolist(), strict=True)]
-        else:
+        if not (found := ANALYSES[step].run_many(graphs, options)):  # type: ignore[misc]
             return None
-    result = StepResult(fingerprints, tables, starts, timings=timings)
-    if step == GRAPH:
-        verified = _verify(graphs.union, step, Findings("", {}, {}), work, timings)
-    for index in np.flatnonzero(found.done).tolist() if step != GRAPH and work.running.verify else ():
+    fingerprints = [
+        each * done for each, done in zip(work.fingerprints[step], found.done.tolist(), strict=True)
+    ]
+    tables = _described(step, found.tables, found.figures)
+    result = StepResult(fingerprints, tables, _starts(graphs) | found.starts, timings=timings)
+    for index in np.flatnonzero(found.done).tolist() if work.running.verify else ():
         own = {name: result.rows(name, index, index + 1) for name in found.tables}
         summary = {name: values[index : index + 1].tolist()[0] for name, values in found.figures.items()}
         verified = _verify(graphs[index], step, Findings("", summary, own), work, timings)
     return replace(result, verified=verified)
+
+
+def _describe_graphs(graphs: ManyGraphs, step: str, work: Work) -> StepResult:
+    timings, verified = dict[str, float](), dict[str, Any]()
+    with _running(step, graphs.union.device, timings):
+        tables = graphs.tables() | {FIGURES: described(graphs.figures(), GRAPH_FIGURES)}
+    if work.running.verify:
+        from ..algorithms.verification.checks import check_components
+        from ..algorithms.verification.projection import check_projection
+
+        with timing("verify", timings):
+            verified = check_components(graphs.union) | check_projection(graphs.union)
+    return StepResult(work.fingerprints[step], tables, _starts(graphs), verified, timings=timings)
+
+
+def _map_rows(graphs: ManyGraphs, step: str, work: Work) -> StepResult:
+    timings = dict[str, float]()
+    with _running(step, graphs.union.device, timings):
+        columns, starts = row_map(graphs)
+    return StepResult(work.fingerprints[step], {"rows": columns}, {"rows": starts}, timings=timings)
+
+
+_OTHER_STEPS = {GRAPH: _describe_graphs, ROW_MAP: _map_rows}
+
+
+def _starts(graphs: ManyGraphs) -> dict[str, np.ndarray]:
+    return {"nodes": graphs.vertex_starts, "edges": graphs.edge_starts, FIGURES: np.arange(len(graphs) + 1)}
 
 
 def _verify(
@@ -153,12 +175,7 @@ def _verify(
     """If the job asks for it, check a result by another method, and say what was done."""
     if not work.running.verify:
         return {}
-    from ..algorithms.verification.checks import check_components
-    from ..algorithms.verification.projection import check_projection
-
     with timing("verify", timings):
-        if step == GRAPH:
-            return check_components(subject) | check_projection(subject)
         return ANALYSES[step].verify(subject, found, work.settings.analyses[step])
 
 

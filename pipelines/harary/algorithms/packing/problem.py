@@ -8,9 +8,9 @@ import numpy as np
 
 from harary_kernels.frustration.reductions import adopt_better_parts
 from harary_kernels.graph.connectivity import label_components
-from harary_kernels.graph.csr import Csr, build_csr
+from harary_kernels.graph.signed import EdgeList
 from harary_kernels.runtime.arrays import gather, mask_of, select
-from harary_kernels.runtime.device import CPU, Array, Device, device_of, to_host
+from harary_kernels.runtime.device import CPU, Array, Device, to_host
 from harary_kernels.runtime.histograms import count_each, count_true
 
 TOLERANCE = 1e-12  # the share by which a sum of costs may be off
@@ -32,15 +32,12 @@ def places_for_search(edges: int, device: Device) -> tuple[Device, Device]:
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class Problem(EdgeList):
     """Put each vertex in one of two camps, so that the frustrated edges cost the least.
 
     Masks and states are on its device. Figures for each component are on the host.
     """
 
-    vertices: int
-    source: Array  # int32
-    target: Array  # int32
     coupling: Array  # float64, never 0: the edge's cost, negative if it wants its ends apart
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -56,16 +53,8 @@ class Problem:
         return self.on(device if self.has_whole_costs else CPU)
 
     @property
-    def device(self) -> Device:
-        return device_of(self.source)
-
-    @property
     def edges(self) -> int:
         return len(self.source)
-
-    @cached_property
-    def csr(self) -> Csr:
-        return build_csr(self.vertices, self.source, self.target)
 
     @cached_property
     def cost(self) -> Array:

@@ -9,6 +9,7 @@ from harary_kernels.runtime.device import to_host
 from ...core.graph import SignedGraph
 
 MAX_VERTICES = 4000  # of a component, since every eigenvalue is needed
+FEW_VERTICES = 6  # such components are mostly alike, and a matrix of theirs fits an int64 in base 3
 
 
 def walk_balance(graph: SignedGraph) -> dict[str, Any]:
@@ -25,10 +26,8 @@ def walk_balance(graph: SignedGraph) -> dict[str, Any]:
         to_host(each) for each in (graph.edges.source, graph.edges.target, graph.edges.sign)
     )
     place = np.empty(len(component), np.int64)
-    place[np.argsort(component, kind="stable")] = np.arange(len(component)) - np.repeat(
-        np.cumsum(sizes) - sizes, sizes
-    )
-    order = np.argsort(component[source], kind="stable")
+    place[_in_order(component)] = np.arange(len(component)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    order = _in_order(component[source])
     owner, traces, first = component[source[order]], np.full(2, -np.inf), 0
     while first < len(sizes):
         size = int(sizes[first])
@@ -37,8 +36,21 @@ def walk_balance(graph: SignedGraph) -> dict[str, Any]:
         matrices, which = np.zeros((stop - first, size, size)), component[source[own]] - first
         matrices[which, place[source[own]], place[target[own]]] = sign[own]
         matrices += matrices.transpose(0, 2, 1)
-        logarithms = [
-            np.logaddexp.reduce(np.linalg.eigvalsh(each).ravel()) for each in (matrices, abs(matrices))
-        ]
+        logarithms = [np.logaddexp.reduce(_spectra(each).ravel()) for each in (matrices, abs(matrices))]
         traces, first = np.logaddexp(traces, logarithms), stop
     return {"walk_balance": min(float(np.exp(traces[0] - traces[1])), 1.0)}
+
+
+def _in_order(labels: np.ndarray) -> np.ndarray:
+    """Return the stable order of int32 `labels`. NumPy's stable sort takes several times as long."""
+    return np.sort(labels.astype(np.int64) << 32 | np.arange(len(labels))) & 2**32 - 1
+
+
+def _spectra(matrices: np.ndarray) -> np.ndarray:
+    """Return the eigenvalues of each matrix of signs. Small ones that are equal are solved once."""
+    count, size, _ = matrices.shape
+    if count == 1 or size > FEW_VERTICES:
+        return np.linalg.eigvalsh(matrices)
+    keys = matrices.reshape(count, -1).astype(np.int64) @ 3 ** np.arange(size**2)
+    _, first, copy = np.unique(keys, return_index=True, return_inverse=True)
+    return np.linalg.eigvalsh(matrices[first])[copy]
