@@ -3,6 +3,7 @@
 import signal
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -105,6 +106,21 @@ def test_a_short_run_saves_nothing_and_a_long_one_saves_its_end(checkpoint, monk
     monkeypatch.setattr(sampling_module, "FINAL_SAVE_SECONDS", 0)
     draw(Toy(), 200, checkpoint)
     assert checkpoint.load().tally.samples == 200
+
+
+@pytest.mark.parametrize(
+    ("drawing", "saving", "saved"), [(11, 10, 0), (29, 10, 0), (40, 10, 200), (11, 1, 200)]
+)
+def test_the_end_is_saved_if_drawing_took_clearly_longer_than_saving_would(
+    checkpoint, monkeypatch, drawing, saving, saved
+):
+    counts, batches = sum(each.size for each in draw(Toy(), 200).counts.values()), []
+    monkeypatch.setattr(sampling_module, "SAVE_SECONDS_PER_COUNT", saving / counts)
+    monkeypatch.setattr(
+        sampling_module, "time", SimpleNamespace(monotonic=lambda: drawing * len(batches) / 4)
+    )
+    draw(Toy(batches.append), 200, checkpoint)
+    assert checkpoint.load().tally.samples == saved
 
 
 def test_drawing_works_off_the_main_thread():

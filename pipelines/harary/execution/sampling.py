@@ -21,6 +21,9 @@ WORK_PER_SAVE = 10
 
 # This much unsaved work is saved when the last sample is drawn, in case the results cannot be written.
 FINAL_SAVE_SECONDS = 10.0
+# That save is seldom read, so the work must also have lasted this many times as long as saving it would.
+WORK_PER_FINAL_SAVE = 3
+SAVE_SECONDS_PER_COUNT = 5e-9  # two counts for each of a billion edges take ten seconds
 
 
 class Sampling:
@@ -70,6 +73,13 @@ class Sampling:
         self._saved_at = time.monotonic()
         self._wait = max(self._every, WORK_PER_SAVE * (self._saved_at - start))
 
+    def save_if_costly_to_redraw(self) -> None:
+        """Save at the end of the drawing, unless drawing the unsaved samples again would cost little more."""
+        counts = sum(each.size for each in self._source.tally.counts.values())
+        saving_seconds = SAVE_SECONDS_PER_COUNT * counts
+        if self.unsaved_seconds >= max(FINAL_SAVE_SECONDS, WORK_PER_FINAL_SAVE * saving_seconds):
+            self.save()
+
     def save_before_stopping(self) -> None:
         """Save all that can still be had."""
         if self._checkpoint:
@@ -100,5 +110,4 @@ def open_sampling(problem: Problem, context: Context) -> Iterator[Sampling]:
             with suppress(RunError):  # the first failure is the one to report
                 sampling.save_before_stopping()
             raise
-        if sampling.unsaved_seconds >= FINAL_SAVE_SECONDS:
-            sampling.save()
+        sampling.save_if_costly_to_redraw()
