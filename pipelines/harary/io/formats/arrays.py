@@ -14,8 +14,28 @@ from ..objects.importing import read_object
 from .text.blocks import TextFile
 
 
+def is_npy(head: bytes) -> bool:
+    return head.startswith(np.lib.format.MAGIC_PREFIX)
+
+
+def rows_in(head: bytes) -> int:
+    """How many rows of an edge list, or entries of a square matrix, the start of a `.npy` file holds."""
+    stream = io.BytesIO(head)
+    try:
+        np.lib.format.read_magic(stream)
+        shape, _, kind = np.lib.format.read_array_header_1_0(stream)
+        values = np.frombuffer(head, kind, (len(head) - stream.tell()) // kind.itemsize, stream.tell())
+        if len(shape) == 2 and shape[0] == shape[1]:
+            return int(np.count_nonzero(values))
+        return len(values) // (min(shape) if len(shape) == 2 else 1)
+    except Exception:  # reading reports it
+        return 1
+
+
 def read(text: TextFile, options: ReadOptions) -> EdgeList:
-    stream, is_matlab = io.BytesIO(text.file.anywhere().read()), text.file.head.startswith(b"MATLAB")
+    stream, is_matlab = text.file.anywhere(), text.file.head.startswith(b"MATLAB")
+    if not is_npy(text.file.head):  # which is read in one pass, straight into its array
+        stream = io.BytesIO(stream.read())
     try:
         arrays = _load_matlab(text, stream) if is_matlab else _load_numpy(stream)
         for array in arrays.values():

@@ -8,9 +8,17 @@ import pyarrow as pa
 
 from ...core.arrays import arrow, integer_range
 from ...core.errors import InputError
+from ...core.many import starts_of
 from ...core.options.reading import ReadOptions
+from ...core.slices import SLICE, over_ranges, over_slices
 from ..edge_list import EdgeList
-from ..table.matrices import check_shape, from_entries, is_wide_matrix, square_is_matrix
+from ..table.matrices import (
+    WIDER_THAN_EDGE_LISTS,
+    check_shape,
+    from_entries,
+    is_wide_matrix,
+    square_is_matrix,
+)
 from ..table.matrix_names import are_row_numbers, is_like_adjacency, one_kind
 from ..table.typed import SAMPLE_ROWS
 from .python_values import vertex_ids
@@ -19,16 +27,41 @@ from .python_values import vertex_ids
 def is_matrix(name: str, cells: np.ndarray, options: ReadOptions) -> bool:
     if options.format or options.columns or cells.dtype.kind not in "iufb":
         return options.format == "matrix"
-    if cells.shape[0] == cells.shape[1] and square_is_matrix(name, np.nan_to_num(cells.astype(float))):
+    if cells.shape[0] == cells.shape[1] and (
+        len(cells) >= WIDER_THAN_EDGE_LISTS or square_is_matrix(name, np.nan_to_num(cells.astype(float)))
+    ):
         return True
     return is_wide_matrix(np.nan_to_num(cells[:SAMPLE_ROWS].astype(float)))
 
 
 def read_dense(name: str, cells: np.ndarray, options: ReadOptions, *ids: pa.Array) -> EdgeList:
     check_shape(name, cells.shape, cells.size, options)
-    numbers = _real(name, cells)
-    row, column = np.nonzero(numbers)
-    return _from_cells(name, row, column, numbers[row, column], *ids)
+    return _from_cells(name, *_entries(name, cells), *ids)
+
+
+def _entries(name: str, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The row, column and value of each cell that is neither zero nor NaN. Threads take bands of rows."""
+    cells, (height, width) = cells if cells.dtype.kind in "iufb" else _real(name, cells), cells.shape
+    band_rows, counts = max(SLICE // max(width, 1), 1), np.zeros(height, np.int64)
+
+    def numbers_in(band: slice) -> tuple[np.ndarray, np.ndarray]:
+        numbers = np.ascontiguousarray(cells[band], np.float64)
+        return numbers, (numbers < 0) | (numbers > 0)
+
+    def count(band: slice) -> None:
+        counts[band] = np.count_nonzero(numbers_in(band)[1], axis=1)
+
+    def fill(band: slice) -> None:
+        (numbers, is_edge), own = numbers_in(band), slice(starts[band.start], starts[band.stop])
+        row[own] = np.repeat(np.arange(band.start, band.stop, dtype=np.int32), counts[band])
+        column[own] = np.tile(np.arange(width, dtype=np.int32), len(numbers))[is_edge.ravel()]
+        value[own] = numbers.ravel()[is_edge.ravel()]
+
+    over_ranges(count, height, band_rows)
+    starts = starts_of(counts)
+    row, column, value = (np.empty(starts[-1], kind) for kind in (np.int32, np.int32, np.float64))
+    over_ranges(fill, height, band_rows)
+    return row, column, value
 
 
 def _real(name: str, cells: np.ndarray) -> np.ndarray:
@@ -55,9 +88,8 @@ def read_labelled_matrix(
     ):
         cells, rows, columns = cells[:, 1:], cells[:, 0].tolist(), columns[1:]
     if len(cells) == len(columns) and not options.bipartite and (rows is None or set(rows) != set(columns)):
-        numbers, labels = _real(name, cells), {str(each): each for each in [*columns, *(rows or ())]}
-        row, column = np.nonzero(numbers)
-        is_adjacency = is_like_adjacency(row, column, numbers[row, column], len(cells))
+        labels = {str(each): each for each in [*columns, *(rows or ())]}
+        is_adjacency = bool(rows) and is_like_adjacency(*_entries(name, cells), len(cells))
         names = one_kind(
             name, [str(each) for each in rows or ()], [str(each) for each in columns], is_adjacency
         )
@@ -87,7 +119,8 @@ def read_sparse(name: str, matrix: Any, options: ReadOptions) -> EdgeList:
 def _from_cells(
     name: str, row: np.ndarray, column: np.ndarray, value: np.ndarray, *ids: pa.Array
 ) -> EdgeList:
-    for index in np.flatnonzero(~np.isfinite(value))[:1]:
+    if not all(over_slices(lambda some: np.isfinite(some).all(), value)):
+        index = np.isfinite(value).argmin()
         raise InputError(
             name, f"the entry ({row[index]}, {column[index]}) is {value[index]}; no edge is written 0"
         )
