@@ -214,7 +214,7 @@ def generate(
 
 
 def _print_files(files: Sequence[Location]) -> None:
-    answer(f"Wrote {', '.join(map(str, files))}")
+    answer(f"Wrote {', '.join(map(str, files)) or 'no figure, since the report has no chart'}")
 
 
 def schema() -> None:
@@ -225,7 +225,7 @@ def schema() -> None:
 
 def warm(
     analyses: Annotated[
-        list[str] | None, typer.Argument(metavar="[ANALYSIS]...", help="Only these. Unset, all.")
+        list[str] | None, typer.Argument(metavar="ANALYSIS", help="Only these. Unset, all.")
     ] = None,
     device: Annotated[
         Literal["auto", "cpu", "gpu"], typer.Option(help="auto is the CPU, and also the GPU if there is one.")
