@@ -1,6 +1,9 @@
 """Jobs whose workers read, compute and write, while the client only plans and commits."""
 
+import functools
+import itertools
 import os
+import pkgutil
 import random
 import signal
 import threading
@@ -11,7 +14,7 @@ import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
 
 import harary
-from execution.jobs import tables_in, wait_until, write_edges
+from execution.jobs import log_of, outcome, tables_in, use_small_pieces, wait_until, write_edges
 from harary.analyses.match import compute as match
 from harary.core.options.running import ClusterOptions
 from harary.execution import inspection
@@ -131,6 +134,54 @@ def test_an_analysis_outlives_its_worker(client, edges, expected, tmp_path, led,
         monkeypatch.setattr("harary.execution.dask_executor.DaskExecutor.lead", lambda *_: [])
     harary.run(job(edges, tmp_path / "out"), client=client)
     assert grave.exists() and tables_in(tmp_path / "out") == expected
+
+
+class Doomed(WorkerPlugin):
+    """Reads in small pieces. The first worker, unless `spared`, to call a function twice dies."""
+
+    name = "doomed"
+
+    def __init__(self, function, grave, spared):
+        self.function, self.grave, self.spared = function, grave, spared
+
+    def setup(self, worker):
+        self.patch, calls, run = pytest.MonkeyPatch(), itertools.count(), pkgutil.resolve_name(self.function)
+        use_small_pieces(self.patch.setattr)
+
+        @functools.wraps(run)
+        def run_or_die(*arguments):
+            with suppress(FileExistsError):
+                if next(calls) and worker.address not in self.spared:
+                    self.grave.touch(exist_ok=False)
+                    os.kill(os.getpid(), signal.SIGKILL)
+            time.sleep(0.02)  # so that every worker gets tasks
+            return run(*arguments)
+
+        self.patch.setattr(self.function, run_or_die)
+
+    def teardown(self, worker):
+        self.patch.undo()
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        "io.pieces.packed",
+        "graphs.routing._routed",
+        "execution.shuffle._in_order",
+        "storage.tables.write_parquet",
+    ],
+    ids=["reading", "sending", "receiving", "writing"],
+)
+def test_a_worker_that_dies_at_any_stage_of_a_shuffle_changes_nothing(client, tmp_path, function):
+    log_of(1, 3000, 100).to_csv(path := tmp_path / "log.csv", index=False)
+    client.register_plugin(Doomed(f"harary.{function}", tmp_path / "grave", [min(client.nthreads())]))
+    try:
+        found = outcome(path, tmp_path / "out", client, by="region", parts=True)
+    finally:
+        client.unregister_worker_plugin("doomed")
+    assert (tmp_path / "grave").exists() and found == outcome(path, tmp_path / "alone", by="region")
+    assert not list((tmp_path / "out").rglob(".*draft*"))
 
 
 @pytest.fixture

@@ -12,7 +12,16 @@ import pyarrow as pa
 import pytest
 
 import harary
-from execution.jobs import running, tables_in, tables_of, tls_flags, wait_until
+from execution.jobs import (
+    log_of,
+    outcome,
+    running,
+    tables_in,
+    tables_of,
+    tls_flags,
+    use_small_pieces,
+    wait_until,
+)
 from execution.toy import Toy, assert_exact
 from harary.core.analysis import Context
 from harary.core.devices import worker_device
@@ -157,3 +166,33 @@ def test_a_worker_of_dask_cuda_does_not_move_to_the_cpu(monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
     with pytest.raises(UsageError, match="its GPU cannot be used: it fell off"):
         worker_device("auto")
+
+
+@pytest.mark.gpu("dask_cudf")
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"by": "region", "parts": True, "row_map": True},
+        {"by": "region", "time": "when", "window": "1q", "duplicates": "latest"},
+        {"duplicates": "last"},
+        {"bipartite": True, "parts": True},
+    ],
+    ids=["by", "windows", "one graph", "two modes"],
+)
+def test_two_workers_on_one_gpu_shuffle_through_dask_cudf(two_on_one_gpu, tmp_path, caplog, config):
+    caplog.set_level("INFO", "harary")
+    two_on_one_gpu.run(use_small_pieces)
+    log_of(1, text=len(config) % 2).to_csv(path := tmp_path / "log.csv", index=False)
+    found = outcome(path, tmp_path / "out", two_on_one_gpu, device="gpu", **config)
+    assert "with dask-cudf" in caplog.text and found == outcome(path, tmp_path / "alone", **config)
+
+
+@pytest.mark.gpu("dask_cudf")
+def test_a_dask_cudf_frame_is_read_on_the_workers(two_on_one_gpu):
+    import cudf
+    import dask_cudf
+
+    frame = log_of(2, text=True)
+    lazy = dask_cudf.from_cudf(cudf.DataFrame(frame), npartitions=5)
+    found = harary.balance(lazy, 8, by="region", duplicates="sum", client=two_on_one_gpu)
+    assert found.edges == harary.balance(frame, 8, by="region", duplicates="sum", device="cpu").edges

@@ -94,7 +94,7 @@ def test_old_results_outlive_a_full_disk(edges, out, monkeypatch):
     harary("balance", edges, "-o", out)
     before = snapshot(out)
 
-    def fail(table, path, advance):
+    def fail(table, path, *others):
         path.write_bytes(b"PAR1")
         raise OSError(errno.ENOSPC, "full")
 

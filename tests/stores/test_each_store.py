@@ -136,3 +136,15 @@ def test_sftp_refuses_a_wrong_password_and_an_unknown_host(place, tmp_path, monk
     fsspec.get_filesystem_class("sftp").clear_instance_cache()
     with pytest.raises(api.InputError, match="Host key is not trusted"):
         api.read(f"{place.url}/in.csv")
+
+
+def test_tables_in_parts_replace_files_and_are_replaced_by_them(place, edges, monkeypatch):
+    monkeypatch.setattr("harary.storage.tables.PART_ROWS", 700)
+    command, expected = ["match", f"{place.url}/in.csv", "-o", f"{place.url}/out[1]"], api.match(edges).edges
+    for flags in ([], ["--parts"], []):
+        harary(*command, *flags)
+        names = {name for name in place.names() if name.startswith("out[1]/edges")}
+        assert (
+            len(names) == (-(-len(expected) // 700) if flags else 1)
+            and api.load(command[-1]).edges == expected
+        )

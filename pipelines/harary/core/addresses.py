@@ -182,9 +182,9 @@ class Address:
                 store.makedirs(path, exist_ok=True)
 
     def remove_folder(self) -> None:
-        """Remove a folder that holds only files."""
-        for file in self.files():
-            file.unlink()
+        """Remove this folder and all that it holds."""
+        for name, is_folder in sorted(self._listing(None).items(), reverse=True):
+            (self / name).remove_folder() if is_folder else (self / name).unlink()
         if self.has_folders:
             with suppress(FileNotFoundError), self._store() as (store, path):
                 store.rmdir(path)

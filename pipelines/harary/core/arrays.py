@@ -10,6 +10,7 @@ import pyarrow as pa
 from harary_kernels.runtime.device import to_host
 
 TEXT = pa.large_string()
+ENCODED = pa.dictionary(pa.int32(), TEXT)
 NO_VALUE = -1
 _CHUNK = 2**21
 
@@ -45,6 +46,11 @@ def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     """`column` in one piece."""
     chunks = chunks_of(column)
     return chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
+
+
+def decoded(column: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    """`column` as plain text if it is `ENCODED`, and otherwise as it is."""
+    return column.cast(TEXT) if column.type == ENCODED else column
 
 
 def numbers_of(array: pa.Array) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Described columns that stay where they were made, until they are asked for or written."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -8,7 +8,8 @@ import pyarrow as pa
 
 from harary_kernels.runtime.device import Array, to_host
 
-from .arrays import arrow, take
+from .arrays import arrow, numbers_of, take, whole
+from .deferred import Deferred, Reader, Span
 from .errors import UsageError
 
 DESCRIPTION = b"description"
@@ -16,7 +17,7 @@ DESCRIPTION = b"description"
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    values: Array  # on either device, or an Arrow array
+    values: Array  # on either device, an Arrow array, or `Deferred`
     description: str = ""
     valid: Array | None = None  # a mask, false where the column is null
     divisor: Array | int | None = None  # makes a share of each count: one for all rows, or one for each
@@ -34,6 +35,8 @@ class Column:
         return self.values if self.divisor is None else self.values / self.divisor
 
     def to_arrow(self) -> pa.Array | pa.ChunkedArray:
+        if isinstance(self.values, Deferred):
+            return next(loaded([{"": self}]))[""].to_arrow()
         shares = None if self.divisor is None else to_host(self.values) / to_host(self.divisor)
         array = arrow(self.values if shares is None else shares, self.valid)
         return array if self.ids is None else take(self.ids, array)
@@ -64,7 +67,9 @@ def side_by_side(*tables: Columns) -> Columns:
 
 def to_arrow(columns: Columns) -> pa.Table:
     """Parquet keeps the descriptions as field metadata."""
-    arrays = [column.to_arrow() for column in columns.values()]
+    arrays = [
+        each.to_arrow() for each in (next(loaded([columns])) if is_deferred(columns) else columns).values()
+    ]
     fields = [
         pa.field(name, array.type, metadata={DESCRIPTION: column.description})
         for (name, column), array in zip(columns.items(), arrays, strict=True)
@@ -81,3 +86,63 @@ def from_arrow(table: pa.Table) -> Columns:
 
 def row_count(columns: Columns) -> int:
     return len(next(iter(columns.values())))
+
+
+def sliced(columns: Columns, rows: int) -> Iterator[Columns]:
+    """The table in slices of this many `rows`: at least one."""
+    for start in range(0, max(row_count(columns), 1), rows):
+        yield {name: column[start : start + rows] for name, column in columns.items()}
+
+
+def schema_of(columns: Columns) -> pa.Schema:
+    return to_arrow({name: column[:0] for name, column in columns.items()}).schema
+
+
+def deferred(schema: pa.Schema, readers: Sequence[tuple[Reader, int]]) -> Columns:
+    """The table whose rows these `readers` give in turn. Each comes with its number of rows."""
+    return {
+        name: replace(
+            empty,
+            values=Deferred([Span(each, name, range(rows)) for each, rows in readers], empty.values.type),
+        )
+        for name, empty in from_arrow(pa.Table.from_batches([], schema)).items()
+    }
+
+
+def is_deferred(columns: Columns, of: Callable[[Iterable[bool]], bool] = any) -> bool:
+    """Whether any of the `columns` is deferred, or with `of=all` every one."""
+    return of(isinstance(column.values, Deferred) for column in columns.values())
+
+
+def loaded(slices: Iterable[Columns]) -> Iterator[Columns]:
+    """Each of a table's `slices`, with its deferred columns read. Neighbours share what both need."""
+    tables: dict[Reader, pa.Table] = {}
+    for columns in slices:
+        waiting = {name: each.values for name, each in columns.items() if isinstance(each.values, Deferred)}
+        needed = {reader for each in waiting.values() for reader in each.readers}
+        tables = {reader: table for reader, table in tables.items() if reader in needed}
+        tables |= {reader: reader() for reader in needed - tables.keys()}
+        columns = dict(columns)
+        for name, values in waiting.items():
+            found, column = values.load(tables.__getitem__), columns[name]
+            columns[name] = replace(column, values=found if column.ids is None else numbers_of(whole(found)))
+        yield columns
+
+
+def concatenated(tables: Sequence[Columns]) -> Columns:
+    """The rows of `tables` in turn, without a copy. A column that some lack is null in their rows."""
+    if not any(map(is_deferred, tables)):
+        return from_arrow(pa.concat_tables(list(map(to_arrow, tables)), promote_options="permissive"))
+
+    def runs_of(table: Columns, name: str) -> list[object]:
+        if name not in table:
+            return [Span(None, name, range(row_count(table)))]
+        return values.runs if isinstance(values := table[name].values, Deferred) else [table[name].to_arrow()]
+
+    schema = pa.unify_schemas(list(map(schema_of, tables)), promote_options="permissive")
+    return {
+        name: replace(
+            empty, values=Deferred([run for each in tables for run in runs_of(each, name)], empty.values.type)
+        )
+        for name, empty in deferred(schema, []).items()
+    }

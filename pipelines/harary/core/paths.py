@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from .addresses import Address, StandardInput
-from .errors import UsageError
+from .errors import HararyError, UsageError
 
 Location: TypeAlias = Path | Address
 Given: TypeAlias = str | os.PathLike[str] | Address
@@ -59,6 +59,14 @@ def version_of(file: Location) -> list[Any]:
     return (
         file.version() if isinstance(file, Address) else [(found := file.stat()).st_size, found.st_mtime_ns]
     )
+
+
+def versions_of(files: Iterable[Location]) -> list[Any] | None:
+    """The version of each of the `files`, or None if one is out of reach."""
+    try:
+        return list(map(version_of, files))
+    except (OSError, HararyError):
+        return None
 
 
 def files_below(folder: Location, skips: Callable[[str], bool] = lambda name: False) -> list[Location]:

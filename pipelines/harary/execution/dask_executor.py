@@ -2,13 +2,17 @@
 
 import asyncio
 import uuid
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, suppress
 from functools import cached_property, partial
+from itertools import count, islice
 from typing import Any, NamedTuple
 
+import dask
 import distributed
+import pyarrow as pa
 
 from harary_kernels.runtime.device import CPU, Device
 
@@ -17,23 +21,39 @@ from ..core.devices import worker_device
 from ..core.errors import RunError
 from ..core.messages import note, replaying
 from ..core.options.running import ClusterOptions
+from ..core.paths import Location, versions_of
 from .dispatcher import LAST_CALL_SECONDS, open_dispatcher
 from .executor import Call, Executor, Found, Recovery, Task, give_up
 from .inspection import MEMORY_ADVICE, PAUSED, Roster, ask, in_background
+from .lazy import Lazy, itself
+from .shuffle import has_dask_cudf, shuffle
 from .signals import HeldSignals, stop_if_asked
+from .spill import evaluate, evaluate_and_spill
 from .tally import Tally
-from .tasks import DEATHS, Ended, LostError, Scattered, ending_of, fetch, news_of, run_recorded
+from .tasks import (
+    DEATHS,
+    Ended,
+    LostError,
+    Scattered,
+    claim,
+    ending_of,
+    failure,
+    fetch,
+    news_of,
+    run_recorded,
+)
 from .work import Problem, Sampler
 
 POLL_SECONDS = 0.25
 SAVE_SECONDS = LAST_CALL_SECONDS + 10  # that a stopping job waits for its lead
 DATA_PER_WORKER = 2  # in flight: one to work on, and one that waits
+LAZY_PER_WORKER = 8  # in flight. They take no memory, and each has to wait for the worker with its inputs
 
 
 class Attempt(NamedTuple):
     """A task in flight."""
 
-    data: Scattered
+    data: Scattered | Lazy
     work: Any
     workers: list[str]  # those that may run it
     deaths: int  # of earlier attempts
@@ -87,7 +107,7 @@ class DaskExecutor(Executor):
     ) -> Iterator[Found]:
         flying: dict[Future[Ended], Attempt] = {}
 
-        def start(data: Scattered, work: Any, deaths: int = 0) -> None:
+        def start(data: Scattered | Lazy, work: Any, deaths: int = 0) -> None:
             attempt = self._attempt(data, work, bool(here), deaths)
             flying[self._start(task, attempt)] = attempt
 
@@ -105,22 +125,90 @@ class DaskExecutor(Executor):
         try:
             for data, work in calls:
                 start(self._scattered(data), work)
-                yield from collect(DATA_PER_WORKER)
+                yield from collect(LAZY_PER_WORKER if isinstance(data, Lazy) else DATA_PER_WORKER)
             yield from super().map(task, (), here, recover)
             yield from collect(0)
         finally:
             for future in flying:
                 future.cancel()
 
+    def evaluate(self, values: Iterable[Lazy]) -> Iterator[Any]:
+        unstarted = iter(values)
+
+        def start(lazy: Lazy) -> tuple[Lazy, Future[Any]]:
+            return lazy, fetch(self._submitted(evaluate, lazy))
+
+        def start_more() -> None:
+            flying.extend(
+                map(start, islice(unstarted, max(LAZY_PER_WORKER * len(self.roster.fit) - len(flying), 0)))
+            )
+
+        def in_turn() -> Iterator[Any]:
+            losses = 0
+            try:
+                while flying:
+                    lazy, future = flying[0]
+                    stop_if_asked()
+                    self.roster.able()
+                    if not wait([future], POLL_SECONDS).done:
+                        continue
+                    if isinstance(error := future.exception(), LostError) and (losses := losses + 1) < DEATHS:
+                        flying[0] = start(lazy)
+                    elif isinstance(error, Exception):
+                        raise RunError(_dying(DEATHS)) if isinstance(error, LostError) else failure(error)
+                    else:
+                        losses, _ = 0, flying.popleft()
+                        start_more()
+                        yield future.result()
+            finally:
+                for _, future in flying:
+                    future.cancel()
+
+        flying = deque[tuple[Lazy, Future[Any]]]()
+        self.roster.able()
+        start_more()
+        return in_turn()
+
+    def shuffle(self, tables: Sequence[Lazy], schema: pa.Schema, count: int, order: list[str]) -> list[Lazy]:
+        """An empty frame goes through this process and the scheduler, so cuDF needs their GPUs too."""
+        client = self.roster.client
+        on_gpus = (
+            self.roster.device_name != CPU.name
+            and self._ask_all(has_dask_cudf) == [True] * len(self.roster.live)
+            and has_dask_cudf()
+            and client.run_on_scheduler(has_dask_cudf)
+        )
+        note(
+            f"Shuffling the rows into {count:,} buckets, with {'dask-cudf' if on_gpus else 'dask.dataframe'}"
+        )
+        calls = [(each.function, self._futures(each.inputs)) for each in tables]
+        return list(map(Lazy.of, shuffle(client, calls, schema, count, order, on_gpus)))
+
+    def of_partitions(self, frame: Any, function: Callable[[int, Any], Any]) -> list[Lazy]:
+        spill = dask.delayed(evaluate_and_spill, "read_partition")
+        calls = [spill(partial(function, number), each) for number, each in enumerate(frame.to_delayed())]
+        return list(map(Lazy.of, self.roster.client.compute(calls)))
+
+    def sees(self, files: Sequence[Location]) -> bool:
+        own = versions_of(files)
+        return own is not None and all(each == own for each in self._ask_all(versions_of, files))
+
+    @property
+    def memory_limit(self) -> float:
+        workers = self.roster.client.scheduler_info(-1)["workers"].values()
+        return min((each["memory_limit"] or float("inf") for each in workers), default=0)
+
     def lead(self, task: Task[Found], data: Any, work: Any, saves: bool) -> list[Found]:
         """The lead's messages are shown as they come, and a signal is passed on to it.
 
-        If it dies, another worker starts again, from the checkpoint if there is one.
+        It is the first of the workers that lead the fewest jobs. If it dies, another worker starts again,
+        from the checkpoint if there is one.
         """
         unable, deaths = set[str](), 0
         while self.is_client and (able := self.roster.able() - unable):
-            address, has_saved = min(able), Deadline(2 * self._options.checkpoint_every)
-            ended = self._follow(task, Attempt(self._scattered(data), work, [address], deaths))
+            key, has_saved = _new_key(), Deadline(2 * self._options.checkpoint_every)
+            address = next(each for most in count() for each in sorted(able) if self._claim(each, key, most))
+            ended = self._follow(task, Attempt(self._scattered(data), work, [address], deaths), key)
             if isinstance(ended.error, LostError):
                 deaths = 1 if has_saved.expired and saves else deaths + 1
                 if deaths >= DEATHS * max(len(self.roster.live), 1):
@@ -138,23 +226,52 @@ class DaskExecutor(Executor):
     def sampler(self, problem: Problem, tally: Tally) -> AbstractContextManager[Sampler]:
         return open_dispatcher(problem, self.roster, self._address, tally)
 
-    def _scattered(self, data: Any) -> Scattered:
+    def _claim(self, address: str, key: str, most: int) -> bool:
+        """A worker that does not answer counts as free: the attempt on it shows whether it is lost."""
+        with suppress(OSError, KeyError):
+            asking = in_background(self.roster.client, ask(self.roster.client, address, claim, key, most))
+            return bool(asking.result(self._options.cluster_timeout))
+        return True
+
+    def _ask_all(self, *call: object) -> list[Any]:
+        """What `call` gives on each worker, or None for one that is unfit or does not answer."""
+        client, able = self.roster.client, self.roster.able()
+        asked = [in_background(client, ask(client, each, asyncio.to_thread, *call)) for each in able]
+        answered = [
+            each.result() for each in wait(asked, self._options.cluster_timeout).done if not each.exception()
+        ]
+        return answered + [None] * (len(able | self.roster.faults.keys()) - len(answered))
+
+    def _futures(self, inputs: Sequence[Lazy]) -> list[distributed.Future]:
+        return [each.keep(partial(self._submitted, evaluate_and_spill)) for each in inputs]
+
+    def _submitted(self, run: Callable[..., Any], lazy: Lazy) -> distributed.Future:
+        key = f"{lazy.function.func.__name__.strip('_')}-{uuid.uuid4().hex}"
+        return self.roster.client.submit(partial(run, lazy.function), *self._futures(lazy.inputs), key=key)
+
+    def _scattered(self, data: Any) -> Scattered | Lazy:
         """Tasks that follow each other with the same data share one copy."""
+        if isinstance(data, Lazy):
+            return data
         if self._latest is None or self._latest.value is not data:
             self._latest = Scattered(self.roster.client, data)
         return self._latest
 
-    def _attempt(self, data: Scattered, work: Any, elsewhere: bool, deaths: int = 0) -> Attempt:
+    def _attempt(self, data: Scattered | Lazy, work: Any, elsewhere: bool, deaths: int = 0) -> Attempt:
         able = self.roster.able()
         return Attempt(data, work, sorted((elsewhere and able - {self._address}) or able), deaths)
 
     def _start(self, task: Task[Any], attempt: Attempt, lead_key: str | None = None) -> Future[Ended]:
         client, key = self.roster.client, lead_key or _new_key()
-        run = partial(_run_there, task, attempt.work, self._requested, self._options, lead_key is not None)
+        data, leads = attempt.data, lead_key is not None
+        make, inputs = (data.function, self._futures(data.inputs)) if isinstance(data, Lazy) else (itself, [])
+        run = partial(_run_there, task, attempt.work, self._requested, self._options, leads, make)
 
         async def call() -> Ended:
-            data = await attempt.data.among(attempt.workers)
-            submitted = client.submit(partial(run_recorded, key, run), data, key=key, workers=attempt.workers)
+            given = inputs if isinstance(data, Lazy) else [await data.among(attempt.workers)]
+            submitted = client.submit(
+                partial(run_recorded, key, run), *given, key=key, workers=attempt.workers
+            )
             return await asyncio.wrap_future(fetch(submitted))
 
         return in_background(client, call())
@@ -173,9 +290,9 @@ class DaskExecutor(Executor):
             elif self.roster.live.isdisjoint(attempt.workers) and future.cancel():
                 yield flying.pop(future), _LOST
 
-    def _follow(self, task: Task[Any], attempt: Attempt) -> Ended:
+    def _follow(self, task: Task[Any], attempt: Attempt, key: str) -> Ended:
         """Run a lead until it ends, or a signal has come and it has nothing more to save."""
-        key, roster, (address,) = _new_key(), self.roster, attempt.workers
+        roster, (address,) = self.roster, attempt.workers
         future, shown, has_begun = self._start(task, attempt, key), 0, False
 
         def poll(stop: bool) -> Future[Any]:
@@ -209,12 +326,18 @@ _LOST = Ended([], LostError("the worker was lost"), [])
 
 
 def _run_there(
-    task: Task[Found], work: Any, device: str, options: ClusterOptions, leads: bool, data: Any
+    task: Task[Found],
+    work: Any,
+    device: str,
+    options: ClusterOptions,
+    leads: bool,
+    make: Callable[..., Any],
+    *inputs: Any,
 ) -> Iterator[Found]:
     if leads:
         distributed.secede()  # its worker still takes tasks, those of another job's lead too
     with closing(DaskExecutor(None, device, options, distributed.get_worker().address)) as executor:
-        yield from task(data, work, executor)
+        yield from task(evaluate(make, *inputs), work, executor)
 
 
 def _new_key() -> str:

@@ -31,6 +31,9 @@ LOOPBACK = "127.0.0.1"
 # By default a worker that takes over 15 s to restart is given up for good.
 RESTARTING = {"distributed.deploy.lost-worker-timeout": START_SECONDS}
 
+# By default each worker of a shuffle holds up to 1 GiB that waits to be sent.
+SHUFFLING = {"distributed.p2p.comm.buffer": "64 MiB", "distributed.p2p.storage.buffer": "64 MiB"}
+
 # Dask's settings when nobody watches. Its sampling takes the GIL from the thread that launches kernels, and
 # it opens an HTTP port on each node even without a dashboard, behind which this leaves no page.
 UNWATCHED: dict[str, Any] = {
@@ -53,7 +56,9 @@ def start_cluster(options: ClusterOptions, device: str) -> Iterator[Client]:
     note(f"Starting {workers} Dask worker{'s' * (workers > 1)} on the {(GPU if on_gpus else CPU).name}")
     with ExitStack() as stack:
         stack.enter_context(quiet_dask())
-        stack.enter_context(dask.config.set(RESTARTING | ({} if options.dashboard else UNWATCHED)))
+        stack.enter_context(
+            dask.config.set(RESTARTING | SHUFFLING | ({} if options.dashboard else UNWATCHED))
+        )
         stack.enter_context(_private_scratch())
         with HeldSignals(), _deaf_children():
             try:

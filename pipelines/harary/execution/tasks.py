@@ -1,6 +1,7 @@
 """One Dask task: how its data gets there, how it runs on the worker, and how its outcome comes back."""
 
 import asyncio
+import errno
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, Future, InvalidStateError
 from contextlib import suppress
@@ -11,13 +12,17 @@ from distributed.core import Status
 
 from harary_kernels.runtime.device import CPU
 
+from ..core.deadline import Deadline
 from ..core.errors import HararyError, RunError, UsageError
 from ..core.messages import Event, recording
 from .inspection import in_background
 from .signals import STOP_REQUEST, StopRequest
+from .spill import spill_error
 
 DEATHS = 3  # of the workers that had one task, after which it fails
+CLAIM_SECONDS = 30.0  # within which a lead starts on the worker that it has reserved
 
+_LEADS: dict[tuple[str, str], Deadline] = {}  # on a worker, by its address and the key of the task
 _RUNNING: dict[str, tuple[list[Event], StopRequest]] = {}  # on a worker, by the key of the task
 
 
@@ -74,7 +79,7 @@ def fetch(task: distributed.Future) -> Future[Any]:
     return outcome
 
 
-def run_recorded(key: str, run: Callable[[Any], Iterable[Any]], data: Any) -> Ended:
+def run_recorded(key: str, run: Callable[..., Iterable[Any]], *data: Any) -> Ended:
     """Runs on a worker as the task `key`. It stops soon after the client has given it up."""
     worker, events = distributed.get_worker(), list[Event]()
 
@@ -86,7 +91,7 @@ def run_recorded(key: str, run: Callable[[Any], Iterable[Any]], data: Any) -> En
     token = STOP_REQUEST.set(_RUNNING[key][1])
     try:
         with recording(events):
-            return Ended([on_host(each) for each in run(data)], None, events)
+            return Ended([on_host(each) for each in run(*data)], None, events)
     except HararyError as error:
         return Ended([], error.with_traceback(None), events)
     except CancelledError:
@@ -94,6 +99,19 @@ def run_recorded(key: str, run: Callable[[Any], Iterable[Any]], data: Any) -> En
     finally:
         STOP_REQUEST.reset(token)
         _RUNNING.pop(key, None)
+        _LEADS.pop((worker.address, key), None)
+
+
+def claim(key: str, most: int, dask_worker: distributed.Worker) -> bool:
+    """Runs on a worker: reserve it to lead the task `key`, unless it leads more than `most` others."""
+    leads = [
+        other
+        for (address, other), start in list(_LEADS.items())
+        if address == dask_worker.address and (other in _RUNNING or not start.expired)
+    ]
+    if len(leads) <= most:
+        _LEADS[dask_worker.address, key] = Deadline(CLAIM_SECONDS)
+    return len(leads) <= most
 
 
 def news_of(key: str, shown: int, stop: bool) -> tuple[list[Event], bool] | None:
@@ -117,6 +135,8 @@ def failure(error: Exception) -> HararyError:
     """The error to report for a task that raised `error`. A user's mistake is the same on any worker."""
     if isinstance(error, UsageError):
         return error
+    if isinstance(error, OSError) and (error.errno == errno.ENOSPC or "OutOfDisk" in type(error).__name__):
+        error = spill_error(error)
     cause = str(error) if isinstance(error, HararyError) else f"{type(error).__name__}: {error}"
     return RunError(f"a worker failed: {cause}")
 

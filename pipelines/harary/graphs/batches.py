@@ -7,10 +7,10 @@ import numpy as np
 from harary_kernels.runtime.device import Device
 
 from ..core.arrays import arrow, numbers_of
-from ..core.graph import Origin, positions_as_read
+from ..core.graph import Origin
 from ..core.many import ManyGraphs
 from ..core.options.reading import ReadOptions
-from .building import build_graph, build_many
+from .building import build_many
 from .logs import Log
 from .numbering import rank_integers
 from .regrouping import Partitions
@@ -44,17 +44,10 @@ class Batch:
             keys=[],
             origin=Origin(log.origin.name, detected=log.origin.detected),
             options=options,
-            locate=None,  # the lines of the whole input do not travel
+            locate=log.locate.take(rows) if log.locate and options.duplicates == "error" else None,
         )
-        positions = positions_as_read(rows, log.origin.skipped) if row_map else None
+        positions = partitions.positions_of(rows) if row_map else None
         return cls(own, starts, np.searchsorted(numbers_of(found), offsets), positions)
 
     def cleaned(self, device: Device) -> ManyGraphs:
         return build_many(self.log.to(device), self.vertex_starts, self.row_starts, self.positions)
-
-
-def raise_located(partitions: Partitions, index: int, options: ReadOptions) -> None:
-    """Clean one partition again, so that an error in its rows names their lines in the input."""
-    chosen = np.array([index])
-    rows, log = partitions.rows_of(chosen)[0], Batch.of(partitions, chosen, options, False).log
-    build_graph(replace(log, locate=lambda row: partitions.log.place_of(int(rows[row]))))

@@ -1,6 +1,5 @@
 """`Log`: an input's numbered rows with their times and keys, before they are split and cleaned."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from harary_kernels.runtime.device import Array, Device
 
 from ..core.graph import Origin
 from ..core.options.reading import ReadOptions
-from ..io.edge_list import Place
+from ..io.edge_list import Place, Places
 
 
 class Key(NamedTuple):
@@ -33,7 +32,7 @@ class Log:
     keys: list[Key]
     origin: Origin
     options: ReadOptions
-    locate: Callable[[int], Place] | None
+    locate: Places | None
     declares_vertices: bool = False  # the input lists vertices beside its rows
 
     def __len__(self) -> int:

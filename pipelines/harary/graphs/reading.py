@@ -62,6 +62,8 @@ def checksum_of(graph: SignedGraph | Log) -> str:
     """The checksum of the graph's files, or for one that came from memory, of its ids and rows."""
     if graph.origin.checksum is not None:
         return graph.origin.checksum
+    if isinstance(graph, SignedGraph) and graph.projection:
+        graph = graph.projection.two_mode
     digest = hashlib.sha256(pa.record_batch([pa.concat_arrays([graph.ids])], ["id"]).serialize())
     columns = (
         list(graph.rows) if isinstance(graph, SignedGraph) else [graph.source, graph.target, graph.value]
@@ -92,9 +94,14 @@ def _numbered(source: Source, options: ReadOptions, by: Sequence[str], device: D
     return build_log(source.name, listed, chosen, home, by)
 
 
+def issued(built: Built) -> Built:
+    """`built`, once the warnings of its origin are issued."""
+    for message in built.origin.warnings:
+        warn(message)
+    return built
+
+
 def _finished(source: Source, built: list[Built], options: ReadOptions) -> list[Built]:
     pa.default_memory_pool().release_unused()
-    for message in (message for each in built for message in each.origin.warnings):
-        warn(message)
-    checksum = source.checksum() if source.files else None
+    built, checksum = list(map(issued, built)), source.checksum() if source.has_checksum else None
     return [replace(each, origin=replace(each.origin, checksum=checksum), options=options) for each in built]

@@ -39,6 +39,7 @@ class Partitions:
     first: np.ndarray
     stop: np.ndarray
     overlap: bool = False  # a partition's rows may be out of the file's order
+    positions: pa.ChunkedArray | None = None  # of each row in the input, if the log is only some of that
 
     def __len__(self) -> int:
         return len(self.first)
@@ -47,9 +48,15 @@ class Partitions:
     def sizes(self) -> np.ndarray:
         return self.stop - self.first
 
-    @cached_property
-    def largest(self) -> int:
-        return int(self.sizes.max())
+    def runs(self, chosen: np.ndarray, weights: np.ndarray) -> list[np.ndarray]:
+        """The `chosen` partitions in runs that weigh about 1."""
+        return in_runs(chosen, weights)
+
+    def positions_of(self, rows: np.ndarray) -> np.ndarray:
+        """Where these rows stand among all that were read, bad ones included."""
+        if self.positions is None:
+            return positions_as_read(rows, self.log.origin.skipped)
+        return numbers_of(whole(self.positions))[rows]
 
     def rows_of(self, partitions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The rows of some partitions in turn, each in the file's order, and where each starts."""
@@ -68,7 +75,7 @@ class Partitions:
         def checksums_of(partitions: np.ndarray) -> list[str]:
             rows, starts = self.rows_of(partitions)
             if of_positions:
-                columns = [(positions_as_read(rows, log.origin.skipped), starts)]
+                columns = [(self.positions_of(rows), starts)]
             else:
                 columns = [(each[rows], starts) for each in (log.value, log.time) if each is not None]
                 for end in (log.source, log.target):
@@ -97,8 +104,8 @@ def in_runs(items: np.ndarray, weights: np.ndarray) -> list[np.ndarray]:
     return np.split(items, np.flatnonzero((np.diff(run) > 0) | heavy[1:] | heavy[:-1]) + 1)
 
 
-def regroup(log: Log, options: SplitOptions, device: Device) -> Partitions:
-    """The partitions in order of their keys, and then of time."""
+def regroup(log: Log, options: SplitOptions, device: Device, counts: np.ndarray | None = None) -> Partitions:
+    """The partitions in order of their keys, and then of time. `counts` says what rows stand for."""
     series, keys = np.zeros(len(log), np.int32), list[Key]()
     for key in log.keys:
         pairs, series = (
@@ -114,7 +121,13 @@ def regroup(log: Log, options: SplitOptions, device: Device) -> Partitions:
     if options.window is None:
         starts = starts_of(np.bincount(series))
         return Partitions(log, keys, _order(series, device), starts[:-1], starts[1:])
-    return _regroup_by_windows(log, series, keys, options, device)
+    found = _regroup_by_windows(log, series, keys, options, device)
+    if counts is None:
+        _check_covered(len(log), found.first, found.stop)
+    else:
+        before = starts_of(counts[found.order])
+        _check_covered(int(before[-1]), before[found.first], before[found.stop])
+    return found
 
 
 def check_count(partitions: float) -> None:
@@ -158,7 +171,6 @@ def _regroup_by_windows(
     kept[1:] &= ~((owner[1:] == owner[:-1]) & (starts[1:] == starts[:-1]) & (ends[1:] <= ends[:-1]))
     if options.cumulative:  # none after the first that holds every row
         kept &= ends <= ends[ends > log.time.max()].min(initial=ends.max())
-    _check_covered(len(log), first[kept], stop[kept])
     keys = [key._replace(codes=key.codes[owner[kept]]) for key in keys]
     moments = arrow(bounds).cast(pa.timestamp("us", "UTC"))
     for name, each in zip(WINDOW_KEYS, (starts, ends), strict=True):

@@ -4,6 +4,7 @@ Window `k` starts `k` steps after a fixed origin, so new rows never move a windo
 year 0, so that quarters and decades start where people expect. Weeks start on a Monday.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,6 +39,13 @@ class Windows:
         if self.step.months:
             return (_months(times) + MONTHS_TO_1970) // self.step.months
         return (times - self._origin) // (self.step.seconds * MICRO)
+
+    def ticks(self, times: np.ndarray) -> np.ndarray:
+        """A number for each time. Times with the same one are in the same windows."""
+        if not (self.length.seconds or self.step.seconds):
+            return (_months(times) + MONTHS_TO_1970) // math.gcd(self.length.months, self.step.months)
+        day = SECONDS["d"] * bool(self.length.months or self.step.months)
+        return (times - self._origin) // (math.gcd(self.length.seconds, self.step.seconds, day) * MICRO)
 
     def starts(self, numbers: np.ndarray) -> np.ndarray:
         if self.step.months:

@@ -1,16 +1,19 @@
 """`EdgeList`: what every format and object is read into, before vertices are numbered and rows cleaned."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.runtime.device import Array
+from harary_kernels.runtime.device import Array, to_host
 
-from ..core.arrays import arrow
+from ..core.arrays import arrow, decoded
 from ..core.errors import InputError
 
 EXCERPT_LENGTH = 60
@@ -18,6 +21,10 @@ ROLES = ("source", "target", "sign")
 
 Ids: TypeAlias = Any
 """Integer or text ids without nulls: an Arrow array, chunked or not, or `gpu.ids.DeviceIds`."""
+
+
+def on_host(ids: Ids) -> pa.Array | pa.ChunkedArray:
+    return ids if isinstance(ids, pa.Array | pa.ChunkedArray) else ids.to_arrow()
 
 
 class Place(NamedTuple):
@@ -32,6 +39,47 @@ class Place(NamedTuple):
 
     def error(self, cause: str) -> InputError:
         return InputError(self.file, cause, self.number) if self.unit == "line" else InputError(self, cause)
+
+
+class Places:
+    """The `Place` of each row, in runs of lines. A run has one index into `files`, or one for each row."""
+
+    def __init__(self, files: Sequence[tuple[str, str]], runs: Sequence[tuple[Any, Any]]) -> None:
+        self.files, self.runs = files, runs  # each file is a name and a unit
+        self._starts = [0, *accumulate(len(lines) for _, lines in runs)]
+
+    @classmethod
+    def of(cls, name: str, unit: str, *lines: Any) -> "Places":
+        """The places of rows that one file has on these ranges or arrays of `lines`."""
+        return cls([(name, unit)], [(0, each) for each in lines])
+
+    @classmethod
+    def joined(cls, parts: Sequence["Places"]) -> "Places":
+        firsts = accumulate((len(each.files) for each in parts), initial=0)
+        runs = [
+            (first + file, lines)
+            for each, first in zip(parts, firsts, strict=False)
+            for file, lines in each.runs
+        ]
+        return cls([file for each in parts for file in each.files], runs)
+
+    def __call__(self, row: int) -> Place:
+        run = bisect_right(self._starts, row) - 1
+        (file, lines), row = self.runs[run], row - self._starts[run]
+        name, unit = self.files[file[row] if np.ndim(file) else file]
+        return Place(name, int(lines[row]), unit)
+
+    @cached_property
+    def columns(self) -> tuple[np.ndarray, np.ndarray]:
+        """The file and the line of each row."""
+        files, lines = np.empty(self._starts[-1], np.int32), np.empty(self._starts[-1], np.int64)
+        for (file, own), start in zip(self.runs, self._starts, strict=False):
+            rows = slice(start, start + len(own))
+            files[rows], lines[rows] = file, np.arange(own.start, own.stop) if isinstance(own, range) else own
+        return files, lines
+
+    def take(self, rows: np.ndarray) -> "Places":
+        return Places(self.files, [(self.columns[0][rows], self.columns[1][rows])])
 
 
 def excerpt(text: str) -> str:
@@ -101,21 +149,28 @@ class EdgeList:
     warnings: list[str] = field(default_factory=list)
     bad_rows: list[BadRow] = field(default_factory=list)
     sizes: Array | None = None  # of a collection: the vertices of each of its graphs, in turn
-    locate: Callable[[int], Place] | None = None  # from a row's index
+    locate: Places | None = None
     skipped: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))  # see `Origin`
-    extra: list[pa.ChunkedArray] = field(default_factory=list)  # text, unless the input has types
+    extra: list[pa.ChunkedArray] = field(default_factory=list)  # text or `ENCODED`, unless they have types
     extra_names: list[str] = field(default_factory=list)
+    marks: dict[str, Any] = field(default_factory=dict)  # of a range of lines: see `values.decimal_mark`
 
     def __len__(self) -> int:
         return len(self.source)
 
     def keep(self, rows: np.ndarray) -> None:
-        """Drop all but the rows of these indices, which keep their places. The ids must be on the host."""
-        columns, locate = (self.source, self.target, *self.extra), self.locate
-        self.source, self.target, *self.extra = (column.take(arrow(rows)) for column in columns)
-        self.value = None if self.value is None else self.value[rows]
-        self.locate = None if locate is None else lambda row: locate(int(rows[row]))
+        """Drop all but the rows of these indices, which keep their places, and go to the host."""
+        columns = (
+            each.take(arrow(rows)) for each in (on_host(self.source), on_host(self.target), *self.extra)
+        )
+        self.source, self.target, *self.extra = map(decoded, columns)
+        self.value = None if self.value is None else to_host(self.value)[rows]
+        self.locate = self.locate and self.locate.take(rows)
+
+    def places(self, name: str) -> Places:
+        """Where each row is in the input `name`."""
+        return self.locate or Places.of(name, "row", range(1, len(self) + 1))
 
     def place_of(self, row: int, name: str = "") -> Place:
         """Where the row of index `row` is in the input `name`."""
-        return self.locate(row) if self.locate else Place(name, row + 1, "row")
+        return self.places(name)(row)

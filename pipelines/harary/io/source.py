@@ -19,7 +19,7 @@ from .formats.text.blocks import TextFile
 from .formats.text.reader import arrow_threads
 from .limits import MAX_DECLARED_ISOLATED_VERTICES, MAX_ROWS
 from .objects.importing import count_rows, kind_of, read_object
-from .open import InputFile, StoredFile, natural_order, stored_files, unpacked
+from .open import FileName, InputFile, StoredFile, natural_order, stored_files, unpacked
 from .table.folders import from_inside, with_folder_keys
 from .table.joining import edge_tables, is_about_vertices, join_files
 from .table.keys import checked
@@ -29,6 +29,7 @@ ROWS_PER_THREAD_FOR_CUDF = 1_000_000
 # The peak memory of reading, for each row: at least, and if any row is dropped or merged.
 LEAST_BYTES_PER_ROW = 29
 LIKELY_BYTES_PER_ROW = 46
+BYTES_PER_STORED_ROW = 8
 ESTIMATE_ERROR = 3  # times. A text file's first rows may be much shorter than the rest
 SAMPLED = 8  # files of an input, or inputs of a comparison, that stand for all
 ROWS_TO_GO_BY = 3  # in a file whose detection is to serve the next
@@ -44,9 +45,16 @@ class Source:
     def __init__(self, given: Any, name: str | None = None) -> None:
         self.given, self._name, self._hasher = given, name, ThreadPoolExecutor(1)
         self._rows: int | None = None
-        self._isolated = 0
+        self._isolated, self._stays_closed = 0, False
         self._detection: Detection | None = None  # of an earlier file
         self.files = stored_files(given, self._hasher) if is_location(given) else []
+
+    @classmethod
+    def of(cls, file: FileName, earlier: Detection | None = None) -> "Source":
+        """One file of an input that another process has listed. `earlier` is another file's detection."""
+        source = cls([])
+        source.given, source.files, source._detection = file.name, [file.open(source._hasher)], earlier
+        return source
 
     def __enter__(self) -> Self:
         return self
@@ -59,6 +67,10 @@ class Source:
     @property
     def name(self) -> str:
         return name_of(self.given) if self.files else self._name or kind_of(self.given)
+
+    @property
+    def has_checksum(self) -> bool:
+        return bool(self.files)
 
     @property
     def is_on_gpu(self) -> bool:
@@ -76,9 +88,13 @@ class Source:
             self._rows = sum(map(_estimate_rows_of, sampled)) * all_bytes // max(sampled_bytes, 1)
         return self._rows
 
+    def judge_by_size(self) -> None:
+        """Have `estimate_rows` go by the files' sizes alone, and open none."""
+        self._rows, self._stays_closed = sum(file.size for file in self.files) // BYTES_PER_STORED_ROW, True
+
     def least_bytes(self) -> int:
         """Memory without which it surely cannot be read."""
-        if sum(file.size for file in self.files) < ALWAYS_SMALL_BYTES:
+        if self._stays_closed or sum(file.size for file in self.files) < ALWAYS_SMALL_BYTES:
             return 0
         is_counted = len(self.files) <= SAMPLED and all(map(parquet.is_parquet, self.files))
         return (
@@ -101,15 +117,11 @@ class Source:
         tables = (file for stored in self.files for file in unpacked(stored))
         file = next((each for each in tables if not is_about_vertices(each.name)), None)
         file = file or next(unpacked(self.files[0]))
-        return check_file(file, from_inside(file, _with_keys(options, by)))
+        return check_file(file, from_inside(file, with_keys(options, by)))
 
     def checksum(self) -> str:
         """The SHA-256 of one file, or of several files' digests in their order."""
-        digests = [file.digest.result() for file in self.files]
-        return (
-            "sha256:"
-            + (digests[0] if len(digests) == 1 else hashlib.sha256(b"".join(digests)).digest()).hex()
-        )
+        return joint_digest([file.digest.result() for file in self.files])
 
     def each(self, read: Callable[[InputFile], Item]) -> list[tuple[str, Item]]:
         """The name of each file and archive member, in natural order, and what `read` makes of it."""
@@ -139,7 +151,7 @@ class Source:
         self, options: ReadOptions, build: Callable[[str, EdgeList, ReadOptions], Item]
     ) -> list[Item]:
         """What `build` makes of the rows of each file and archive member, which may hold several graphs."""
-        chosen = _with_keys(options, ())
+        chosen = with_keys(options, ())
         built = self.each(lambda file: build(file.name, self._read_file(file, chosen, several=True), chosen))
         return [item for _, item in built]
 
@@ -164,14 +176,15 @@ class Source:
             self._detection = detection
         return listed
 
-    def with_reader(self, options: ReadOptions, by: Sequence[str], device: Device) -> ReadOptions:
-        """`options` with the library that is to parse, and the extra columns for the keys `by`."""
-        options = _with_keys(options, by)
+    def with_reader(
+        self, options: ReadOptions, by: Sequence[str], device: Device, is_piece: bool = False
+    ) -> ReadOptions:
+        """`options` with the library that is to parse, and the extra columns for the keys `by`.
+
+        A worker reads many pieces, so it starts cuDF for any.
+        """
+        options = with_keys(options, by)
         reader = "cudf" if self.is_on_gpu else options.reader
-        if options.extra_columns:
-            if options.reader == "cudf":
-                raise UsageError("reader cudf reads no column for by or time, so leave reader unset")
-            reader = "arrow"
         if reader == "cudf" and not self.is_on_gpu:
             if device == CPU:
                 raise UsageError("reader cudf needs a GPU: give --device gpu, or --reader arrow")
@@ -179,7 +192,9 @@ class Source:
                 raise UsageError(f"reader cudf was asked for, but {problem}. {INSTALL_HINT}")
         if reader == "auto":
             reader = (
-                "cudf" if device == GPU and self._cudf_pays() and not import_problem("pylibcudf") else "arrow"
+                "cudf"
+                if device == GPU and (is_piece or self._cudf_pays()) and not import_problem("pylibcudf")
+                else "arrow"
             )
         return options.model_copy(update={"reader": reader})
 
@@ -188,7 +203,11 @@ class Source:
         return "cudf" in sys.modules or (bool(self.files) and least < self.estimate_rows())
 
 
-def _with_keys(options: ReadOptions, by: Sequence[str]) -> ReadOptions:
+def joint_digest(digests: Sequence[bytes]) -> str:
+    return "sha256:" + (digests[0] if len(digests) == 1 else hashlib.sha256(b"".join(digests)).digest()).hex()
+
+
+def with_keys(options: ReadOptions, by: Sequence[str]) -> ReadOptions:
     return options.with_extra_columns([*by, *filter(None, [options.time])])
 
 

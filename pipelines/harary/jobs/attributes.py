@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..core.analysis import Findings
 from ..core.arrays import arrow, numbers_of, whole
-from ..core.columns import from_arrow
+from ..core.columns import Columns, deferred, from_arrow, loaded, row_count, sliced, to_arrow
 from ..core.graph import GRAPH_COLUMNS
 from ..core.messages import warn
 from ..core.options.output import AttributeOptions
@@ -22,6 +24,8 @@ from .job import ATTRIBUTES
 from .planning import Wanted
 from .registry import ANALYSES
 from .rerun import Step
+
+ROWS_AT_ONCE = 2**22
 
 
 class _Vertices(NamedTuple):
@@ -54,17 +58,27 @@ def attribute_result(wanted: Wanted, table: pa.Table | None, graphs: StepResult)
     if not keys or nodes is None:  # one graph, or every partition failed
         found = join_attributes(wanted.read.vertices, table, source, keys)
         return StepResult(graphs.fingerprints, found.tables if nodes else {}, graphs.starts, findings=found)
-    ids, part = whole(nodes["node"].to_arrow()), whole(nodes["part"].to_arrow()) if "part" in nodes else None
-    distinct = (ids if part is None else keys_of(ids, part)).dictionary_encode()
-    first = arrow(np.unique(numbers_of(distinct.indices), return_index=True)[1])
-    found = join_attributes(
-        _Vertices(ids.take(first), part and numbers_of(part.take(first))), table, source, keys
+    slices = list(sliced({name: nodes[name] for name in ("node", "part") if name in nodes}, ROWS_AT_ONCE))
+    distinct = to_arrow(slices[0])[:0]
+    for rows in map(to_arrow, loaded(slices)):
+        codes = numbers_of(_keys_in(both := pa.concat_tables([distinct, rows])).dictionary_encode().indices)
+        distinct = both.take(arrow(np.unique(codes, return_index=True)[1]))
+    part = numbers_of(whole(distinct["part"])) if "part" in nodes else None
+    found = join_attributes(_Vertices(whole(distinct["node"]), part), table, source, keys)
+    own, known = to_arrow(found.tables["nodes"]), _keys_in(distinct)
+    columns = deferred(
+        own.schema, [(partial(_attributes_of, each, known, own), row_count(each)) for each in slices]
     )
-    columns = {
-        name: replace(each, values=each.values.take(distinct.indices))
-        for name, each in found.tables["nodes"].items()
-    }
     return StepResult(graphs.fingerprints, {"nodes": columns}, graphs.starts, findings=found)
+
+
+def _keys_in(nodes: pa.Table) -> pa.Array:
+    return keys_of(whole(nodes["node"]), whole(nodes["part"]) if "part" in nodes.column_names else None)
+
+
+def _attributes_of(nodes: Columns, keys: pa.Array, attributes: pa.Table) -> pa.Table:
+    """The rows for some `nodes`, from `attributes` that have a row for each of `keys`."""
+    return attributes.take(pc.index_in(_keys_in(to_arrow(nodes)), keys))
 
 
 def join_attributes(

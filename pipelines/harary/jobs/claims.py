@@ -35,6 +35,7 @@ def claim_files(job: Job, folder: OutputFolder) -> set[str]:
     if job.compares and job.writing.export == "both":
         warn("A comparison has no GraphML form, so it is exported as CSV alone.")
     _check_no_overlap(job, folder)
+    folder.check_parts()
     folder.claim(f"{table}.parquet" for table in sorted(tables))
     every = sorted(tables.union(summary.get("tables", ())))
     folder.claim(name for kind in sorted(extras) for name in file_names(kind, every))
@@ -73,7 +74,7 @@ def _check_no_overlap(job: Job, folder: OutputFolder) -> None:
                 "Choose an output folder outside it."
             )
     results = {output / name for name in folder.own}
-    for file in (file for file in files if file.resolve() in results):
+    for file in (file for file in files if {file.resolve(), file.resolve().parent} & results):
         raise UsageError(
             f"{file} is an input, and also a result that this job would replace. "
             "Choose another output folder."

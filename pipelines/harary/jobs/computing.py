@@ -11,15 +11,18 @@ import numpy as np
 
 from harary_kernels.runtime.device import CPU, Device
 
-from ..core.errors import HararyError, InputError, explain
+from ..core.columns import is_deferred
+from ..core.errors import HararyError, explain
 from ..core.messages import note, progress
-from ..execution.executor import Call, Executor
-from ..graphs.batches import Batch, raise_located
-from ..graphs.regrouping import Partitions, in_runs
-from ..storage.step_results import StepResult
+from ..core.paths import Location
+from ..execution.executor import Call, Executor, Task
+from ..graphs.batches import Batch
+from ..graphs.regrouping import Partitions
+from ..storage.step_results import SavedSteps, StepResult
 from .job import ROW_MAP
 from .planning import Fingerprints, Missing, Results, Wanted
 from .registry import ANALYSES, is_distributed
+from .shuffling import Buckets
 from .steps import Work, analyse
 
 BATCH_ROWS = {"cpu": 2**18, "gpu": 2**20}
@@ -75,7 +78,7 @@ def _share_steps(
 
 
 def _share_batches(
-    wanted: Wanted, partitions: Partitions, missing: Sequence[Missing], executor: Executor
+    wanted: Wanted, partitions: Partitions | Buckets, missing: Sequence[Missing], executor: Executor
 ) -> Iterator[StepResult]:
     """Workers take batches of partitions. If they outnumber those, they take samples instead, if any."""
     count, device = sum(len(each.partitions) for each in missing), wanted.read.device
@@ -99,23 +102,38 @@ def _share_batches(
             spreads,
         )
         for each in missing
-        for run in in_runs(each.partitions, _weights(partitions, each, device, share))
+        for run in partitions.runs(each.partitions, _weights(partitions, each, device, share))
+    )
+    task = (
+        analyse if here or not wanted.saved else partial(_analyse_and_save, wanted.saved, wanted.rerun.probe)
     )
 
     def save(result: StepResult) -> StepResult:
-        result = result.to(CPU)
-        return wanted.saved.save(result) if wanted.saved and not result.error else result
+        is_due = wanted.saved and not result.error and not any(map(is_deferred, result.tables.values()))
+        return wanted.saved.save(result) if wanted.saved and is_due else result.to(CPU)
 
     total, done = sum(len(each.partitions) * len(each.fingerprints) for each in missing), 0
     with progress("Analysing partitions", total, "results") as advance:
-        for result in _ahead(device.bound(save), _map(executor, partitions, here, works), SAVERS):
+        for result in _ahead(device.bound(save), _map(executor, task, partitions, here, works), SAVERS):
             done += len(result.fingerprints) - result.fingerprints.count("")
             advance(min(done, total))
             yield result
 
 
+def _analyse_and_save(
+    saved: SavedSteps, probe: Location, batch: Batch, work: Work, executor: Executor
+) -> Iterator[StepResult]:
+    """A worker that sees the job's folder saves its results there, and sends only where they are."""
+    sees = probe.exists()
+    return (saved.save(each) if sees and not each.error else each for each in analyse(batch, work, executor))
+
+
 def _map(
-    executor: Executor, partitions: Partitions, here: bool, works: Iterable[Work]
+    executor: Executor,
+    task: Task[StepResult],
+    partitions: Partitions | Buckets,
+    here: bool,
+    works: Iterable[Work],
 ) -> Iterator[StepResult]:
     """The results of some batches. The next ones are gathered meanwhile, unless they may be large."""
 
@@ -127,25 +145,22 @@ def _map(
                 replace(work, partitions=chosen[half], fingerprints=_of_some(work.fingerprints, half))
                 for half in np.array_split(np.arange(len(chosen)), 2)
             ]
-            return _map(executor, partitions, here, halves)
-        try:
-            raise_located(partitions, int(chosen[0]), work.settings.reading)
-        except InputError as located:
-            error = located
+            return _map(executor, task, partitions, here, halves)
         return [StepResult(own, {}, {}, error=explain(error)) for own in work.fingerprints.values()]
 
     calls = _ahead(
-        partial(_gather, partitions), works, GATHERERS * (partitions.largest <= 2 * BATCH_ROWS["gpu"])
+        partial(_gather, partitions), works, GATHERERS * (partitions.sizes.max() <= 2 * BATCH_ROWS["gpu"])
     )
-    return executor.map(analyse, () if here else calls, calls if here else (), recover)
+    return executor.map(task, () if here else calls, calls if here else (), recover)
 
 
-def _gather(partitions: Partitions, work: Work) -> Call:
+def _gather(partitions: Partitions | Buckets, work: Work) -> Call:
     assert work.partitions is not None
-    return Batch.of(partitions, work.partitions, work.settings.reading, ROW_MAP in work.fingerprints), work
+    of = partitions.batch if isinstance(partitions, Buckets) else partial(Batch.of, partitions)
+    return of(work.partitions, work.settings.reading, ROW_MAP in work.fingerprints), work
 
 
-def _weights(partitions: Partitions, missing: Missing, device: Device, share: float) -> np.ndarray:
+def _weights(partitions: Partitions | Buckets, missing: Missing, device: Device, share: float) -> np.ndarray:
     """The share of a batch that each missing partition takes, which on a cluster is at least `share`."""
     analyses = {step: ANALYSES[step] for step in missing.fingerprints if step in ANALYSES}
     seconds = sum(

@@ -7,10 +7,11 @@ import pyarrow as pa
 
 from ..core.arrays import arrow
 from ..core.cells import as_text
-from ..core.graph import GRAPH_COLUMNS
+from ..core.graph import GRAPH_COLUMNS, PROJECTION_COLUMNS
 from ..core.many import GRAPH_FIGURES
 from ..graphs.regrouping import WINDOW_KEYS, Partitions
 from .registry import ANALYSES
+from .shuffling import Buckets
 from .sweeps import Combination
 from .tracks import TRACK_COLUMNS, tracked
 
@@ -21,7 +22,7 @@ STATES = {
 }
 
 
-def key_table(partitions: Partitions | None, settings: Sequence[Combination]) -> pa.Table:
+def key_table(partitions: Partitions | Buckets | None, settings: Sequence[Combination]) -> pa.Table:
     """The keys of each graph: all partitions under the first combination, then all under the second."""
     if partitions is None:
         return pa.Table.from_arrays([], [])
@@ -33,6 +34,7 @@ def key_table(partitions: Partitions | None, settings: Sequence[Combination]) ->
     ]
     tables = [GRAPH_COLUMNS, *(ANALYSES[name].columns for name in analyses)]
     taken = {name for each in tables for table in each.values() for name in table} | {*STATES, *GRAPH_FIGURES}
+    taken |= {*PROJECTION_COLUMNS} if settings[0].reading.project else set()
     taken -= {*GRAPH_COLUMNS["bad_rows"]}
     if tracked(analyses) and partitions.keys[-1:] and partitions.keys[-1].name == WINDOW_KEYS[-1]:
         taken |= {*TRACK_COLUMNS}

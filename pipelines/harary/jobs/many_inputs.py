@@ -24,7 +24,7 @@ from .leftovers import clear_leftovers
 from .overview import overview_table
 from .registry import is_distributed
 from .runner import run_input
-from .visibility import View, new_probe
+from .visibility import View
 
 # With a cluster, an input that one CPU host would finish in this time goes to one worker, whole.
 SMALL_SECONDS = 10.0
@@ -90,7 +90,7 @@ def _run_inputs(job: Job, executor: Executor, outcome: JobOutcome) -> None:
             raise UsageError(f"{job.output} holds the partitions of one input. Choose another output folder.")
         folder.claim([OVERVIEW], replaceable=True)
         if executor.is_client and len(small := [name for name in jobs if _is_small(jobs[name])]) > 1:
-            probe = new_probe(folder)
+            probe = folder.new_probe()
             calls = ((jobs[name], (name, View.of(jobs[name], probe))) for name in small)
             ends |= executor.map(_run_there, calls, recover=lambda work, error: [(work[0], explain(error))])
         for name, each in jobs.items():

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from harary_kernels.runtime.device import Device
+
 from ..core.graph import SignedGraph
 from ..core.messages import note
 from ..execution.executor import Executor
@@ -26,13 +28,14 @@ class Analysed(NamedTuple):
     plan: Plan
     is_stored: bool  # the folder has these tables already
     stopped_by: int | None  # the signal that cut a search short
+    device: Device
 
 
 def analyse_input(rerun: Rerun, executor: Executor, keep_rows: bool) -> Analysed:
     """Bring the results of a job's one input up to date, in memory. `keep_rows` is for a caller of Python."""
     job, results = rerun.job, Results()
     attributes = read_table(rerun.plan().steps.get(ATTRIBUTES))  # mistakes that need no reading come first
-    read = read_input(job, executor.device, keep_rows, results.timings)
+    read = read_input(job, executor, keep_rows, results.timings)
     with timing("plan", results.timings):
         wanted = Wanted(rerun, read)
         wanted.load_into(results)
@@ -48,4 +51,4 @@ def analyse_input(rerun: Rerun, executor: Executor, keep_rows: bool) -> Analysed
     computed = sum(len(each.partitions) for each in missing)
     result = summarised(wanted, joined, computed, results.timings, executor.device_name(read.device))
     is_stored = wanted.is_stored() and not (job.is_split and missing)
-    return Analysed(result, read.subjects, plan, is_stored, results.stopped_by)
+    return Analysed(result, read.subjects, plan, is_stored, results.stopped_by, read.device)

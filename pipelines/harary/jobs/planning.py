@@ -149,6 +149,7 @@ class Wanted:
             not stored
             or self.plan.new
             or self.plan.replaces
+            or self.rerun.has_other_layout
             or summary["input"]["checksum"] != self.read.checksum
         ):
             return False

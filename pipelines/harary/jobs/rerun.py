@@ -6,16 +6,19 @@ whose rows are unchanged keeps its result. A job without partitions has one, who
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 from harary_kernels import __version__
 
 from ..core.errors import InputError, RunError, UsageError
 from ..core.options.base import Options
+from ..core.paths import Location
 from ..execution.checkpoint import Checkpoint
 from ..storage.fingerprint import CHECKSUM, Identity, differences, way_on
 from ..storage.folder import OutputFolder
 from ..storage.format_1 import CLEANING_DEFAULTS, GRAPH, completed
+from ..storage.memo import MEMO
 from ..storage.step_results import SavedSteps
 from .claims import check_names, claim_files
 from .job import ATTRIBUTES, Job, options_class
@@ -68,6 +71,19 @@ class Rerun:
             self.summary["versions"]["harary"] != __version__ or completed(identity, GRAPH) != identity
         )
 
+    @property
+    def has_other_layout(self) -> bool:
+        """Whether the stored tables are in parts and the job wants files, or the other way round."""
+        return any(
+            ("parts" in each) != self.job.writing.parts for each in self.summary.get("tables", {}).values()
+        )
+
+    @cached_property
+    def probe(self) -> Location:
+        """A new file in the folder, by which a worker can tell whether it sees that."""
+        assert self.folder is not None
+        return self.folder.new_probe()
+
     def is_complete(self) -> bool:
         """Whether nothing is left to do. It hashes the inputs only if all else says so, and parses none."""
         job, held = self.job, self.summary.get("partitions", {})
@@ -76,8 +92,10 @@ class Rerun:
         plan = self.plan()
         is_open = held.get("failed") or (held.get("gone") and job.running.overwrite)
         has_other_sweep = self.summary["config"].get("sweep") != job.resolved().get("sweep")
-        if plan.replaces or plan.unchecked or plan.new or is_open or has_other_sweep:
+        if plan.replaces or plan.unchecked or plan.new or is_open or has_other_sweep or self.has_other_layout:
             return False
+        if self.folder and job.is_split and (self.folder.path / MEMO).exists():
+            return False  # the memo tells without reading the files
         return self.plan(self.file_checksum()).identity[CHECKSUM] == self.summary["identity"][CHECKSUM]
 
     def file_checksum(self) -> str:

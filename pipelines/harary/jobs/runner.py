@@ -2,24 +2,29 @@
 
 import signal
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ..core.columns import Columns
 from ..core.errors import UsageError
 from ..core.graph import SignedGraph
 from ..core.messages import note, warn
+from ..core.paths import Location
 from ..execution.cluster import open_executor
 from ..execution.executor import Executor
-from ..execution.signals import pass_on
+from ..execution.lazy import Lazy, itself
+from ..execution.signals import pass_on, stop_if_asked
+from ..io.objects.dask_frames import is_dask_frame
 from ..storage.folder import OutputFolder, Summary, open_folder
 from ..storage.saved import SavedResult
+from ..storage.tables import Entry, Layout, write_file
 from .extras import add_extras, file_names
 from .job import Job
 from .outcome import warn_of_outcome
 from .pipeline import Analysed, analyse_input
 from .registry import is_distributed
 from .rerun import Rerun
-from .visibility import View, new_probe
+from .visibility import View
 
 
 class Outcome(NamedTuple):
@@ -55,7 +60,7 @@ def run_input(job: Job, client: Any = None, wants_graphs: bool = False) -> Outco
             with open_executor(job.cluster, job.running.device, client) as executor:
                 if wants_graphs or not (led := _stage_on_a_worker(job, folder, executor)):
                     done = analyse_input(rerun, executor, wants_graphs)
-                staged = _stage(rerun, done) if done else led[0]
+                staged = _stage(rerun, done, executor) if done else led[0]
         if staged.summary is None:
             note(f"{folder.path} is complete and up to date, so nothing is computed.")
         else:
@@ -82,26 +87,48 @@ def _finished(job: Job, saved: SavedResult, done: Analysed | None, wants_graphs:
     return Outcome(saved, done.graphs if done and wants_graphs else [])
 
 
-def _stage(rerun: Rerun, analysed: Analysed) -> Staged:
+def _stage(rerun: Rerun, analysed: Analysed, executor: Executor) -> Staged:
     """Write new tables to the folder's draft."""
     folder, summary, start = rerun.folder, analysed.result.summary, time.perf_counter()
     assert folder is not None
     if analysed.is_stored:
         checked = {key: summary[key] for key in ("analyses", "timings")}
         return Staged(folder.draft, rerun.summary | checked if analysed.plan.unchecked else None)
-    tables = folder.stage({name: analysed.result.columns(name) for name in analysed.result.table_names})
+
+    def elsewhere(parts: Sequence[tuple[Columns, Location]]) -> Iterable[tuple[Location, Entry]]:
+        is_shared = parts and executor.other_workers
+        return (
+            executor.map(_write_part, ((Lazy(itself, each), rerun.probe) for each in parts))
+            if is_shared
+            else ()
+        )
+
+    layout = Layout(rerun.job.writing.parts, analysed.device, elsewhere)
+    tables = folder.stage(analysed.result.unread, layout)
     summary["timings"]["write"] = time.perf_counter() - start
     extras = {kind: file_names(kind, tables) for kind in sorted(rerun.extras)}
     summary = summary | {"tables": tables} | ({"extras": extras} if extras else {})
     return Staged(folder.draft, summary, analysed.plan.new)
 
 
+def _write_part(
+    part: tuple[Columns, Location], probe: Location, executor: Executor
+) -> Iterator[tuple[Location, Entry]]:
+    """On a worker that does not see the folder, it gives nothing."""
+    columns, file = part
+    if executor.device and probe.exists():
+        yield file, write_file(columns, file, executor.device, lambda rows: stop_if_asked())
+
+
 def _stage_on_a_worker(job: Job, folder: OutputFolder, executor: Executor) -> list[Staged]:
-    """Have a worker read, compute and write. A comparison is read here, as the names of its files count."""
-    if not executor.is_client or job.compares:
+    """Have a worker read, compute and write. A comparison is read here, as the names of its files count.
+
+    A Dask frame is on the workers already, and this process leads its job.
+    """
+    if not executor.is_client or job.compares or is_dask_frame(job.inputs[0].source):
         return []
     saves = job.is_split or any(is_distributed(*each) for each in job.analyses.items())
-    if not (staged := executor.lead(_lead, job, View.of(job, new_probe(folder)), saves)):
+    if not (staged := executor.lead(_lead, job, View.of(job, folder.new_probe()), saves)):
         note(
             "The workers do not see the input and the output as this process does. So it reads and writes "
             "them itself, on its CPU, and sends the graph, which is slower."
@@ -112,4 +139,4 @@ def _stage_on_a_worker(job: Job, folder: OutputFolder, executor: Executor) -> li
 def _lead(job: Job, view: View, executor: Executor) -> Iterator[Staged]:
     if (here := view.shared(job)) and here.output:
         rerun = Rerun(here, OutputFolder(here.output, job.running.overwrite))
-        yield _stage(rerun, analyse_input(rerun, executor, False))
+        yield _stage(rerun, analyse_input(rerun, executor, False), executor)

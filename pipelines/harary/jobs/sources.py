@@ -13,21 +13,27 @@ from ..core.many import Compared, ManyGraphs
 from ..core.messages import ignoring, note, warn
 from ..core.options.generate import GenerateOptions
 from ..core.paths import location
+from ..execution.executor import Executor
 from ..graphs.logs import Log
-from ..graphs.reading import checksum_of, read_apart, read_graph, read_log
+from ..graphs.reading import checksum_of, issued, read_apart, read_graph, read_log
 from ..graphs.regrouping import Partitions, check_count, regroup
 from ..graphs.spilling import spill_cold_columns
 from ..graphs.summary import cleaning_line
 from ..io import Source
+from ..io.objects.dask_frames import NAME as DASK_FRAME
+from ..io.objects.dask_frames import is_dask_frame, with_index
 from ..io.open import holds_results
 from ..storage.parquet import written_by_harary
 from ..storage.saved import load
 from .devices import device_for, move_to_gpu_if_deep
 from .job import Input, Job
 from .registry import ANALYSES, reads_rows
+from .scanning import Collected, Scan
 from .settings import joint_checksum
+from .sharing import has_keys_in_folders, scanned
+from .shuffling import Buckets, cleaned_in_shares
 from .steps import timing
-from .sweeps import combinations
+from .sweeps import Combination, combinations
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,7 @@ class Regrouped:
     vertices: Log | SignedGraph  # for the ids and the origin of the input, or of the first one
     device: Device
     checksum: str | None  # only if a folder needs it
-    partitions: Partitions | None = None
+    partitions: Partitions | Buckets | None = None
     graphs: ManyGraphs | Compared | None = None
 
     @property
@@ -52,47 +58,78 @@ class Regrouped:
         )
 
 
-def read_input(job: Job, device: Device | None, keep_rows: bool, timings: dict[str, float]) -> Regrouped:
-    """The input of `job` on `device`, or else on the one that suits its analyses."""
-    settings, may_move = combinations(job.sweep, job.inputs[0].reading, job.graph_analyses), device is None
-    with timing("read", timings), ExitStack() as stack:
-        sources, reading = [stack.enter_context(_opened(entry)) for entry in job.inputs], settings[0].reading
-        if device is None and job.running.device != "cpu" and has_cupy() and "cupy" not in sys.modules:
-            sources[0].read_ahead()
-        analyses = settings[0].analyses or job.analyses
-        device = device or device_for(sources, analyses, job.running.device, reading, len(settings))
-        stack.enter_context(ignoring(*_moot_warnings(job)))
-        if job.compares:
-            inputs = [_read_to_compare(job, *each, device) for each in zip(sources, job.inputs, strict=True)]
-            graphs = [graph for each in inputs for graph in each]
-            return Regrouped(
-                graphs[0], device, _checksum(job, *(each[0] for each in inputs)), None, Compared(graphs)
-            )
-        if not job.is_split:
-            return _read_whole(job, sources[0], device, keep_rows, may_move)
-        log = read_log(sources[0], reading, job.split.keys, device)
-    if not len(log):
-        raise InputError(log.origin.name, "has no rows to split")
-    if log.declares_vertices:
+def read_input(job: Job, executor: Executor | None, keep_rows: bool, timings: dict[str, float]) -> Regrouped:
+    """The input of `job` on the device of the `executor`, or else on the one that suits its analyses."""
+    executor, settings = (
+        executor or Executor(),
+        combinations(job.sweep, job.inputs[0].reading, job.graph_analyses),
+    )
+    reading, has_keys = settings[0].reading, bool(job.split.by or job.split.window)
+    with ignoring(*_moot_warnings(job)):
+        with timing("read", timings), ExitStack() as stack:
+            takes_frames = executor.is_client and not job.compares
+            sources = [stack.enter_context(_opened(entry, takes_frames)) for entry in job.inputs]
+            is_in_folders = has_keys_in_folders(job, sources[0])
+            device = executor.device or _device(job, sources, settings, is_in_folders)
+            if job.compares:
+                inputs = [
+                    _read_to_compare(job, *each, device) for each in zip(sources, job.inputs, strict=True)
+                ]
+                graphs = [graph for each in inputs for graph in each]
+                checksum = _checksum(job, *(each[0] for each in inputs))
+                return Regrouped(graphs[0], device, checksum, None, Compared(graphs))
+            scan = scanned(job, sources[0], reading, device, executor, is_in_folders)
+            source = Collected(scan) if scan else sources[0]
+            if not job.is_split:
+                return _read_whole(job, source, scan, device, keep_rows, executor.device is None)
+            rows = scan if scan and has_keys else read_log(source, reading, job.split.keys, device)
+        with timing("split", timings), device.pooled():
+            partitions: Partitions | Buckets
+            if isinstance(rows, Scan):
+                names_lines = any(each.reading.duplicates == "error" for each in settings)
+                issued((partitions := Buckets(rows, job.split, names_lines, is_in_folders)).log)
+            elif len(rows):
+                partitions = regroup(rows, job.split, device)
+            else:
+                raise InputError(rows.origin.name, "has no rows to split")
+    if partitions.log.declares_vertices:
         warn("A partition holds only the vertices that its rows name, not all that the file declares.")
-    with timing("split", timings), device.pooled():
-        partitions = regroup(log, job.split, device)
     check_count(len(partitions) * len(settings))
     note(f"Partitions: {len(partitions) * len(settings):,}")
-    return Regrouped(log, device, _checksum(job, log), partitions)
+    return Regrouped(partitions.log, device, _checksum(job, partitions.log), partitions)
 
 
-def _read_whole(job: Job, source: Source, device: Device, keep_rows: bool, may_move: bool) -> Regrouped:
+def _device(job: Job, sources: list[Source], settings: list[Combination], is_in_folders: bool) -> Device:
+    """The device that suits a job. Files in Hive folders stay closed, as most may not have to be read."""
+    if is_in_folders:
+        sources[0].judge_by_size()
+    elif job.running.device != "cpu" and has_cupy() and "cupy" not in sys.modules:
+        sources[0].read_ahead()
+    analyses = settings[0].analyses or job.analyses
+    return device_for(sources, analyses, job.running.device, settings[0].reading, len(settings))
+
+
+def _read_whole(
+    job: Job, source: Source, scan: Scan | None, device: Device, keep_rows: bool, may_move: bool
+) -> Regrouped:
     """One graph is cleaned as it is read, so that its rows can go before any analysis needs the memory."""
-    (entry,) = job.inputs
-    graph = read_graph(source, entry.reading, device)
+    (entry,), graph = job.inputs, None
+    needed = keep_rows or job.rows.row_map or any(reads_rows(*each) for each in job.analyses.items())
+    if (
+        scan
+        and len(scan.pieces) > 1
+        and not (needed or entry.reading.project or entry.reading.duplicates == "error")
+    ):
+        graph = cleaned_in_shares(scan, device)
+    graph = (
+        replace(issued(graph), options=entry.reading) if graph else read_graph(source, entry.reading, device)
+    )
     checksum = _checksum(job, graph)
     if job.analyses and not isinstance(entry.source, SignedGraph):
         note(cleaning_line(graph))
     if may_move and job.running.device == "auto":
         graph = move_to_gpu_if_deep(graph, job.analyses)
     if entry.is_path and job.analyses:
-        needed = keep_rows or job.rows.row_map or any(reads_rows(*each) for each in job.analyses.items())
         graph = graph if needed else replace(graph, rows=Rows(None, None, None, None))
         graph = spill_cold_columns(graph)
     graph.device.synchronize()
@@ -121,7 +158,10 @@ def _moot_warnings(job: Job) -> list[str]:
     return ["Pairs with rows of both signs", "No value is negative" + ": they run from 1 to 1." * keeps_signs]
 
 
-def _opened(entry: Input) -> Source:
+def _opened(entry: Input, takes_frames: bool) -> Source:
+    """Unless a cluster `takes_frames`, a Dask frame is collected."""
+    if is_dask_frame(entry.source):
+        return Source(entry.source if takes_frames else with_index(entry.source).compute(), DASK_FRAME)
     if isinstance(entry.source, GenerateOptions):
         from ..graphs.synthetic import generate
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..core.columns import Columns, row_count
 from ..core.graph import SignedGraph
 from ..core.many import GRAPH_FIGURES
 from ..core.messages import warn
-from ..graphs.warnings import about_conflicts
+from ..graphs.warnings import about_conflicts, about_ties
 from ..storage.fingerprint import fingerprint
 from ..storage.format_1 import GRAPH
 from ..storage.saved import SHARED, UnsavedResult
@@ -77,6 +78,11 @@ def _input_and_graph(wanted: Wanted, tables: dict[str, Columns]) -> dict[str, An
         for message in about_conflicts(pairs, each.reading)
         if not wanted.job.keeps_repeats
     ][:1]
+    ties, negative = (
+        counts[name][: wanted.present].reshape(len(settings), -1).sum(axis=1).tolist()
+        for name in ("edges", "negative_edges")
+    )
+    warnings += [*chain(*map(about_ties, ties, negative, (each.reading for each in settings)))][:1]
     for message in warnings:
         warn(message)
     origin = replace(origin, warnings=(*origin.warnings, *warnings))

@@ -10,18 +10,22 @@ import pyarrow as pa
 from harary_kernels.runtime.device import Array
 
 from ..core.arrays import arrow, filled, text_array, whole
-from ..core.columns import Column, Columns, described, from_arrow, side_by_side
+from ..core.columns import Column, Columns, concatenated, described, from_arrow, loaded, side_by_side
+from ..core.deferred import Deferred, Repeated
 from ..core.many import starts_of
-from ..graphs.regrouping import WINDOW_KEYS
+from ..graphs.regrouping import WINDOW_KEYS, in_runs
+from ..graphs.series import in_series, window_axis
 from ..storage.format_1 import GRAPH
 from ..storage.saved import SHARED
-from ..storage.step_results import FIGURES, StepResult, stacked
+from ..storage.step_results import FIGURES, SavedSteps, StepResult, stacked
 from ..storage.stored import INDEX
 from .job import ATTRIBUTES
 from .keys import STATES
 from .planning import Results, Wanted
-from .tracks import TRACKS, edge_shares, find_tracks
+from .registry import ANALYSES
+from .tracks import TRACKS, edge_shares, find_tracks, tracked
 
+TRACKED_AT_ONCE = 2**20  # rows of nodes
 _BOUNDS = dict(zip(WINDOW_KEYS, ("The window's first moment", "The first moment after it"), strict=True))
 
 
@@ -53,15 +57,14 @@ def join(wanted: Wanted, results: Results) -> Joined:
 
 
 def joined_tables(wanted: Wanted, joined: Joined) -> dict[str, Columns]:
-    """The job's tables. The keys of long ones go to its device, so that a GPU encodes those tables."""
+    """The job's tables. With partitions and a folder, the rows of the long ones are still in their files."""
     keys, read, tables = wanted.keys, wanted.read, dict[str, Columns]()
     succeeded = np.flatnonzero([error is None for error in joined.errors]).astype(np.int32)
     for step in (step for step in (GRAPH, *wanted.plan.steps) if step in joined.steps):
         found = joined.steps[step]
         for name, columns in found.tables.items():
             if name not in tables and name != FIGURES and keys:
-                owners = np.repeat(succeeded, np.diff(found.starts[name]))
-                tables[name] = _key_columns(keys, read.device.put(owners))
+                tables[name] = _keys_of_rows(keys, succeeded, found.starts[name])
             if name != FIGURES:
                 tables[name] = side_by_side(tables.get(name, {}), columns)
     if keys:
@@ -72,13 +75,51 @@ def joined_tables(wanted: Wanted, joined: Joined) -> dict[str, Columns]:
         )
         tables[FIGURES] |= edge_shares(tables[FIGURES])
     if wanted.job.split.window and len(succeeded):
-        starts = starts_of(filled(tables[INDEX]["nodes_rows"].to_arrow()))
-        if tracks := find_tracks(keys, tables["nodes"], starts, wanted.job.split.cumulative):
-            tables[TRACKS] = _key_columns(keys, tracks.partitions) | tracks.table
-            tables[FIGURES] |= tracks.overview
+        _add_tracks(wanted, tables)
     if GRAPH in joined.steps and (bad_rows := read.vertices.origin.bad_rows) is not None:
         tables["bad_rows"] = from_arrow(bad_rows)
     return tables
+
+
+def _add_tracks(wanted: Wanted, tables: dict[str, Columns]) -> None:
+    """Follow the groups of some series at a time. If there are more, tracks wait in the folder's draft."""
+    keys, cumulative, folder = wanted.keys, wanted.job.split.cumulative, wanted.rerun.folder
+    sizes, places = filled(tables[INDEX]["nodes_rows"].to_arrow()), dict[int, tuple[StepResult, int]]()
+    needed = {"node", "part", *(ANALYSES[name].group_column for name in tracked(wanted.plan.steps))}
+    nodes = {name: each for name, each in tables["nodes"].items() if name in needed - {*keys.column_names}}
+    if not (nodes.keys() - {"node", "part"} and sizes.any()):
+        return
+    found, (order, is_first) = (
+        StepResult([], {"nodes": nodes}, {"nodes": starts_of(sizes)}),
+        in_series(keys, window_axis(cumulative), np.flatnonzero(sizes)),
+    )
+    firsts = np.flatnonzero(is_first)
+    runs = in_runs(firsts, np.add.reduceat(sizes[order], firsts) / TRACKED_AT_ONCE)
+    for chosen in map(np.sort, np.split(order, [run[0] for run in runs[1:]])):
+        spans = np.split(chosen, np.flatnonzero(np.diff(chosen) > 1) + 1)
+        own = concatenated([found.rows("nodes", each[0], each[-1] + 1) for each in spans])
+        tracks = find_tracks(
+            keys.take(arrow(chosen)), next(loaded([own])), starts_of(sizes[chosen]), cumulative
+        )
+        assert tracks is not None
+        starts = {TRACKS: starts_of(np.bincount(tracks.partitions)), FIGURES: np.arange(len(chosen) + 1)}
+        result = StepResult([""] * len(chosen), {TRACKS: tracks.table, FIGURES: tracks.overview}, starts)
+        result = SavedSteps(wanted.rerun.probe.parent).save(result) if folder and len(runs) > 1 else result
+        places |= {each: (result, index) for index, each in enumerate(chosen.tolist())}
+    result, owners = (
+        stacked([places[each] for each in sorted(places)]),
+        np.flatnonzero(sizes).astype(np.int32),
+    )
+    tables[TRACKS] = _keys_of_rows(keys, owners, result.starts[TRACKS]) | result.tables[TRACKS]
+    slot = arrow(np.cumsum(sizes > 0) - 1, sizes > 0)
+    tables[FIGURES] |= {
+        name: replace(each, values=each.values.take(slot)) for name, each in result.tables[FIGURES].items()
+    }
+
+
+def _keys_of_rows(keys: pa.Table, partitions: np.ndarray, starts: np.ndarray) -> Columns:
+    """The key columns of a table in which the rows of these `partitions` have these `starts`."""
+    return _key_columns(keys, Deferred([Repeated(partitions, starts)], pa.int32()))
 
 
 def _overview_and_index(wanted: Wanted, joined: Joined) -> dict[str, Columns]:

@@ -8,8 +8,6 @@ from ..core.addresses import StandardInput
 from ..core.errors import HararyError
 from ..core.paths import Location, location, version_of
 from ..io.open import find_files
-from ..storage.files import writing
-from ..storage.folder import OutputFolder
 from .job import Job
 
 
@@ -48,16 +46,6 @@ class View:
         )
         analyses = {name: each.with_files(absolute) for name, each in job.analyses.items()}
         return replace(job, inputs=(entry,), analyses=analyses, output=absolute(job.output))
-
-
-def new_probe(folder: OutputFolder) -> Location:
-    """It is in a new draft, and goes with that."""
-    folder.start_draft()
-    probe = (folder.path / folder.draft / "probe").absolute()
-    with writing(folder.path):
-        probe.parent.mkdir()
-        probe.write_bytes(b"")
-    return probe
 
 
 def _versions(job: Job) -> list[Any] | None:

@@ -6,26 +6,25 @@ the move. The names of the files that must go are part of the step, so none is e
 
 import json
 import shutil
-import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ..core.addresses import Address
-from ..core.columns import Columns
 from ..core.errors import InputError
+from ..io.open import below
 from .checksums import MOVING
-from .files import remove_drafts, replacing
+from .files import remove, remove_drafts, replacing
 from .locks import LEASE
 from .saved import SUMMARY, files_of, read_summary
-from .tables import write_tables
 
 DRAFT = ".harary-draft-"  # and a random name, so that a worker that was given up cannot touch a later draft
 STAGE = ".harary-staged"
 REPLACED = "replaced.json"
-
-Entries = dict[str, dict[str, Any]]
+CLEARED = "cleared"  # in a draft on a store: what stands in the place of its folders is some of their parts
+MOVERS = 16  # threads, on a store
 
 
 class ByRenaming:
@@ -33,10 +32,6 @@ class ByRenaming:
 
     def __init__(self, path: Path) -> None:
         self._path, self._stage = path, path / STAGE
-
-    def write(self, tables: dict[str, Columns], draft: str) -> Entries:
-        (self._path / draft).mkdir(exist_ok=True)
-        return write_tables(tables, self._path / draft)
 
     def commit(self, draft: str, summary: dict[str, Any], replaced: list[str]) -> None:
         (self._path / draft).mkdir(exist_ok=True)
@@ -51,8 +46,9 @@ class ByRenaming:
             stale, tables = self._stale_files(), list(self._stage.glob("*.parquet"))
             if stale or tables:
                 (self._path / SUMMARY).unlink(missing_ok=True)
-            for name in stale:
-                (self._path / Path(name).name).unlink(missing_ok=True)
+            folders = [each.name for each in tables if each.is_dir() or (self._path / each.name).is_dir()]
+            for name in [*stale, *folders]:  # only a file can replace another
+                remove(self._path / Path(name).name)
             for file in [*tables, self._stage / SUMMARY]:
                 file.replace(self._path / file.name)
         shutil.rmtree(self._stage, ignore_errors=True)
@@ -77,14 +73,6 @@ class ByPointing:
     def __init__(self, path: Address, check_lock: Callable[[], None]) -> None:
         self._path, self._check_lock = path, check_lock
 
-    def write(self, tables: dict[str, Columns], draft: str) -> Entries:
-        with tempfile.TemporaryDirectory() as scratch:
-            entries = write_tables(tables, Path(scratch))
-            (self._path / draft).mkdir()
-            for file in Path(scratch).iterdir():
-                (self._path / draft / file.name).upload(file)
-        return entries
-
     def commit(self, draft: str, summary: dict[str, Any], replaced: list[str]) -> None:
         (self._path / SUMMARY).write_bytes(
             _as_json(summary | {MOVING: {"from": draft, "replaced": replaced}})
@@ -98,13 +86,23 @@ class ByPointing:
         except InputError:
             return
         if moving := summary.pop(MOVING, None):
-            tables = (self._path / moving["from"]).glob("*.parquet")
+            draft = self._path / moving["from"]
             self._check_lock()
-            for name in [*moving["replaced"], *(file.name for file in tables)]:
-                (self._path / Path(name).name).unlink()
-            for file in tables:
+            if not (draft / CLEARED).exists():
+                for name in [*moving["replaced"], *(each.name for each in draft.glob("*.parquet"))]:
+                    remove(self._path / Path(name).name)
+                if draft.glob("*.parquet/*"):
+                    (draft / CLEARED).write_bytes(b"")
+
+            def move(file: Address) -> None:
                 self._check_lock()
-                file.replace(self._path / file.name)
+                target = self._path / below(file, draft)
+                target.parent.mkdir()
+                file.replace(target)
+
+            files = [each for each in draft.files() if each.suffix == ".parquet" and each.name[0] != "."]
+            with ThreadPoolExecutor(MOVERS) as pool:
+                list(pool.map(move, files))
             self._check_lock()
             (self._path / SUMMARY).write_bytes(_as_json(summary))
 

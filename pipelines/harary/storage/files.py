@@ -4,6 +4,7 @@ import errno
 import glob
 import os
 import re
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -60,6 +61,13 @@ def replacing(path: Location) -> Iterator[Path]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def remove(path: Location) -> None:
+    """Remove a file or a folder, if there is one."""
+    if not path.is_dir() or (isinstance(path, Path) and path.is_symlink()):
+        return path.unlink(missing_ok=True)
+    return shutil.rmtree(path) if isinstance(path, Path) else path.remove_folder()
 
 
 def remove_drafts(folder: Path, stem: str | None = None) -> None:

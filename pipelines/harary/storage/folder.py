@@ -15,10 +15,12 @@ from ..core.errors import InputError, RunError, UsageError
 from ..core.paths import Location
 from .checksums import checksum_of_file, seal_of
 from .commits import DRAFT, ByPointing, ByRenaming
-from .files import writing
+from .files import remove, writing
 from .locks import LEASE, LOCK, locking
-from .parquet import written_by_harary
-from .saved import OVERVIEW, SUMMARY, SavedResult, files_of, read_summary
+from .memo import MEMO
+from .parquet import foreign_files, written_by_harary
+from .saved import FORMAT_OF_PARTS, FORMAT_VERSION, OVERVIEW, SUMMARY, SavedResult, files_of, read_summary
+from .tables import Entry, Layout, write_tables
 
 Summary = dict[str, Any]
 
@@ -80,18 +82,37 @@ class OutputFolder:
                     f"{file} is from a result that has lost its summary. Use --overwrite to replace it."
                 )
 
-    def stage(self, tables: dict[str, Columns]) -> dict[str, dict[str, Any]]:
+    def stage(self, tables: dict[str, Columns], layout: Layout = Layout()) -> dict[str, Entry]:  # noqa: B008
         """Write `tables` out of sight, and return their entries for the summary."""
         self.claim(f"{name}.parquet" for name in tables)
+        self.check_parts()
         with writing(self.path):
-            return self._commits.write(tables, self.draft)
+            return write_tables(tables, (self.path / self.draft).absolute(), layout)
+
+    def check_parts(self) -> None:
+        """Refuse if replacing a table in parts would remove a file that someone has put beside those."""
+        for name, entry in (self.summary or {}).get("tables", {}).items():
+            for file in foreign_files(self.path / f"{name}.parquet") if "parts" in entry else ():
+                raise UsageError(
+                    f"{file} was not written by Harary, and is inside a table. Move it elsewhere."
+                )
 
     def start_draft(self) -> None:
         """Leave behind whatever has been staged."""
         self.draft = f"{DRAFT}{uuid.uuid4().hex}"
 
+    def new_probe(self) -> Location:
+        """A file of a new name. It is in a draft, and goes with that."""
+        probe = (self.path / f"{DRAFT}{uuid.uuid4().hex}" / "probe").absolute()
+        with writing(self.path):
+            probe.parent.mkdir()
+            probe.write_bytes(b"")
+        return probe
+
     def publish(self, summary: Summary) -> None:
         """Move the staged tables into place and write `summary`. With new tables, all old extras go."""
+        has_parts = any("parts" in entry for entry in summary["tables"].values())
+        summary = summary | {"format_version": FORMAT_OF_PARTS if has_parts else FORMAT_VERSION}
         summary = summary | {"checksum": seal_of(summary)}
         with writing(self.path):
             has_tables = any((self.path / self.draft).glob("*.parquet"))
@@ -103,10 +124,11 @@ class OutputFolder:
 
     def clear(self) -> None:
         """Remove the results. The summary goes last, so that a job that is killed here forgets no file."""
+        self.check_parts()
         with writing(self.path):
-            for name in [*sorted(self.own), SUMMARY]:
+            for name in [*sorted(self.own), MEMO, SUMMARY]:
                 self._check_lock()
-                (self.path / name).unlink(missing_ok=True)
+                remove(self.path / name)
         self.summary, self.own, self.is_cleared = None, set(), True
 
     def discard_drafts(self) -> None:

@@ -1,6 +1,7 @@
 """Writes Parquet a slice at a time: with libcudf for a long table on the GPU, and otherwise with pyarrow."""
 
 import base64
+import re
 import sys
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -9,11 +10,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from harary_kernels.runtime.device import GPU, device_of
+from harary_kernels.runtime.device import CPU, GPU, Device
 
-from ..core.columns import Columns, from_arrow, row_count, to_arrow
+from ..core.columns import Columns, from_arrow, loaded, row_count, schema_of, sliced, to_arrow
 from ..core.devices import import_problem
-from ..core.paths import Location
+from ..core.paths import Location, files_below
 
 ROW_GROUP = 2**20
 GPU_SLICE = 2**23
@@ -21,6 +22,7 @@ ROWS_FOR_LIBCUDF = 2**20  # pyarrow writes about this many in the time that libc
 MARK = {"written_by": "harary"}
 # Ids seldom repeat enough within a row group to repay a dictionary; shares and signs do.
 SELDOM_REPEATED = ("node", "source", "target", "mate", "tree")
+_PART = r"part-[0-9]{6,}\.parquet|\..*"
 _SUIT_LIBCUDF = (
     pa.types.is_integer,
     pa.types.is_float64,
@@ -31,12 +33,15 @@ _SUIT_LIBCUDF = (
 
 
 def write_parquet(
-    table: Columns | pa.Table, path: Path, advance: Callable[[float], None] = lambda rows: None
+    table: Columns | pa.Table,
+    path: Path,
+    advance: Callable[[float], None] = lambda rows: None,
+    device: Device = CPU,
 ) -> None:
-    """After each slice, `advance` gets the number of rows so far."""
+    """After each slice, `advance` gets the number of rows so far. A GPU as `device` encodes a long table."""
     columns = from_arrow(table) if isinstance(table, pa.Table) else table
-    schema = to_arrow({name: column[:0] for name, column in columns.items()}).schema.with_metadata(MARK)
-    if _suits_libcudf(columns, schema) and str(path).isprintable():  # libcudf takes only names in UTF-8
+    schema = schema_of(columns).with_metadata(MARK)
+    if device == GPU and _suits_libcudf(columns, schema) and str(path).isprintable():  # a name in UTF-8
         return _write_with_libcudf(columns, schema, path, advance)
     packed = _bit_packed(schema)
     encodings = {
@@ -50,12 +55,20 @@ def write_parquet(
 
 
 def written_by_harary(path: Location) -> bool:
-    """Whether `path` is a Parquet file from `write_parquet`."""
+    """Whether `path` is a Parquet file from `write_parquet`, or a folder that holds only such parts."""
     try:
+        if path.is_dir():
+            return not foreign_files(path) and any(map(written_by_harary, path.glob("*.parquet")))
         with path.open("rb") as file:
             return (pq.read_metadata(file).metadata or {}).get(b"written_by") == b"harary"
     except (OSError, pa.ArrowException):
         return False
+
+
+def foreign_files(table: Location) -> list[Location]:
+    """The files in a table's folder that are neither named like its parts nor hidden."""
+    found = files_below(table) if table.is_dir() else []
+    return [each for each in found if each.parent != table or not re.fullmatch(_PART, each.name)]
 
 
 def _bit_packed(schema: pa.Schema) -> list[str]:
@@ -68,15 +81,14 @@ def _bit_packed(schema: pa.Schema) -> list[str]:
 
 
 def _slices(columns: Columns, rows: int, advance: Callable[[float], None]) -> Iterator[Columns]:
-    for start in range(0, max(row_count(columns), 1), rows):
-        yield {name: column[start : start + rows] for name, column in columns.items()}
-        advance(min(start + rows, row_count(columns)))
+    for number, each in enumerate(loaded(sliced(columns, rows)), 1):
+        yield each
+        advance(min(number * rows, row_count(columns)))
 
 
 def _suits_libcudf(columns: Columns, schema: pa.Schema) -> bool:
     return (
-        any(device_of(column.values) == GPU for column in columns.values())
-        and row_count(columns) > (ROWS_FOR_LIBCUDF // 16 if "pylibcudf" in sys.modules else ROWS_FOR_LIBCUDF)
+        row_count(columns) > (ROWS_FOR_LIBCUDF // 16 if "pylibcudf" in sys.modules else ROWS_FOR_LIBCUDF)
         and all(any(suits(kind) for suits in _SUIT_LIBCUDF) for kind in schema.types)
         and not import_problem("pylibcudf")
     )

@@ -3,8 +3,10 @@
 import json
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from typing import IO, Any
@@ -12,16 +14,19 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..core.columns import Columns, from_arrow, row_count, to_arrow
+from ..core.columns import Columns, deferred, from_arrow, loaded, row_count, schema_of, to_arrow
 from ..core.errors import InputError
 from ..core.options.output import FIGURE_FORMATS
 from ..core.paths import Given, Location, location
 from .checksums import MOVING, checksum_of_open, seal_of
+from .tables import Entry, files_in
 
 FORMAT_VERSION = 1
+FORMAT_OF_PARTS = 2  # the same but for tables in parts, which a reader of the first would call damaged
 SUMMARY = "summary.json"
 OVERVIEW = "overview.parquet"
 SHARED = ("nodes", "edges")  # the tables to which every analysis of one graph adds columns
+READERS = 8  # threads, for the parts of a table
 EXTRAS = ("report", "csv", "graphml", *FIGURE_FORMATS)
 
 # The keys that Harary relies on. A dot leads into a mapping, and a star stands for each of its keys.
@@ -42,11 +47,12 @@ class SavedResult:
         self.path, self.summary = path, summary
         self._tables: dict[str, pa.Table] = {}
         self._checked: set[tuple[str, int, int]] = set()  # name, inode and time of change
-        self._copies: dict[str, IO[bytes]] = {}  # of tables on a store
+        self._copies: dict[str, IO[bytes]] = {}  # of whole tables on a store
+        self._fetched: set[str] = set()  # files on a store that have passed their check
 
     @property
     def table_names(self) -> list[str]:
-        """Its Parquet files, less their suffix."""
+        """Its Parquet files or folders, less their suffix."""
         return list(self.summary["tables"])
 
     @property
@@ -63,60 +69,87 @@ class SavedResult:
 
     def table(self, name: str, columns: list[str] | None = None) -> pa.Table:
         """The table `name`, or some of its columns."""
-        with self._opened(name) as parquet:
-            return parquet.read(columns)
+        return pa.concat_tables(self._each(self._files(name), lambda parquet: parquet.read(columns)))
 
     def columns(self, name: str) -> Columns:
         return from_arrow(getattr(self, name))
 
+    def _deferred(self, name: str, columns: list[str] | None) -> Columns:
+        """Some columns of the table `name`, of which any process can read a slice. Call `check` first."""
+        whole, files = self.schema(name), self._files(name)
+        schema = pa.schema(list(map(whole.field, columns or whole.names)))
+        groups: list[tuple[str, int | None, int]] = [
+            (file, None, each["rows"]) for file, each in files.items()
+        ]
+        if "parts" not in self.summary["tables"][name]:
+            ((file, _),), (metadata,) = files.items(), self._each(files, lambda parquet: parquet.metadata)
+            groups = [(file, at, metadata.row_group(at).num_rows) for at in range(metadata.num_row_groups)]
+        folder, names = self.path.absolute(), tuple(schema.names)
+        return deferred(schema, [(_Rows(folder / file, group, names), rows) for file, group, rows in groups])
+
     def schema(self, name: str) -> pa.Schema:
         """The columns of the table `name`, with their descriptions."""
-        with self._opened(name) as parquet:
+        with self._opened(*next(iter(self._files(name).items()))) as parquet:
             return parquet.schema_arrow
 
     def batches(
         self, name: str, columns: list[str] | None = None, rows: int = 1 << 20
     ) -> Iterator[pa.RecordBatch]:
         """The table `name`, or some of its columns, at most `rows` at a time."""
-        with self._opened(name) as parquet:
-            for group in range(parquet.num_row_groups):  # reading all at once would buffer the whole file
-                yield from parquet.iter_batches(rows, [group], columns)
+        for file, entry in self._files(name).items():
+            with self._opened(file, entry) as parquet:
+                for group in range(parquet.num_row_groups):  # reading all at once would buffer the whole file
+                    yield from parquet.iter_batches(rows, [group], columns)
 
     def check(self, name: str) -> None:
         """Raise `InputError` unless the table `name` is the one that the summary describes."""
-        with self._opened(name):
-            pass
+        files, table = self._files(name), self.path / f"{name}.parquet"
+        self._each({file: files[file] for file in files.keys() - self._fetched}, lambda parquet: None)
+        for part in table.glob("[!._]*") if table.name not in files else ():
+            if f"{table.name}/{part.name}" not in files:
+                raise InputError(part, "is no part of this table, and other programs would read it as one")
+
+    def _files(self, name: str) -> dict[str, Entry]:
+        return files_in(name, self.summary["tables"].get(name, {}))
+
+    def _each(self, files: dict[str, Entry], read: Callable[[pq.ParquetFile], Any]) -> list[Any]:
+        def read_one(file: str) -> Any:
+            with self._opened(file, files[file]) as parquet:
+                return read(parquet)
+
+        with ThreadPoolExecutor(READERS) as pool:
+            return list((pool.map if len(files) > 1 else map)(read_one, files))
 
     @contextmanager
-    def _opened(self, name: str) -> Iterator[pq.ParquetFile]:
-        file = self.path / f"{name}.parquet"
+    def _opened(self, file: str, entry: Entry) -> Iterator[pq.ParquetFile]:
         try:
-            with pa.OSFile(os.fsencode(self._local(file))) as stream:
-                self._check_open(name, stream.fileno())
-                with pq.ParquetFile(stream) as parquet:
-                    yield parquet
+            with ExitStack() as stack:
+                stream = stack.enter_context(pa.OSFile(os.fsencode(self._local(file, stack))))
+                self._check_open(file, entry, stream.fileno())
+                yield stack.enter_context(pq.ParquetFile(stream))
         except (OSError, pa.ArrowException) as error:
-            raise InputError(file, f"this table is missing or damaged ({error})") from None
+            raise InputError(self.path / file, f"this table is missing or damaged ({error})") from None
 
-    def _local(self, file: Location) -> Path:
-        if isinstance(file, Path):
-            return file
-        if file.name not in self._copies:
+    def _local(self, file: str, stack: ExitStack) -> Path:
+        """The copy of a whole table is kept, and that of a part lasts as long as `stack`."""
+        if isinstance(self.path, Path):
+            return self.path / file
+        if (copy := self._copies.get(file)) is None:
             copy = tempfile.NamedTemporaryFile()  # noqa: SIM115
-            moving = [file.parent / each["from"] / file.name for each in [self.summary.get(MOVING)] if each]
-            for place in [*moving, file]:  # a file that is not found then fails its check
+            moving = [self.path / each["from"] for each in [self.summary.get(MOVING)] if each]
+            for folder in [*moving, self.path]:  # a file that is not found then fails its check
                 with suppress(FileNotFoundError):
-                    place.download(Path(copy.name))
+                    (folder / file).download(Path(copy.name))
                     break
-            self._copies[file.name] = copy
-        return Path(self._copies[file.name].name)
+            stack.enter_context(copy) if "/" in file else self._copies.setdefault(file, copy)
+        return Path(copy.name)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_copies": {}}
 
-    def _check_open(self, name: str, descriptor: int) -> None:
-        found, entry = os.fstat(descriptor), self.summary["tables"].get(name, {})
-        if (state := (name, found.st_ino, found.st_ctime_ns)) in self._checked:
+    def _check_open(self, file: str, entry: Entry, descriptor: int) -> None:
+        found = os.fstat(descriptor)
+        if (state := (file, found.st_ino, found.st_ctime_ns)) in self._checked:
             return
         is_intact = found.st_size == entry.get("bytes")
         if is_intact and "checksum" in entry:
@@ -126,8 +159,10 @@ class SavedResult:
                 raise InputError(self.path, "was written again after it was loaded. Load it again")
             if not is_intact:
                 cause = "this table is damaged, or was changed. Run its job again with --overwrite"
-                raise InputError(self.path / f"{name}.parquet", cause)
+                raise InputError(self.path / file, cause)
         self._checked.add(state)
+        if not isinstance(self.path, Path):
+            self._fetched.add(file)
 
     def __getattr__(self, name: str) -> pa.Table:
         if name not in self.__dict__.get("summary", {}).get("tables", ()):
@@ -150,6 +185,20 @@ class SavedResult:
         return "".join(f"<p>{escape(line)}</p>" for line in repr(self).splitlines())
 
 
+@dataclass(frozen=True)
+class _Rows:
+    """The `Reader` of some columns of a stored file, or of one of its row groups."""
+
+    file: Location
+    group: int | None
+    columns: tuple[str, ...]
+
+    def __call__(self) -> pa.Table:
+        with self.file.open("rb") as stream, pq.ParquetFile(stream) as parquet:
+            groups = range(parquet.num_row_groups) if self.group is None else [self.group]
+            return parquet.read_row_groups(groups, list(self.columns))
+
+
 class UnsavedResult(SavedResult):
     """A job's results in memory. Columns stay on their device until a table is asked for."""
 
@@ -159,14 +208,19 @@ class UnsavedResult(SavedResult):
         self._columns = tables
 
     def columns(self, name: str) -> Columns:
-        return self._columns[name]
+        return next(loaded([self._columns[name]]))
+
+    @property
+    def unread(self) -> dict[str, Columns]:
+        """All tables, some of whose columns may be deferred."""
+        return self._columns
 
     def table(self, name: str, columns: list[str] | None = None) -> pa.Table:
         held = self._columns[name]
         return to_arrow(held if columns is None else {each: held[each] for each in columns})
 
     def schema(self, name: str) -> pa.Schema:
-        return to_arrow({key: column[:0] for key, column in self._columns[name].items()}).schema
+        return schema_of(self._columns[name])
 
     def batches(
         self, name: str, columns: list[str] | None = None, rows: int = 1 << 20
@@ -196,9 +250,9 @@ def read_summary(file: Location) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise InputError(file, "this is not valid JSON", getattr(error, "lineno", None)) from None
     version = summary.get("format_version") if isinstance(summary, dict) else None
-    if isinstance(version, int) and version > FORMAT_VERSION:
+    if isinstance(version, int) and version > FORMAT_OF_PARTS:
         raise InputError(
-            file, f"format version {version} needs a newer Harary; this one reads {FORMAT_VERSION}"
+            file, f"format version {version} needs a newer Harary; this one reads {FORMAT_OF_PARTS}"
         )
     if not isinstance(version, int) or not all(
         isinstance(summary.get(key), dict) for key in ("tables", "analyses")

@@ -13,17 +13,26 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.runtime.device import Device
+from harary_kernels.runtime.device import CPU, Device
 
 from ..core.addresses import Address
 from ..core.analysis import Findings
 from ..core.arrays import arrow, numbers_of, text_array, whole
-from ..core.columns import Columns, from_arrow, to_arrow
+from ..core.columns import (
+    Columns,
+    concatenated,
+    deferred,
+    from_arrow,
+    is_deferred,
+    row_count,
+    schema_of,
+    to_arrow,
+)
 from ..core.many import starts_of
 from ..core.messages import warn
 from ..core.paths import Location
 from .checksums import checksum_of_file
-from .files import writing
+from .files import local_copy, writing
 
 SAVED_STEPS = ".harary-parts"
 FIGURES = "overview"  # a step's table with one row for each graph
@@ -44,7 +53,10 @@ class StepResult:
 
     def to(self, device: Device) -> "StepResult":
         """This result with its columns in Arrow, which is how it travels and is saved."""
-        return replace(self, tables={name: from_arrow(to_arrow(each)) for name, each in self.tables.items()})
+        moved = {
+            name: from_arrow(to_arrow(each)) for name, each in self.tables.items() if not is_deferred(each)
+        }
+        return replace(self, tables=self.tables | moved)
 
     def rows(self, table: str, first: int, stop: int) -> Columns:
         """The rows of a table that belong to a range of its graphs."""
@@ -64,10 +76,9 @@ def stacked(places: Sequence[tuple[StepResult, int]]) -> StepResult:
         return runs[0][0]
     tables, starts = {}, {}
     for name in dict.fromkeys(name for result, _, _ in runs for name in result.tables):
-        slices = [
-            to_arrow(result.rows(name, first, stop)) for result, first, stop in runs if name in result.tables
-        ]
-        tables[name] = from_arrow(pa.concat_tables(slices, promote_options="permissive"))
+        tables[name] = concatenated(
+            [result.rows(name, first, stop) for result, first, stop in runs if name in result.tables]
+        )
         counts = [
             np.diff(result.starts[name][first : stop + 1])
             if name in result.tables
@@ -96,32 +107,29 @@ class SavedSteps:
     """The results of an unfinished job, in its folder. A file is named for its checksum."""
 
     def __init__(self, folder: Location) -> None:
-        self._path = folder / SAVED_STEPS
+        self._path = (folder / SAVED_STEPS).absolute()
 
     def load(self) -> list[StepResult]:
-        results = []
+        results = list[StepResult]()
         files: list[Location] = list(self._path.glob("*.arrow"))
         for file in sorted(files, key=str):
-            with writing(file), tempfile.NamedTemporaryFile() as copy:
-                local = Path(copy.name) if isinstance(file, Address) else file
-                if isinstance(file, Address):
-                    file.download(local)
+            with writing(file), local_copy(file) as local:
                 if _name_for(local) == file.name:
-                    results += _read(local)
+                    results += (_left_in(file, *each) for each in enumerate(_read(local)))
                 else:
                     warn(f"{file} is damaged, so its partitions are computed again.")
         return results
 
     def save(self, result: StepResult) -> StepResult:
-        """Save `result`. The one that is returned is mapped from the file, and takes no memory of its own."""
+        """Save `result`. The one that is returned leaves its long tables in the file."""
         with writing(self._path):
             self._path.mkdir(exist_ok=True)
             scratch = self._path if isinstance(self._path, Path) else None
             with tempfile.TemporaryDirectory(dir=scratch) as folder:
-                _write(result, draft := Path(folder, "draft"))
-                file, saved = self._path / _name_for(draft), _read(draft)
+                _write(result := result.to(CPU), draft := Path(folder, "draft"))
+                file = self._path / _name_for(draft)
                 file.upload(draft) if isinstance(file, Address) else draft.replace(file)
-        return replace(result, tables=saved[0].tables)
+        return _left_in(file, 0, result)
 
     def remove(self) -> None:
         if isinstance(self._path, Path):
@@ -129,6 +137,28 @@ class SavedSteps:
         with suppress(OSError):  # the next job does it
             self._path.remove_folder()
         return None
+
+
+@dataclass(frozen=True)
+class _SavedTable:
+    """The `Reader` of one table of the result at `position` in a saved file."""
+
+    file: Location
+    position: int
+    name: str
+
+    def __call__(self) -> pa.Table:
+        with local_copy(self.file) as local:
+            return to_arrow(_read(local)[self.position].tables[self.name])
+
+
+def _left_in(file: Location, position: int, result: StepResult) -> StepResult:
+    left = {
+        name: deferred(schema_of(each), [(_SavedTable(file, position, name), row_count(each))])
+        for name, each in result.tables.items()
+        if name != FIGURES
+    }
+    return replace(result, tables=result.tables | left)
 
 
 def _name_for(file: Path) -> str:

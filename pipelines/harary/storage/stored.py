@@ -37,7 +37,7 @@ class Stored:
         return self.fingerprints(GRAPH) if step in self._only else []  # attributes follow the vertices
 
     def result(self, step: str) -> StepResult:
-        """All that the folder holds of one step. Its tables are read here."""
+        """All that the folder holds of one step. The long tables of partitions stay in their files."""
         summary, record = self.saved.summary, self.saved.summary["analyses"].get(step, {})
         names = (self._held or {}).get("columns", {}).get(step) or (
             {
@@ -47,7 +47,12 @@ class Stored:
             }
             | dict.fromkeys(record.get("tables", ()))
         )
-        tables = {name: from_arrow(self.saved.table(name, columns)) for name, columns in names.items()}
+        tables = {
+            name: self.saved._deferred(name, columns)
+            if self._held and name != FIGURES
+            else from_arrow(self.saved.table(name, columns))
+            for name, columns in names.items()
+        }
         starts = {name: self._starts(name, row_count(columns)) for name, columns in tables.items() if columns}
         findings = Findings(record.get("headline", ""), summary[step], tables, {}, record.get("exit_code", 0))
         check = record.get("verified") or {}  # release 0.1 named no method, and checked only the components

@@ -13,6 +13,8 @@ from pyarrow import csv, dataset
 
 import harary as api
 from commands import harary, table_of
+from execution.jobs import log_of
+from harary.io.table.collecting import Collector
 from jobs.partitions.logs import check_each_partition, random_log
 
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
@@ -251,3 +253,36 @@ def test_a_key_may_be_named_like_a_column_of_the_tracks_or_of_an_absent_analysis
     named = {name: log.rename_columns({"region": name}) for name in ("track", "pole")}
     assert api.cluster(named["track"], by="track", **split).tracks.column_names[0] == "key_track"
     assert "tracks" not in api.match(named["pole"], by="pole", **split).tables
+
+
+@pytest.mark.gpu("cudf")
+@pytest.mark.parametrize("kind", ["numbers", "dates", "spelt", "parquet", "frame"])
+def test_cudf_reads_keys_and_times_as_arrow_does(kind, tmp_path, monkeypatch):
+    import cudf
+
+    monkeypatch.setattr("harary.io.open.streams.FIRST_CHUNK_BYTES", 900)
+    monkeypatch.setattr("harary.io.formats.text.reader.CUDF_BLOCK", 5000)
+    frame, path = log_of(3), tmp_path / "log"
+    moments = frame.when.astype("M8[s]")
+    frame["team"] = (frame.source % 3).astype(object).where((frame.index != 900) | (kind != "spelt"), "")
+    frame["when"] = {"dates": moments, "spelt": moments.dt.strftime("%d.%m.%Y"), "parquet": moments}.get(
+        kind, frame.when
+    )
+    frame = frame.astype({"team": int}) if kind in ("parquet", "frame") else frame
+    frame.to_parquet(path) if kind == "parquet" else frame.to_csv(path, index=False)
+    split = {
+        "by": "team" if kind == "parquet" else "region,team",
+        "time": "when",
+        "window": "1q",
+        "duplicates": "latest",
+    }
+    expected = api.match(frame if kind == "frame" else path, device="cpu", **split)
+    parsed, add_batch = [], Collector.add_batch
+    monkeypatch.setattr(
+        Collector, "add_batch", lambda own, batch, *more: parsed.append(batch) or add_batch(own, batch, *more)
+    )
+    found = api.match(
+        cudf.DataFrame(frame) if kind == "frame" else path, device="gpu", reader="cudf", **split
+    )
+    assert found.edges == expected.edges
+    assert sum(len(each.lines) for each in parsed if type(each.source).__name__ == "DeviceIds") > 1000

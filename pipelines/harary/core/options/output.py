@@ -13,6 +13,7 @@ ExportFormat = Literal["csv", "graphml"]
 
 
 class OutputOptions(Options):
+    parts: bool = Field(False, description="Write each table as a folder of Parquet files, in parallel.")
     report: bool = Field(False, description="Also write report.html.")
     export: Literal["csv", "graphml", "both"] | None = Field(None, description="Also export the tables.")
     figures: Literal["svg", "png", "pdf"] | None = Field(

@@ -9,7 +9,7 @@ import numpy as np
 from ...core.arrays import arrow, integer_range
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ..edge_list import EdgeList, Place, excerpt
+from ..edge_list import EdgeList, Places, excerpt
 from ..table.matrices import check_declared_vertices
 from .text.blocks import TextFile
 
@@ -57,7 +57,7 @@ def read(text: TextFile, options: ReadOptions) -> EdgeList:
         None,
         vertices=integer_range(0, int(sizes.sum())),
         detected={"format": "sparse6" if lines[0].is_sparse else "graph6", "directed": False},
-        locate=lambda row: Place(text.name, lines[graph[row]].number),
+        locate=Places.of(text.name, "line", np.array([line.number for line in lines])[graph]),
         sizes=sizes,
     )
 

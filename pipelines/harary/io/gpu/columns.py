@@ -14,7 +14,7 @@ from ...core.libcudf import as_cupy
 from ...core.options.reading import ReadOptions
 from ..edge_list import Columns, EdgeList, Schema
 from ..table.collecting import Collector, RowBatch
-from ..table.typed import weights_agree
+from ..table.typed import plain, weights_agree
 from ..table.values import ValueReader, Values
 from .ids import DeviceIds
 from .text import lengths_of, read_values
@@ -26,7 +26,10 @@ Segment = Mapping[int, plc.Column]
 def read_segments(
     name: str, header: Sequence[str], segments: list[Segment], columns: Columns, options: ReadOptions
 ) -> EdgeList | None:
-    """The edges of all `segments`, which it uses up, or None if Arrow has to look at them."""
+    """The edges of all `segments`, which it uses up, or None if Arrow has to look at them.
+
+    The extra columns go to the host, in the types that cuDF gives them.
+    """
     if not segments or any(
         each.null_count() or not each.size() for segment in segments for each in segment.values()
     ):
@@ -38,7 +41,7 @@ def read_segments(
         and not options.sign_map
         and all(_agree(segment[sign], segment[weight]) for segment in segments)
     ):
-        columns = Columns(columns.source, columns.target, weight)
+        columns = columns._replace(sign=weight, unused_weight=None)
     types = {_type_name(segments[0][end]) for end in columns.used[:2]}
     collector, rows = Collector(name, options, Schema(header, columns), "row"), 0
     while segments:
@@ -47,8 +50,9 @@ def read_segments(
         values = None if columns.sign is None else _values(segment[columns.sign], collector.values)
         if source is None or target is None or (sign is not None and values is None):
             return None
+        lines = range(rows + 1, (rows := rows + len(source)) + 1)
         collector.add_batch(
-            RowBatch(source, target, values, range(rows + 1, (rows := rows + len(source)) + 1))
+            RowBatch(source, target, values, lines, [plain(segment[at].to_arrow()) for at in columns.extra])
         )
     id_type = pa.type_for_alias(*types) if len(types) == 1 and "string" not in types else None
     return replace(collector.finish(), id_type=id_type)

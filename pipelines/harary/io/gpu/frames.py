@@ -18,7 +18,7 @@ def read_frame(name: str, frame: cudf.DataFrame, options: ReadOptions) -> EdgeLi
     sample = [sample_of(each.head(SAMPLE_ROWS).to_arrow()) for each in series]
     is_numbered = list(frame.columns) == list(range(len(header)))
     columns = choose_columns(name, None if is_numbered else header, sample, options)
-    if not columns.extra:
+    if all(series[index].dtype.kind in "iuO" for index in columns.extra):  # libcudf has no zones, for one
         segment = {index: _plain(series[index]).to_pylibcudf()[0] for index in columns.fetched}
         if (listed := read_segments(name, header, [segment], columns, options)) is not None:
             return listed

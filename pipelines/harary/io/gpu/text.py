@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import cupy as cp
 import numpy as np
+import pyarrow as pa
 import pylibcudf as plc
 
 from harary_kernels.runtime.arrays import extremes
 from harary_kernels.runtime.device import Array
 from harary_kernels.runtime.histograms import count_bytes
 
-from ...core.arrays import TEXT
+from ...core.arrays import TEXT, arrow
 from ...core.libcudf import as_cupy
 from ...core.options.reading import BLANKS
 from ..formats.text.block_parser import first_row_width, parse_with_arrow, screen
@@ -55,11 +56,12 @@ def parse_with_cudf(
     ):
         blanks, both = plc.Scalar.from_py(padding), plc.strings.side_type.SideType.BOTH
         columns = [plc.strings.strip.strip(column, both, blanks) for column in columns]
-    source, target = map(_as_ids, columns[:2])
-    parsed = read_values(columns[2], values) if len(columns) == 3 else None
-    if source is None or target is None or (len(columns) == 3 and parsed is None):
+    used, (source, target) = len(dialect.columns.used), map(_as_ids, columns[:2])
+    parsed = read_values(columns[2], values) if used == 3 else None
+    if source is None or target is None or (used == 3 and parsed is None):
         return None
-    return RowBatch(source, target, parsed, range(first_line, first_line + len(source)))
+    lines = range(first_line, first_line + len(source))
+    return RowBatch(source, target, parsed, lines, list(map(_as_extra, columns[used:])))
 
 
 def read_values(texts: plc.Column, values: ValueReader) -> Values | None:
@@ -85,12 +87,12 @@ def _parse_block(block: Block, dialect: Dialect, values: ValueReader) -> RowBatc
 
 
 def _read_columns(text: DeviceText, dialect: Dialect) -> list[plc.Column] | None:
-    """The used columns, if all rows have the same fields.
+    """The used columns and then the extra ones, if all rows have the same fields.
 
     cuDF ignores surplus fields. But if no row lacks its last field, and the separators are just enough for
     that, then no row has one too many.
     """
-    syntax, used, rows = dialect.syntax, dialect.columns.used, text.count("\n")
+    syntax, used, rows = dialect.syntax, (*dialect.columns.used, *dialect.columns.extra), text.count("\n")
     last = first_row_width(text.codes[:SMALL_BLOCK].get().tobytes(), syntax) - 1
     if text.count(syntax.delimiter) != rows * last or not max(used) <= last < (dialect.width or MAX_COLUMNS):
         return None
@@ -120,9 +122,25 @@ def _as_ids(texts: plc.Column) -> DeviceIds | None:
     shortest, longest = lengths_of(texts)
     if shortest == 0 or longest > MAX_ID_BYTES:
         return None
-    starts_as_integer = is_integer(plc.copying.slice(texts, [0, 1])[0].to_arrow()[0].as_py())
-    for kind, dtype in ((plc.TypeId.INT64, np.int64), (plc.TypeId.UINT64, np.uint64)) * starts_as_integer:
-        numbers = as_cupy(plc.strings.convert.convert_integers.to_integers(texts, plc.DataType(kind)), dtype)
+    numbers = _as_integers(texts, np.int64, np.uint64)
+    return DeviceIds([texts if numbers is None else numbers])
+
+
+def _as_extra(texts: plc.Column) -> pa.Array:
+    """A key or a time for the host: as integers if each prints back the same, or else as a dictionary."""
+    if (numbers := _as_integers(texts, np.int64)) is not None:
+        return arrow(numbers)
+    distinct, codes = plc.transform.encode(plc.Table([texts]))
+    return pa.DictionaryArray.from_arrays(
+        arrow(as_cupy(codes, np.int32)), distinct.columns()[0].to_arrow().cast(TEXT)
+    )
+
+
+def _as_integers(texts: plc.Column, *dtypes: type) -> Array | None:
+    """`texts` in the first of `dtypes` from which each prints back the same."""
+    for dtype in dtypes * is_integer(plc.copying.slice(texts, [0, 1])[0].to_arrow()[0].as_py()):
+        kind = plc.DataType(plc.TypeId[np.dtype(dtype).name.upper()])
+        numbers = as_cupy(plc.strings.convert.convert_integers.to_integers(texts, kind), dtype)
         if plc.table_equality.tables_equal(plc.Table([as_text(numbers)]), plc.Table([texts])):
-            return DeviceIds([numbers])
-    return DeviceIds([texts])
+            return numbers
+    return None

@@ -103,8 +103,8 @@ def holds_data(member: PurePath) -> bool:
 
 def holds_results(path: Location) -> bool:
     """Whether `path` is an output folder, which as an input stands for its edges."""
-    is_file: Any = Address.is_file if isinstance(path, Address) else os.path.isfile
-    return path.is_dir() and all(is_file(path / name) for name in ("summary.json", "edges.parquet"))
+    exists: Any = Address.exists if isinstance(path, Address) else os.path.exists
+    return path.is_dir() and all(exists(path / name) for name in ("summary.json", "edges.parquet"))
 
 
 def _files_at(path: Location) -> list[Location]:
@@ -113,7 +113,7 @@ def _files_at(path: Location) -> list[Location]:
     if not path.is_dir():
         raise InputError(path, "is a pipe or a device: save it as a file, or pipe it into the input -")
     if holds_results(path):
-        return [path / "edges.parquet"]
+        return _files_at(path / "edges.parquet")
     return [file for file in files_below(path, is_marker) if holds_data(below(file, path))]
 
 

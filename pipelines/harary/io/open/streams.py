@@ -13,12 +13,14 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 from ...core.addresses import Address
 from ...core.errors import HararyError, InputError
-from ...core.paths import Location, size_of
+from ...core.paths import Location, size_of, version_of
 from ..limits import MAX_DECOMPRESSION_RATIO, most_bytes_from
 
 HEAD_BYTES = 64 << 10
@@ -28,6 +30,7 @@ BYTES_AT_ONCE = 8 << 20
 AHEAD_BYTES = 768 << 20
 TURN_SECONDS = 1e-4  # between chunks read ahead, in which a waiting reader gets the lock
 UNHASHED_CHUNKS = 128  # that may wait in memory, so that a faster parser is not held up
+CHANGED = "changed while it was read. Run the job again once it is whole"
 
 
 def unreadable(name: object, error: Exception) -> InputError:
@@ -130,6 +133,24 @@ class InputFile:
         return data
 
 
+@dataclass(frozen=True)
+class FileName:
+    """A stored file as it is now, by which another process can open it."""
+
+    name: str
+    absolute: Location
+    size: int
+    version: str
+    changed: str  # what else shows that it is not as an earlier job saw it, such as the time of a move
+    opener: Callable[..., "StoredFile"] = field(compare=False, repr=False)
+
+    def open(self, hasher: Executor) -> "StoredFile":
+        file = self.opener(hasher=hasher)
+        file._absolute = self.absolute
+        file.check_version(self.version)
+        return file
+
+
 class StoredFile(InputFile):
     """A file on disk or on a store, opened at its first use. `hasher` is an executor with one thread."""
 
@@ -151,6 +172,29 @@ class StoredFile(InputFile):
     def digest(self) -> Future[bytes]:
         """Ask for it once the file is read: it takes in whatever no reader wanted, and closes the file."""
         return self._hasher.submit(self._hash_rest)
+
+    def reference(self) -> FileName:
+        with self.explaining(is_damage=False):
+            moved = self._absolute.stat().st_ctime_ns if isinstance(self._absolute, Path) else None
+            version, changed = str(version_of(self._absolute)), f"{moved} {self._digest.hexdigest()}"
+        return FileName(self.name, self._absolute, self.size, version, changed, self._opener())
+
+    def check_version(self, version: str) -> None:
+        with self.explaining(is_damage=False):
+            if str(version_of(self._absolute)) != version:
+                raise InputError(self.name, CHANGED)
+
+    @contextmanager
+    def unhashed(self, version: str) -> Iterator[Any]:
+        """A stream of its own, from which to read a range of this `version`."""
+        with ExitStack() as stack:
+            with self.explaining(is_damage=False):
+                stream = stack.enter_context(self._absolute.open("rb"))
+            yield stream
+        self.check_version(version)
+
+    def _opener(self) -> Callable[..., "StoredFile"]:
+        return partial(StoredFile, self.path)
 
     def read_ahead(self) -> None:
         """Read and hash a long file's start in the background, and keep it for the reader."""
@@ -202,8 +246,7 @@ class StoredFile(InputFile):
                 if not (data := super()._fetch(self._hashed, BYTES_AT_ONCE)):
                     with self.explaining(is_damage=False):
                         if self._version(self._stream) != self._opened_as or self._hashed != self.size:
-                            cause = "changed while it was read. Run the job again once it is whole"
-                            raise InputError(self.name, cause)
+                            raise InputError(self.name, CHANGED)
                     break
                 self._hashed += len(data)
             self._digest.update(data)

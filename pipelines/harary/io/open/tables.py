@@ -7,10 +7,10 @@ no order of rows and knows none of the limits.
 import io
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import compress
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
@@ -134,6 +134,9 @@ class DeltaFile(StoredFile):
         self._entry = entry
         self._digest.update(json.dumps([entry.names, entry.partition], default=str).encode())
         self._digest.update(b"" if entry.kept is None else entry.kept.to_numpy(zero_copy_only=False))
+
+    def _opener(self) -> Callable[..., StoredFile]:
+        return partial(DeltaFile, self.path, entry=self._entry)
 
     def contents(self) -> InputFile:
         """Its present rows under the table's names, with each partition column that no folder gives."""

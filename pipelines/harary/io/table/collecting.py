@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,10 +11,10 @@ import pyarrow as pa
 from ...core.arrays import arrow, text_array
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
-from ..edge_list import BadRow, EdgeList, Ids, Place, Schema, excerpt
+from ..edge_list import BadRow, EdgeList, Ids, Place, Places, Schema, excerpt
 from ..limits import MAX_BAD_ROWS, MAX_ID_BYTES, MAX_ROWS
 from .ids import ids_from_text
-from .joining import concatenate_ids, concatenate_values
+from .joining import concatenate_ids, concatenate_values, in_one_column
 from .values import Mark, ValueReader, Values, decimal_mark
 
 ROWS_IN_BATCH = 1 << 16
@@ -45,6 +44,7 @@ class Collector:
     ) -> None:
         self.values = ValueReader(options, schema.name_of(schema.columns.sign) if schema else "")
         self.counts: Counter[str] = Counter()
+        self.is_whole = True  # or else it has a range of a file, whose decimal marks are judged with the rest
         self._name, self._options, self._schema, self._unit = name, options, schema, unit
         self._signed = schema.columns.sign is not None if schema else signed
         self._waiting: list[tuple[int, str, str, str, str, Sequence[str]]] = []
@@ -99,10 +99,10 @@ class Collector:
 
     def finish(self, **detected: Any) -> EdgeList:
         self._flush()
-        batches = self._batches
-        locate = _Locator(self._place(0), self._batch_starts, [batch.lines for batch in batches])
-        semicolons = detected.get("separator") == "semicolon"
-        if decimal := self._options.decimal or decimal_mark(self._marks, self._place, semicolons):
+        batches, semicolons = self._batches, detected.get("separator") == "semicolon"
+        if decimal := self._options.decimal or (
+            self.is_whole and decimal_mark(self._marks, self._place, semicolons)
+        ):
             detected["decimal"] = decimal
         numbers = [batch.values.numbers for batch in batches if batch.values]
         listed = EdgeList(
@@ -112,9 +112,12 @@ class Collector:
             detected=detected,
             counts=self.counts,
             bad_rows=sorted(self._bad_rows),
-            locate=locate,
-            skipped=locate.positions_of(sorted(row.place.number for row in self._bad_rows)),
-            extra=list(map(pa.chunked_array, zip(*(batch.extra for batch in batches), strict=True))),
+            locate=Places.of(self._name, self._unit, *(batch.lines for batch in batches)),
+            skipped=_positions_of(
+                sorted(row.place.number for row in self._bad_rows), self._batch_starts, batches
+            ),
+            marks={} if self.is_whole else self._marks,
+            extra=list(map(in_one_column, zip(*(batch.extra for batch in batches), strict=True))),
         )
         if schema := self._schema:
             listed.detected |= schema.described()
@@ -146,24 +149,12 @@ class Collector:
         )
 
 
-@dataclass
-class _Locator:
-    """From a row's index to its place. It holds the batches' lines, and none of their columns."""
-
-    place: Place
-    starts: list[int]
-    lines: list[Any]
-
-    def __call__(self, row: int) -> Place:
-        batch = bisect_right(self.starts, row) - 1
-        return self.place._replace(number=int(self.lines[batch][row - self.starts[batch]]))
-
-    def positions_of(self, bad_lines: Sequence[int]) -> np.ndarray:
-        """Where the rows on these ascending lines stand among all rows, valid or not."""
-        filled = [(start, lines) for start, lines in zip(self.starts, self.lines, strict=False) if len(lines)]
-        firsts, positions = [lines[0] for _, lines in filled], np.arange(len(bad_lines))
-        for at, line in enumerate(bad_lines):
-            if batch := bisect_right(firsts, line):
-                start, lines = filled[batch - 1]
-                positions[at] += start + bisect_left(lines, line)
-        return positions
+def _positions_of(bad_lines: Sequence[int], starts: Sequence[int], batches: Sequence[RowBatch]) -> np.ndarray:
+    """Where the rows on these ascending lines stand among all rows, valid or not."""
+    filled = [(start, each.lines) for start, each in zip(starts, batches, strict=False) if len(each.lines)]
+    firsts, positions = [lines[0] for _, lines in filled], np.arange(len(bad_lines))
+    for at, line in enumerate(bad_lines):
+        if batch := bisect_right(firsts, line):
+            start, lines = filled[batch - 1]
+            positions[at] += start + bisect_left(lines, line)
+    return positions

@@ -1,7 +1,6 @@
 """Joins the batches of a file, and the files of a glob, a folder or an archive."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
@@ -11,11 +10,11 @@ import pyarrow as pa
 
 from harary_kernels.runtime.device import CPU, GPU, Array, device_of
 
-from ...core.arrays import chunks_of, integer_range
+from ...core.arrays import ENCODED, TEXT, chunks_of, integer_range
 from ...core.cells import as_text
 from ...core.errors import InputError
-from ..edge_list import EdgeList, Ids, Place
-from .ids import in_one_type
+from ..edge_list import EdgeList, Ids, Places
+from .ids import INT64, ids_from_text, in_one_type
 
 _BESIDE_EDGES = re.compile(r"(nodes|vertices|gprops)(?=\.[^/]*$)")
 
@@ -68,15 +67,7 @@ def join_files(files: Sequence[tuple[str, EdgeList]]) -> EdgeList:
     filled = [(name, listed) for name, listed in files if len(listed)] or files[:1]
     _check_alike(filled)
     first = filled[0][1]
-    starts = [0, *accumulate(map(len, every))]
     as_read = [0, *accumulate(len(listed) + len(listed.skipped) for listed in every)]
-    locators = [(name, listed.locate) for name, listed in files]
-
-    def locate(row: int) -> Place:
-        index = bisect_right(starts, row) - 1
-        (name, locate_in_file), row = locators[index], row - starts[index]
-        return locate_in_file(row) if locate_in_file else Place(name, row + 1, "row")
-
     return EdgeList(
         concatenate_ids([listed.source for _, listed in filled]),
         concatenate_ids([listed.target for _, listed in filled]),
@@ -89,19 +80,33 @@ def join_files(files: Sequence[tuple[str, EdgeList]]) -> EdgeList:
         counts=sum((listed.counts for listed in every), Counter()),
         warnings=list(dict.fromkeys(warning for listed in every for warning in listed.warnings)),
         bad_rows=[row for listed in every for row in listed.bad_rows],
-        locate=locate,
+        locate=Places.joined([listed.places(name) for name, listed in files]),
         skipped=np.concatenate(
             [listed.skipped + start for listed, start in zip(every, as_read, strict=False)]
         ),
-        extra=list(map(_in_one_column, zip(*(listed.extra for _, listed in filled), strict=True))),
+        extra=list(map(in_one_column, zip(*(listed.extra for _, listed in filled), strict=True))),
         extra_names=first.extra_names,
     )
 
 
-def _in_one_column(columns: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
-    """Where the files differ in an extra column's type, in one that holds them all, or else as text."""
+def in_one_column(columns: Sequence[pa.Array | pa.ChunkedArray]) -> pa.ChunkedArray:
+    """Where the parts of an extra column differ in type, in one that holds them all, or else as text.
+
+    The GPU's parser gives integers and dictionaries, beside which the few rows of plain text become the same.
+    """
+    kinds = {each.type for each in columns if len(each)}
+    if len(kinds) > 1 and ENCODED in kinds:
+        chunks = [chunk for column in columns for chunk in chunks_of(column)]
+        return pa.chunked_array(
+            [each if each.type == ENCODED else as_text(each).dictionary_encode() for each in chunks]
+        )
+    if kinds == {INT64, TEXT} and not any(each.null_count for each in columns):
+        chunks = [chunk for column in columns for chunk in chunks_of(column)]
+        columns = in_one_type([ids_from_text(each) if each.type == TEXT else each for each in chunks])
     try:
-        tables = [pa.table([column], ["values"]) for column in columns]
+        tables = [
+            pa.Table.from_arrays([column], ["values"]) for column in columns if len(column) or not kinds
+        ]
         return pa.concat_tables(tables, promote_options="permissive")[0]
     except pa.ArrowException:
         return pa.chunked_array([as_text(chunk) for column in columns for chunk in chunks_of(column)])

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.arrays import TEXT, arrow, flags_of, numbers_of, whole
+from ...core.arrays import ENCODED, TEXT, arrow, chunks_of, flags_of, numbers_of, whole
 from ...core.cells import as_text
 from ...core.options.reading import EPOCH_UNITS
 from ..edge_list import Place, excerpt
@@ -18,6 +19,7 @@ from ..edge_list import Place, excerpt
 Locate = Callable[[int], Place]
 
 MICRO = 10**6
+SPREAD = 200  # rows at even steps, that stand for a column
 # Without a format, numbers count from 1970 in the unit that puts the largest between 1973 and 2128.
 PLAUSIBLE_SECONDS = (10**8, 5 * 10**9)
 POSSIBLE_SECONDS = (-62_135_596_800, 253_402_300_799)  # the years 1 to 9999
@@ -40,32 +42,75 @@ _ZONE_NAME = re.compile(r"[0-9M] +(?!UTC|GMT)([A-Z]{2,4}T)\b")
 class Times(NamedTuple):
     microseconds: np.ndarray
     unreadable: np.ndarray  # a mask
+    form: str = _ORDERS[0]  # what the column has shown: the unit of its numbers, or the order of its dates
 
 
-def read_times(column: pa.ChunkedArray, form: str | None, locate: Locate) -> Times:
-    """`form` is an epoch's unit or a pattern of `strptime`. Raises if the column could mean two things."""
+def read_times(column: pa.ChunkedArray, form: str | None, locate: Locate, shown: str | None = None) -> Times:
+    """`form` is an epoch's unit or a pattern of `strptime`. Raises if the column could mean two things.
+
+    For a piece of a longer column, `shown` is the `Times.form` of that column's `telling_rows`.
+    """
+    form, order = form or (shown if shown in EPOCH_UNITS else None), shown if shown in _ORDERS else None
+    if form in (None, *EPOCH_UNITS):
+        column = _typed(column, not order, not form)
     kind = column.type
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         stamps = whole(column.cast(pa.timestamp("s")) if pa.types.is_date(kind) else column)
-        return _from_epoch(stamps.cast(pa.int64()), stamps.type.unit, locate)
+        return Times(*_from_epoch(stamps.cast(pa.int64()), stamps.type.unit, locate)[:2])
     if form not in (None, *EPOCH_UNITS):
         return _by_distinct(as_text(whole(column)), lambda texts, _: _by_pattern(texts, str(form)), locate)
-    if pa.types.is_integer(kind) or pa.types.is_floating(kind):
+    if kind != TEXT:
         return _from_epoch(whole(column), form, locate)
-    texts = as_text(whole(column))
-    for kind in (
-        pa.int64(),
-        pa.float64(),
-        *([] if form else [pa.timestamp("us"), pa.timestamp("us", "UTC")]),
-    ):
+    numbers = None if order else _as_numbers(whole(column), bool(form))
+    if numbers is not None:
+        return _from_epoch(numbers, form, locate)
+    return _by_distinct(whole(column), partial(_from_calendar, order), locate)
+
+
+def telling_rows(column: pa.ChunkedArray) -> np.ndarray:
+    """The few rows that decide how `column` is read: some at even steps, and the first of each kind."""
+    typed, rows = whole(_typed(column, True, True)), np.arange(0, len(column), max(len(column) // SPREAD, 1))
+    if pa.types.is_temporal(typed.type):
+        return rows
+    if (numbers := _as_numbers(typed, False) if typed.type == TEXT else typed) is None:
+        dates = pc.replace_substring_regex(
+            typed.fill_null(""), "[0-9]+:[0-9:.,]+|T[0-9]{6}", ""
+        ).dictionary_encode()
+        return np.union1d(rows, np.unique(numbers_of(dates.indices), return_index=True)[1])
+    sizes = np.nan_to_num(np.abs(numbers_of(numbers.fill_null(0)).astype(np.float64)), posinf=0)
+    least, most = PLAUSIBLE_SECONDS
+    firsts = [((least * each <= sizes) & (sizes < most * each)).argmax() for each in EPOCH_UNITS.values()]
+    return np.union1d(rows, [sizes.argmax(), *firsts])
+
+
+def _typed(column: pa.ChunkedArray, as_numbers: bool, as_stamps: bool) -> pa.ChunkedArray:
+    """`column` as numbers or as timestamps if all of it can be and may be, and otherwise as text."""
+    kind = column.type
+    is_numeric = pa.types.is_integer(kind) or pa.types.is_floating(kind)
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind) or (is_numeric and as_numbers):
+        return column
+    kinds = [pa.int64(), pa.float64()] * as_numbers + [
+        pa.timestamp("us"),
+        pa.timestamp("us", "UTC"),
+    ] * as_stamps
+    chunks = [each if kind == ENCODED else as_text(each) for each in chunks_of(column)]
+    for each in kinds:
         with suppress(pa.ArrowInvalid):
-            texts[:1].cast(kind)  # a cast that fails for every row is slow
-            return read_times(pa.chunked_array([texts.cast(kind)]), form, locate)
+            as_text(chunks[0][:1]).cast(each)  # a cast that fails for every row is slow
+            if kind == ENCODED:
+                return pa.chunked_array([chunk.dictionary.cast(each).take(chunk.indices) for chunk in chunks])
+            return pa.chunked_array(chunks).cast(each)
+    return pa.chunked_array(list(map(as_text, chunks)))
+
+
+def _as_numbers(texts: pa.Array, is_sure: bool) -> pa.Array | None:
+    """`texts` as numbers and nulls, if that `is_sure` or if most of them are numbers."""
     is_number = flags_of(pc.match_substring_regex(texts, _NUMBER).fill_null(False))
-    if form or 2 * is_number.sum() > (numbers_of(pc.binary_length(texts).fill_null(0)) > 0).sum():
-        numbers = pc.replace_substring(texts, ",", ".").take(arrow(np.arange(len(texts)), is_number))
-        return _from_epoch(numbers.cast(pa.float64()), form, locate)
-    return _by_distinct(texts, _from_calendar, locate)
+    if not is_sure and 2 * is_number.sum() <= (numbers_of(pc.binary_length(texts).fill_null(0)) > 0).sum():
+        return None
+    return (
+        pc.replace_substring(texts, ",", ".").take(arrow(np.arange(len(texts)), is_number)).cast(pa.float64())
+    )
 
 
 def why_no_time(text: str) -> str:
@@ -82,13 +127,13 @@ def _from_epoch(column: pa.Array, unit: str | None, locate: Locate) -> Times:
     given = numbers_of(column)
     unreadable = flags_of(column.is_null()) | ~np.isfinite(given)
     numbers = np.where(unreadable, 0, given).astype(np.float64 if given.dtype.kind == "f" else np.int64)
-    per_second = EPOCH_UNITS[unit or _unit_of(numbers, unreadable, locate)]
+    per_second = EPOCH_UNITS[unit := unit or _unit_of(numbers, unreadable, locate)]
     unreadable |= (numbers < per_second * POSSIBLE_SECONDS[0]) | (numbers > per_second * POSSIBLE_SECONDS[1])
     numbers[unreadable] = 0
     if per_second > MICRO:
-        return Times((numbers // (per_second // MICRO)).astype(np.int64), unreadable)
+        return Times((numbers // (per_second // MICRO)).astype(np.int64), unreadable, unit)
     scaled = numbers * (MICRO // per_second)
-    return Times((scaled.round() if given.dtype.kind == "f" else scaled).astype(np.int64), unreadable)
+    return Times((scaled.round() if given.dtype.kind == "f" else scaled).astype(np.int64), unreadable, unit)
 
 
 def _unit_of(numbers: np.ndarray, unreadable: np.ndarray, locate: Locate) -> str:
@@ -103,7 +148,7 @@ def _unit_of(numbers: np.ndarray, unreadable: np.ndarray, locate: Locate) -> str
     pattern = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}.get(
         len(shown)
     )
-    spread = numbers[~unreadable][:: max(len(numbers) // 200, 1)]
+    spread = numbers[~unreadable][:: max(len(numbers) // SPREAD, 1)]
     if pattern and all(_parsed(f"{each:.0f}", pattern) is not None for each in spread) and shown[0] in "12":
         cause = f"the time {shown} may be a date or a count since 1970; give --time-format {pattern}"
         raise locate(row).error(f"{cause}, or --time-format {unit or 's'}")
@@ -129,10 +174,10 @@ def _by_distinct(texts: pa.Array, read: Callable[[pa.Array, Locate], Times], loc
     encoded = texts.fill_null("").dictionary_encode()
     codes = numbers_of(encoded.indices)
     times = read(encoded.dictionary, lambda code: locate(int((codes == code).argmax())))
-    return Times(times.microseconds[codes], times.unreadable[codes])
+    return Times(times.microseconds[codes], times.unreadable[codes], times.form)
 
 
-def _from_calendar(texts: pa.Array, locate: Locate) -> Times:
+def _from_calendar(order: str | None, texts: pa.Array, locate: Locate) -> Times:
     """The clocks are read in bulk, and the few distinct dates one at a time."""
     texts = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, "[\n\u00a0\u2009\u202f]", " "))
     parts = pc.extract_regex(pc.replace_substring_regex(texts, _BASIC_CLOCK, r"\1:\2:\3"), _CLOCK)
@@ -151,11 +196,11 @@ def _from_calendar(texts: pa.Array, locate: Locate) -> Times:
     zone = (60 * number("hours") + number("minutes")) * np.where(starts("east", "-"), -1, 1)
     clock = ((60 * (60 * hour + minute - zone) + second) * MICRO + 1e-3) // 1
     days = pc.binary_join_element_wise(parts.field("before"), parts.field("after"), pa.scalar(" ", TEXT))
-    dates = _by_distinct(days, _from_dates, locate)
-    return Times(dates.microseconds + clock.astype(np.int64), dates.unreadable | odd)
+    dates = _by_distinct(days, partial(_from_dates, order), locate)
+    return Times(dates.microseconds + clock.astype(np.int64), dates.unreadable | odd, dates.form)
 
 
-def _from_dates(texts: pa.Array, locate: Locate) -> Times:
+def _from_dates(shown: str | None, texts: pa.Array, locate: Locate) -> Times:
     given = [text.strip() for text in texts.to_pylist()]
     clear = list(map(_clear_date, given))
     readings = {
@@ -163,7 +208,7 @@ def _from_dates(texts: pa.Array, locate: Locate) -> Times:
             _parsed(_tidied(text), order) if found is None else found
             for text, found in zip(given, clear, strict=True)
         ]
-        for order in _ORDERS
+        for order in ([shown] if shown else _ORDERS)
     }
     best, *others = sorted(readings, key=lambda order: readings[order].count(None))
     for other in others:
@@ -172,7 +217,7 @@ def _from_dates(texts: pa.Array, locate: Locate) -> Times:
             one, another = (order.replace(" ", re.findall(r"\D", given[at])[0]) for order in (best, other))
             cause = f"the date {excerpt(given[at])} may be {one} or {another}"
             raise locate(at).error(f"{cause}; give --time-format with the whole pattern, such as {one}")
-    return _as_times(readings[best])
+    return _as_times(readings[best])._replace(form=best)
 
 
 def _clear_date(text: str) -> int | None:

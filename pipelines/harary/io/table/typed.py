@@ -57,17 +57,19 @@ def read_columns(
     column_at: Callable[[int], pa.ChunkedArray],
     columns: Columns,
     options: ReadOptions,
+    rows_before: int = 0,
 ) -> EdgeList:
-    """The edges in the `columns` of a table. `column_at` fetches one by its position."""
+    """The edges in the `columns` of a table, or of its later rows. `column_at` fetches a column."""
     columns = _prefer_weight(columns, column_at, options)
     collector = Collector(name, options, Schema(header, columns), "row")
-    extra = [_plain(column_at(index)) for index in columns.extra]
-    used = [_plain(column_at(index)) for index in columns.used]
+    extra = [plain(column_at(index)) for index in columns.extra]
+    used = [plain(column_at(index)) for index in columns.used]
     source, source_problems = _ids(name, "source", used[0])
     target, target_problems = _ids(name, "target", used[1])
     values, problems = _values(name, used[2], collector.values) if len(used) == 3 else (None, [])
-    unreadable = _reject(collector, used, [*source_problems, *target_problems, *problems])
-    collector.add_batch(RowBatch(source, target, values, range(1, len(source) + 1), extra), unreadable)
+    rows = range(rows_before + 1, rows_before + len(source) + 1)
+    unreadable = _reject(collector, used, rows, [*source_problems, *target_problems, *problems])
+    collector.add_batch(RowBatch(source, target, values, rows, extra), unreadable)
     listed = collector.finish()
     listed.id_type = source.type if source.type == target.type and pa.types.is_integer(source.type) else None
     return listed
@@ -84,14 +86,14 @@ def _prefer_weight(
     """Take the weights if the signs only repeat theirs, as in Harary's own tables."""
     if columns.sign is None or columns.unused_weight is None or options.sign_map:
         return columns
-    pair = [_plain(column_at(index)) for index in (columns.sign, columns.unused_weight)]
+    pair = [plain(column_at(index)) for index in (columns.sign, columns.unused_weight)]
     if any(column.null_count or not _is_numeric(column.type) for column in pair):
         return columns
     agrees = weights_agree(*map(numbers_of, pair))
     return columns._replace(sign=columns.unused_weight, unused_weight=None) if agrees else columns
 
 
-def _plain(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+def plain(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     """`column` in one chunk, without a dictionary, and with text in one type. A period is its start."""
     if getattr(column.type, "extension_name", None) == PERIOD:
         return pa.array(column.to_pandas().dt.start_time)
@@ -101,7 +103,7 @@ def _plain(column: pa.Array | pa.ChunkedArray) -> pa.Array:
         return texts.take(encoded.indices)
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
     if pa.types.is_dictionary(column.type):
-        column = pa.chunked_array([_plain(each.dictionary).take(each.indices) for each in chunks_of(column)])
+        column = pa.chunked_array([plain(each.dictionary).take(each.indices) for each in chunks_of(column)])
     is_text = pa.types.is_string(kind) or pa.types.is_string_view(kind) or pa.types.is_null(kind)
     return whole(column.cast(TEXT) if is_text or pa.types.is_decimal(kind) else column)
 
@@ -156,12 +158,16 @@ def _as_text(
     )
 
 
-def _reject(collector: Collector, columns: list[pa.Array], problems: list[Problem]) -> np.ndarray:
+def _reject(
+    collector: Collector, columns: list[pa.Array], rows: range, problems: list[Problem]
+) -> np.ndarray:
     """Report each row that has a problem, in order, and return their mask."""
     unreadable = np.zeros(len(columns[0]), bool)
     for mask, _ in problems:
         unreadable |= mask
     for row in map(int, np.flatnonzero(unreadable)):
         cause = next(explain(row) for mask, explain in problems if mask[row])
-        collector.reject(row + 1, cause, json.dumps([column[row].as_py() for column in columns], default=str))
+        collector.reject(
+            rows[row], cause, json.dumps([column[row].as_py() for column in columns], default=str)
+        )
     return unreadable

@@ -22,6 +22,10 @@ BYTE_ORDER_MARK = "\ufeff"
 codecs.register_error("harary.mark", lambda error: ("\udcff", getattr(error, "end", 0)))
 
 
+class CutShort(Exception):
+    """A range of a file ends within a row or the heading, and so has to be read with the next."""
+
+
 class Block(NamedTuple):
     data: bytes
     lines: range  # their numbers, from 1
@@ -52,6 +56,13 @@ class TextFile:
     def __init__(self, file: InputFile, options: ReadOptions) -> None:
         self.file, self.name, self.encoding = file, file.name, options.encoding
         self._skipped_lines, self._is_guessed = options.skip_lines or 0, options.encoding is None
+        self.starts_file = self.ends_file = True
+        self.groups: range | None = None  # if it is Parquet after all: the row groups to read, or all
+
+    def within_file(self, starts: bool, ends: bool, encoding: str | None) -> None:
+        """Take it for a range of a longer file, whose earlier ranges may have shown the `encoding`."""
+        self.starts_file, self.ends_file, self.encoding = starts, ends, self.encoding or encoding
+        self._skipped_lines *= starts
 
     def blocks(self, size: int) -> Iterator[Block]:
         """Blocks of about `size` bytes, after the lines that the options skip. The first one is small."""
@@ -120,7 +131,9 @@ class TextFile:
     def _in_utf8(self, size: int) -> Iterator[bytes]:
         chunks = self.file.chunks(size)
         for chunk in chunks:
-            if self.encoding is None and (not chunk.isascii() or b"\0" in self.file.head):
+            if self.encoding is None and (
+                not chunk.isascii() or (self.starts_file and b"\0" in self.file.head)
+            ):
                 chunk += next(chunks, b"")  # it may have ended within its first such word
                 self.encoding = detect_encoding(chunk)
             if self.encoding is None or self.encoding == "utf-8":

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from ....core.arrays import integer_range
 from ....core.errors import InputError
-from ...edge_list import EdgeList, Ids, excerpt
+from ...edge_list import EdgeList, excerpt, on_host
 from ...table.ids import in_one_type
 from ...table.matrices import check_declared_vertices
 from .records import Record
@@ -46,7 +46,7 @@ def with_counts(name: str, listed: EdgeList, lines: Sequence[Record], is_row: bo
     counts_rows = counts[-1] == rows or (2 * counts[-1] == rows and not is_row)  # each edge both ways
     if is_row and not counts_rows:
         return listed
-    listed = replace(listed, source=_on_host(listed.source), target=_on_host(listed.target))
+    listed = replace(listed, source=on_host(listed.source), target=on_host(listed.target))
     rest = replace(listed, skipped=listed.skipped - is_row)
     if is_row:
         rest.keep(np.arange(1, len(listed)))
@@ -79,10 +79,6 @@ def with_counts(name: str, listed: EdgeList, lines: Sequence[Record], is_row: bo
 def _counts_in(lines: Sequence[Record]) -> list[int]:
     text = " ".join(field for line in lines for field in line.fields)
     return list(map(int, text.split())) if re.fullmatch(r"[0-9]{1,18}(\s+[0-9]{1,18}){0,2}", text) else []
-
-
-def _on_host(ids: Ids) -> pa.Array | pa.ChunkedArray:
-    return ids if isinstance(ids, pa.Array | pa.ChunkedArray) else ids.to_arrow()
 
 
 def _distinct_ids(listed: EdgeList) -> pa.Array:

@@ -8,7 +8,7 @@ from typing import Any
 from ....core.errors import InputError
 from ....core.options.reading import BLANKS, ReadOptions
 from ...edge_list import Columns, Schema
-from ...limits import MAX_COLUMNS
+from ...limits import MAX_COLUMNS, MAX_LINES_IN_ROW
 from ...table.columns import choose_columns
 from ...table.ids import is_integer
 from ...table.values import ValueReader, is_number
@@ -34,11 +34,17 @@ class Dialect:
     counts: Sequence[Record] = ()  # see `count_line`
     lines_above: tuple[str, ...] = ()  # the first row
     row_shape: tuple[bool, ...] | None = None  # of the first row; None if it shows too little to go by
+    starts_file: bool = True  # or else it serves a later range of the file
 
     @property
     def last_heading_line(self) -> int:
         header_end = self.header.line + self.header.text.count("\n") if self.header else 0
         return max([header_end, *self.title_lines])
+
+    def without_heading(self) -> "Dialect":
+        """This dialect for a later range of the file, whose lines count from 1 again."""
+        header = self.header and self.header._replace(line=-MAX_LINES_IN_ROW)
+        return replace(self, header=header, title_lines=frozenset(), starts_file=False)
 
     def described(self) -> dict[str, Any]:
         header_line, columns = self.header.line if self.header else None, Schema(self.names, self.columns)

@@ -15,7 +15,7 @@ from ....core.options.reading import ReadOptions
 from ...edge_list import EdgeList, Schema
 from ...table.collecting import Collector, RowBatch
 from .block_parser import Parser, parse_with_arrow
-from .blocks import SMALL_BLOCK, Block, TextFile
+from .blocks import SMALL_BLOCK, Block, CutShort, TextFile
 from .count_line import with_counts
 from .dialect import Dialect
 from .records import Record, RecordSplitter
@@ -50,7 +50,8 @@ def arrow_threads() -> int:
 
 class _Reader:
     def __init__(self, text: TextFile, dialect: Dialect, options: ReadOptions) -> None:
-        self._text, self._dialect = text, dialect
+        self._text, self._described = text, dialect.described()
+        self._dialect = dialect if text.starts_file else dialect.without_heading()
         self._collector = Collector(text.name, options, Schema(dialect.names, dialect.columns))
         self._splitter = RecordSplitter(dialect.syntax)
 
@@ -79,8 +80,11 @@ class _Reader:
             self._collector.add_batch(batch)
 
     def finish(self) -> EdgeList:
+        if self._splitter.inside_quotes and not self._text.ends_file:
+            raise CutShort
         self._add_records(self._splitter.split([], final=True))
-        listed = self._collector.finish(**self._dialect.described())
+        self._collector.is_whole = self._text.starts_file and self._text.ends_file
+        listed = self._collector.finish(**self._described)
         listed.positions = self._dialect.columns.used
         listed.warnings[:0] = self._dialect.warnings
         return listed

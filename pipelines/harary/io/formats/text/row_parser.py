@@ -64,6 +64,6 @@ def _wrong_width(record: Record, dialect: Dialect) -> str:
             return f"{found}, and the header has {dialect.width}"
         return f"{found}, and other rows have {dialect.width}; to ignore the rest, name the --columns to read"
     role = next(role for role, index in zip(ROLES, used, strict=False) if index >= count)
-    if record.line == 1:
+    if record.line == 1 and dialect.starts_file:
         return f"the {role} is missing: {found}; if it is a title, give --skip-lines"
     return f"the {role} is missing: {found} when split at each {dialect.syntax.separator_name}"
