@@ -1,5 +1,6 @@
 """The analyses that a job can run. Commands, config keys, the schema and the report come from this table."""
 
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, cast
 
@@ -16,6 +17,7 @@ _MODULES = {
     "sections": ".section",
     "sections_across": ".section",
 }
+_imported = cache(import_module)
 
 
 class _Folder:
@@ -25,7 +27,7 @@ class _Folder:
         self.name = name
 
     def __getattr__(self, part: str) -> Any:
-        module = import_module(
+        module = _imported(
             f"..analyses.{self.name.replace('-', '_')}{_MODULES.get(part, '.spec')}", __package__
         )
         if hasattr(module, part):

@@ -80,6 +80,8 @@ class ValueReader:
 
     def read_one(self, text: str) -> float:
         """The value that `text` spells, or NaN."""
+        if len(text) < 20 and text.isascii() and text.isdigit():  # most that a table's sample holds
+            return self._words[text] if text in self._words else float(text)
         text = text.strip().translate(_DASHES).casefold()
         if text not in self._words and (effect := _EFFECT.match(text)):
             text = effect[0]
