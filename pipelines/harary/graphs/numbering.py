@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harary_kernels.graph.ids import rank_by_table
-from harary_kernels.runtime.arrays import extremes
-from harary_kernels.runtime.device import CPU, Array, Device, device_of
+from harary_kernels.runtime.arrays import extremes, gather
+from harary_kernels.runtime.device import CPU, Array, Device, device_of, to_host
 
 from ..core.arrays import TEXT, arrow, chunks_of, numbers_of
 from ..io.edge_list import EdgeList, Ids
@@ -32,7 +32,12 @@ class Numbered(NamedTuple):
 
 def number_vertices(edges: EdgeList, bipartite: bool, device: Device, rank: Ranker) -> Numbered:
     def ranked(*columns: Ids | None) -> tuple[pa.Array, list[Array]]:
-        return rank([column for column in columns if column is not None], device)
+        given = [column for column in columns if column is not None]
+        ids, positions = rank([each.dictionary if _is_encoded(each) else each for each in given], device)
+        return ids, [
+            _spread(own, each.indices, device) if _is_encoded(each) else own
+            for own, each in zip(positions, given, strict=True)
+        ]
 
     if not bipartite:
         ids, (source, target, *_) = ranked(edges.source, edges.target, edges.vertices, edges.target_vertices)
@@ -45,6 +50,16 @@ def number_vertices(edges: EdgeList, bipartite: bool, device: Device, rank: Rank
         source, target = new_source[source], new_target[target]
     part = np.repeat(np.array([0, 1], np.int8), [len(sources), len(targets)])
     return Numbered(pa.concat_arrays([sources, targets]), part, source, target + len(sources))
+
+
+def _is_encoded(column: Ids) -> bool:
+    """Whether it holds positions among the names of a matrix, which are all vertices."""
+    return isinstance(column, pa.DictionaryArray)
+
+
+def _spread(positions: Array, indices: pa.Array, device: Device) -> Array:
+    held = device.put(numbers_of(indices))
+    return held if np.array_equal(to_host(positions), np.arange(len(positions))) else gather(positions, held)
 
 
 def with_text_ids(numbered: Numbered, device: Device) -> Numbered:

@@ -14,7 +14,7 @@ from ..core.graph import SignedGraph
 from ..core.options.reading import ReadOptions
 from ..core.paths import is_location, name_of
 from .edge_list import EdgeList
-from .formats import Detection, check_file, detect, parquet, parse
+from .formats import Detection, arrays, check_file, detect, parquet, parse
 from .formats.text.blocks import TextFile
 from .formats.text.reader import arrow_threads
 from .limits import MAX_DECLARED_ISOLATED_VERTICES, MAX_ROWS
@@ -200,7 +200,9 @@ class Source:
 
     def _cudf_pays(self) -> bool:
         least = ROWS_PER_THREAD_FOR_CUDF * arrow_threads()
-        return "cudf" in sys.modules or (bool(self.files) and least < self.estimate_rows())
+        return "cudf" in sys.modules or (
+            bool(self.files) and least < self.estimate_rows() and not arrays.is_npy(self.files[0].head)
+        )
 
 
 def joint_digest(digests: Sequence[bytes]) -> str:
@@ -222,7 +224,8 @@ def _estimate_rows_of(stored: StoredFile) -> int:
             rows, seen = rows + parquet.count_rows(file), SAMPLED_BYTES
         else:
             start = file.read_at(0, SAMPLED_BYTES)
-            rows, seen = rows + max(start.count(b"\n"), start.count(b"\r"), 1), seen + len(start)
+            found = arrays.rows_in(start) if arrays.is_npy(start) else max(map(start.count, b"\n\r"))
+            rows, seen = rows + max(found, 1), seen + len(start)
         if seen >= SAMPLED_BYTES:
             return rows * stored.size // stored.reached
     return rows

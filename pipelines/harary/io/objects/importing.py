@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from harary_kernels.runtime.device import GPU, device_of
+from harary_kernels.runtime.device import GPU, device_of, to_host
 
 from ...core.errors import InputError, UsageError
 from ...core.options.reading import ReadOptions
@@ -14,6 +14,8 @@ from ..edge_list import EdgeList
 from .frames import read_array, read_arrow, read_list, read_pandas, read_polars, read_series
 from .matrices import read_sparse
 from .networks import read_igraph, read_networkx
+
+SAMPLED_MATRIX_ROWS = 16
 
 
 def _read_cudf(name: str, frame: Any, options: ReadOptions) -> EdgeList:
@@ -70,6 +72,10 @@ def count_rows(source: Any) -> int:
             return int(source.ecount())
         case "SciPy matrix":
             return int(source.nnz)
+        case "array" | "pandas frame" if len(source.shape) == 2 and source.shape[0] == source.shape[1] > 0:
+            step = -(-len(source) // SAMPLED_MATRIX_ROWS)
+            cells = to_host(getattr(source, "iloc", source)[::step])
+            return step * int(np.count_nonzero(cells)) if cells.dtype.kind in "iufb" else len(source)
     sized = next(iter(source.values()), ()) if isinstance(source, dict) else source
     if isinstance(source, tuple) and source and getattr(source[-1], "shape", ()):  # columns
         sized = source[-1]

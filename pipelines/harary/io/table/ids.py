@@ -47,6 +47,7 @@ def as_integers(texts: pa.Array, integer: pa.DataType = INT64) -> pa.Array | Non
 
 def in_one_type(parts: Sequence[pa.Array]) -> list[pa.Array]:
     """`parts` as int64 if all fit, else as uint64 if all fit, else as text."""
+    parts = [part.dictionary_decode() if isinstance(part, pa.DictionaryArray) else part for part in parts]
     if all(pa.types.is_integer(part.type) for part in parts if len(part)):
         for integer in (INT64, pa.uint64()):
             if all(_fits(part, integer) for part in parts):

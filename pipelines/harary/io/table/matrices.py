@@ -9,6 +9,7 @@ import pyarrow as pa
 from ...core.arrays import arrow, numbers_of, whole
 from ...core.errors import InputError
 from ...core.options.reading import ReadOptions
+from ...core.slices import over_slices
 from ..edge_list import EdgeList, excerpt
 from ..limits import MAX_DECLARED_ISOLATED_VERTICES, MAX_VERTICES
 
@@ -102,11 +103,17 @@ def positions_in(entries: EdgeList, indices: pa.ChunkedArray, size: int) -> np.n
 def from_entries(
     entries: EdgeList, row: np.ndarray, column: np.ndarray, row_ids: pa.Array, column_ids: pa.Array
 ) -> EdgeList:
-    """`entries` less its zeros, with the ids of the positions `row` and `column` in place of its own."""
-    entries.source, entries.target = row_ids.take(arrow(row)), column_ids.take(arrow(column))
+    """`entries` less its zeros, with the ids of the positions `row` and `column` in place of its own.
+
+    The ids stay encoded as those positions, so that only the matrix's names have to be numbered.
+    """
+    entries.source, entries.target = (
+        pa.DictionaryArray.from_arrays(arrow(positions.astype(np.int32, copy=False)), ids, safe=False)
+        for positions, ids in ((row, row_ids), (column, column_ids))
+    )
     entries.vertices, entries.target_vertices = row_ids, column_ids
     entries.detected["shape"] = [len(row_ids), len(column_ids)]
-    if entries.value is not None and not entries.value.all():
+    if entries.value is not None and not all(over_slices(np.all, entries.value)):
         entries.counts["zero_entries"] = int((entries.value == 0).sum())
         entries.keep(np.flatnonzero(entries.value))
     return entries
