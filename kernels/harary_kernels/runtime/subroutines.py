@@ -5,6 +5,7 @@ optimises the whole and generates machine code. So a function at depth d goes th
 again for each constant that it is called with. Here only a function that Python calls does.
 """
 
+import gc
 from collections.abc import Callable
 from functools import cache, cached_property
 from typing import Any
@@ -42,6 +43,16 @@ class _Compiler(compiler.Compiler):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.state.flags = _Flags(self.state.flags)
+
+    def compile_extra(self, function: Any) -> Any:
+        """Compiling makes millions of objects. They are searched for garbage once, afterwards."""
+        collects = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile_extra(function)
+        finally:
+            if collects:
+                gc.enable()
 
 
 class Kernel(registry.CPUDispatcher):

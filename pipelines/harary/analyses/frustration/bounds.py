@@ -53,15 +53,12 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
         costs, constant = Costs.of(len(scope.vertices), scope.source, scope.target, weight, place), 0.0
     blocks, unit = Blocks.of(costs.problem), costs.unit
     annealer, packer = places_for_search(blocks.problem.edges, device)
-    if blocks.problem.edges:
-        with deadline.paused():
-            _compile_kernels(annealer, packer)
     search = Search(blocks.problem.for_states(packer), annealer, packer, options.seed, deadline, context)
     with (
         ending_early(deadline, context) as signals,
         progress("Frustration", options.time_limit, "seconds") as advance,
     ):
-        for _ in search.steps():
+        for _ in search.steps(functools.partial(_compile_kernels, annealer, packer)):
             low, high = ((each.sum() + constant) * unit for each in (search.lower, search.upper))
             advance(deadline.elapsed, f"{low:,.10g} to {high:,.10g}")
     cut_short = deadline.expired and blocks.problem.edges > 0
@@ -89,12 +86,12 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
 
 
 @functools.cache
-def _compile_kernels(device: Device, place: Device) -> None:
-    """Start on a small clique of enemies, so that compiling does not use up the first run's time limit.
+def _compile_kernels(device: Device, place: Device, steps: int) -> None:
+    """Take the first `steps` on a small clique of enemies, which compiles their kernels.
 
     Wherever a problem is packed, its small remainders are crossed on the host.
     """
     source, target = np.array(np.triu_indices(5, 1), np.int32)
-    for each, steps in ({CPU: 1} | {place: 4}).items():
+    for each, count in ({CPU: 1} | {place: steps}).items():
         clique = Blocks.of(Problem(5, source, target, -np.ones(len(source))).on(each)).problem
-        list(itertools.islice(Search(clique, device, each, 0, Deadline(None), Context()).steps(), steps))
+        list(itertools.islice(Search(clique, device, each, 0, Deadline(None), Context()).steps(), count))
