@@ -54,7 +54,7 @@ class Search:
         """Search until the bounds meet, the schedule ends or time runs out, and yield after each step.
 
         However early time runs out, the greedy packing gets its start. The clock stands while `rehearse`
-        compiles the kernels of so many steps: first those of the start, and the others only if it leaves a gap.
+        compiles the kernels of so many steps: those of the start, and the others only if it leaves a gap.
         """
         with closing(self._annealing):
             for done, step in enumerate(self._schedule()):
