@@ -2,10 +2,9 @@
 // for each vertex and edge, the states that put it in the majority or make it negative.
 //
 // A warp takes one word of one component, a tree in each lane, so its lanes walk the same arcs together. The
-// largest component of same-side edges is found by union-find, in a run of `parent` and `size` for each tree.
-#include "../../graph/connectivity/union_find.cuh"
+// largest component of same-side edges is found by union-find, in each tree's column of two arrays.
 #include "../../runtime/bitsets.cuh"
-#include "../../graph/union.cuh"
+#include "../samplers/batch.cuh"
 
 // bulk.States
 struct States {
@@ -14,6 +13,16 @@ struct States {
   i64* majority;
   i64* negative;
 };
+
+// No other thread touches the column, so this needs no atomics and stays in the first-level cache.
+__device__ inline int root_of(Column<int> parent, int vertex) {
+  for (int above; (above = parent[vertex]) != vertex;) {
+    const int next = parent[above];
+    parent[vertex] = next;
+    vertex = next;
+  }
+  return vertex;
+}
 
 struct State {
   const DisjointUnion& graph;
@@ -33,10 +42,12 @@ struct State {
 
   // A parent is smaller than its children, so going down completes each size before it is read. Of two
   // equally large components, it meets first the one whose smallest vertex is larger.
-  __device__ int side_of_largest(int* parent, int* size) const {
+  __device__ int side_of_largest(Column<int> parent, Column<int> size) const {
     for (int vertex = first; vertex < stop; ++vertex) parent[vertex] = vertex, size[vertex] = 1;
     for_edges([&](int, int low, int high) {
-      if (side_of(low) == side_of(high)) unite(parent, low, high);
+      if (side_of(low) != side_of(high)) return;
+      const int one = root_of(parent, low), other = root_of(parent, high);
+      if (one != other) parent[max(one, other)] = min(one, other);
     });
     int largest = first, largest_size = 0;
     for (int vertex = stop - 1; vertex >= first; --vertex) {
@@ -68,8 +79,7 @@ extern "C" __global__ void balance_in_bulk(DisjointUnion graph, const u32* side,
   const int zeros = state.stop - state.first - ones;
   bool winner = ones > zeros;
   if (tree < trees) {
-    if (!larger_side)
-      winner = state.side_of_largest(parent + tree * graph.vertices, size + tree * graph.vertices);
+    if (!larger_side) winner = state.side_of_largest({parent + tree, trees}, {size + tree, trees});
     states.frustration[tree * graph.components + component] = flips;
     states.majority_size[tree * graph.components + component] = winner ? ones : zeros;
   }

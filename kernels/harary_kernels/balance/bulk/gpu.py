@@ -12,6 +12,6 @@ _KERNELS = CudaModule(__file__, "bulk.cu")
 
 def balance_in_bulk(graph: DisjointUnion, side: Array, larger_side: bool, states: States) -> None:
     trees = len(states.frustration)
-    parent, size = cp.empty((2, trees, 0 if larger_side else graph.vertices), cp.int32)
+    parent, size = cp.empty((2, 0 if larger_side else graph.vertices, trees), cp.int32)
     threads = WARP * side.shape[1] * graph.components
     _KERNELS.launch("balance_in_bulk", threads, graph, side, trees, larger_side, parent, size, states)
