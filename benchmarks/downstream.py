@@ -1,7 +1,6 @@
 """Times `harary generate`, and the report and exports of an output folder, as whole processes."""
 
 import argparse
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -9,16 +8,10 @@ from pathlib import Path
 from measure import print_header, print_row, run_process
 
 
-def children_cpu_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
-
-
 def time_command(label: str, arguments: list[object], scratch: Path) -> None:
     """Run a command that writes into `scratch`, print its row, and empty the folder again."""
-    before = children_cpu_seconds()
     process = run_process([sys.executable, "-m", "harary", *arguments])
-    seconds = f"{process.seconds:.1f}", f"{children_cpu_seconds() - before:.1f}"
+    seconds = f"{process.seconds:.1f}", f"{process.cpu_seconds:.1f}"
     written = list(scratch.iterdir())
     size = sum(file.stat().st_size for file in written)
     print_row([label, *seconds, f"{process.peak_bytes / 1e9:.2f}", f"{size / 1e6:,.2f}"])

@@ -18,7 +18,7 @@ LAYOUTS = {
 
 @pytest.fixture(autouse=True)
 def narrow_bands(monkeypatch):
-    monkeypatch.setattr("harary.io.objects.matrices.SLICE", 4 * SIZE)
+    monkeypatch.setattr("harary.core.slices.SLICE", 4 * SIZE)
 
 
 def drawn(seed):

@@ -1,7 +1,8 @@
 """Spreads NumPy's work on long host arrays over the cores, in slices whose temporaries stay in the cache."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
@@ -9,13 +10,25 @@ import numpy as np
 from harary_kernels.runtime.threads import thread_count
 
 Found = TypeVar("Found")
+Item = TypeVar("Item")
 
 SLICE = 2**18
 
 
-def over_ranges(function: Callable[[slice], Found], length: int, step: int = SLICE) -> list[Found]:
-    """`function` of each slice of `range(length)`, in order. There is at least one slice."""
-    if length <= step:
+def in_threads(function: Callable[[Item], Found], items: Iterable[Item], threads: int) -> Iterator[Found]:
+    """`function` of each of `items`, in order. No more of them are held than the `threads` are working on."""
+    with ThreadPoolExecutor(threads) as pool:
+        waiting = deque[Future[Found]]()
+        for item in items:
+            waiting.append(pool.submit(function, item))
+            while waiting and (len(waiting) > threads or waiting[0].done()):
+                yield waiting.popleft().result()
+        yield from (each.result() for each in waiting)
+
+
+def over_ranges(function: Callable[[slice], Found], length: int, width: int = 1) -> list[Found]:
+    """`function` of each slice of `range(length)`, in order: at least one. Each row has `width` values."""
+    if length <= (step := max(SLICE // max(width, 1), 1)):
         return [function(slice(0, length))]
     with ThreadPoolExecutor(thread_count()) as pool:
         return list(pool.map(function, (slice(at, min(at + step, length)) for at in range(0, length, step))))

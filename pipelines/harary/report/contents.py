@@ -1,26 +1,27 @@
 """An output folder as the report reads it: nodes a column at a time, and edges a batch at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from ..core.arrays import arrow, filled, numbers_of
+from harary_kernels.runtime.threads import thread_count
+
+from ..core.arrays import arrow, filled
+from ..core.slices import in_threads, over_ranges
 from ..storage.saved import SavedResult
+from .ids import SortedIds
 from .page import Name
 from .wording import LONGEST_NAME, shown
 
-TABLE_SLOTS_PER_ID = 4
+Found = TypeVar("Found")
+
 PARTS = ("source", "target")
-
-
-class EdgeBatch(NamedTuple):
-    source: np.ndarray  # rows of the nodes
-    target: np.ndarray
-    value: np.ndarray
+BATCH = 2**20  # edges
+EDGES_AT_ONCE = 2**24  # in all threads together
+FIRST_CANDIDATES = 2**12  # of a batch, whose ends are looked up before any others
 
 
 class Contents:
@@ -42,6 +43,14 @@ class Contents:
         if name not in self._numbers:
             self._numbers[name] = filled(self.node_column(name))
         return self._numbers[name]
+
+    def load(self, *names: str) -> None:
+        """Read the ids and those of these columns of numbers that the nodes have, side by side."""
+        reads = [
+            (self.node_column, "node"),
+            *((self.nodes, each) for each in names if each in self.node_columns),
+        ]
+        list(in_threads(lambda read: read[0](read[1]), reads, thread_count()))
 
     def node_column(self, name: str) -> pa.Array:
         if name not in self._columns:
@@ -85,50 +94,90 @@ class Contents:
             (self.name(source), self.name(target)) for source, target in zip(*self.ends(edges), strict=True)
         ]
 
-    def edge_values(self, column: str) -> Iterator[np.ndarray]:
-        """A numeric or Boolean column of the edges, with `NO_VALUE` for null."""
-        return (filled(batch[column]) for batch in self.saved.batches("edges", [column]))
+    def count_edges(self, column: str, test: Callable[[np.ndarray], np.ndarray]) -> int:
+        """How many edges pass `test` of a numeric or Boolean column, which has `NO_VALUE` for null."""
+        return sum(self._over_edges(lambda edges: int(np.count_nonzero(test(filled(edges[0])))), [column]))
 
-    def edges(self, column: str) -> Iterator[EdgeBatch]:
-        """The same values, and the ends of their edges."""
-        return (EdgeBatch(*self.ends(edges), filled(edges[column])) for edges in self._edge_tables([column]))
+    def sum_edges(self, column: str, term: Callable[[np.ndarray, np.ndarray, np.ndarray], Any]) -> Any:
+        """The sum over batches of edges of `term` of their `ends` and of their values in `column`."""
+        rows = max(BATCH, *(each.lookups_at_once for each in self._end_ids))
+        columns = ["source", "target", column]
+        return sum(self._over_edges(lambda edges: term(*self.ends(edges), filled(edges[2])), columns, rows))
+
+    def ties(self, group: np.ndarray, groups: int) -> np.ndarray:
+        """The positive and the negative arcs from each group to each. A negative `group` is none."""
+        group, side = np.maximum(group, -1).astype(np.int16) + 1, groups + 1
+
+        def count(source: np.ndarray, target: np.ndarray, sign: np.ndarray) -> np.ndarray:
+            cell = ((sign < 0) * side + group[source]) * side + group[target]
+            return np.bincount(cell, minlength=2 * side**2).reshape(2, side, side)[:, 1:, 1:]
+
+        one_way = np.zeros((2, groups, groups), np.int64) + self.sum_edges("sign", count)
+        return one_way + one_way.transpose(0, 2, 1)
 
     def largest_edges(
-        self, count: int, key: str, flag: str | None = None, among: np.ndarray | None = None
-    ) -> pa.Table:
-        """The edges with the largest `key` above 0, of those with `flag` set and both ends in the mask."""
-        columns = ["sign", key, *([flag] if flag else [])]
-        best = self.saved.schema("edges").empty_table().select(["source", "target", *columns])
-        for edges in self._edge_tables(columns):
-            eligible = filled(edges[key]) > (best[key][-1].as_py() if len(best) == count else 0)
-            edges = edges.filter(eligible & (filled(edges[flag]) == 1) if flag else eligible)
-            if among is not None and len(edges):
-                source, target = self.ends(edges)
-                edges = edges.filter(among[source] & among[target])
-            edges = pa.concat_tables([best, edges])
-            best = edges.take(largest(count, filled(edges[key])))
+        self, count: int, key: str, flag: str | None = None, among: Sequence[np.ndarray | None] = (None,)
+    ) -> list[pa.Table]:
+        """The edges with the largest `key` above 0, of those with `flag` set. Ties go to the earlier.
+
+        There is a table for each of `among`, which is a mask of the nodes that holds both ends, or None.
+        """
+        columns = ["source", "target", "sign", key, *filter(None, [flag])]
+        empty = pa.Table.from_batches([], self.saved.schema("edges")).select(columns)
+        best, _ = [empty] * len(among), self._end_ids
+
+        def contenders(edges: pa.Table) -> Iterator[pa.Table]:
+            """Only earlier batches have entered `best`, so an edge must beat its last."""
+            values = filled(edges[key]) * (filled(edges[flag]) == 1) if flag else filled(edges[key])
+            for held, mask in zip(list(best), among, strict=True):
+                rows = np.flatnonzero(values > (held[key][-1].as_py() if len(held) == count else 0))
+                tried = count if mask is None else FIRST_CANDIDATES
+                while True:
+                    chosen = edges.take(arrow(rows[largest(tried, values[rows])]))
+                    if mask is not None:
+                        chosen = chosen.filter(
+                            arrow(np.logical_and(*(mask[end] for end in self.ends(chosen))))
+                        )
+                    if len(chosen) >= count or tried >= len(rows):
+                        break
+                    tried *= 16
+                yield chosen[:count]
+
+        for found in self._over_edges(lambda edges: list(contenders(edges)), columns):
+            for index, own in enumerate(found):
+                both = pa.concat_tables([best[index], own])
+                best[index] = both.take(arrow(largest(count, filled(both[key]))))
         return best
 
     def ends(self, edges: pa.Table) -> tuple[np.ndarray, np.ndarray]:
         """The row among the nodes of each source and each target."""
+        sources, targets = self._end_ids
+        return sources.rows_of(edges["source"]), targets.rows_of(edges["target"])
+
+    @cached_property
+    def _end_ids(self) -> tuple[SortedIds, SortedIds]:
         ids = self.node_column("node")
         if not self._bipartite:
-            return _positions(edges["source"], ids), _positions(edges["target"], ids)
+            return (both := SortedIds(ids, 0)), both
         sources = int(np.count_nonzero(self.nodes("part") == 0))
-        return _positions(edges["source"], ids[:sources]), sources + _positions(
-            edges["target"], ids[sources:]
-        )
+        return SortedIds(ids[:sources], 0), SortedIds(ids[sources:], sources)
 
-    def _edge_tables(self, columns: list[str]) -> Iterator[pa.Table]:
-        """The edges in pieces at least as long as the nodes, which repays the pass that `ends` makes."""
-        piece: list[pa.RecordBatch] = []
-        for batch in self.saved.batches("edges", ["source", "target", *columns]):
-            piece.append(batch)
-            if sum(map(len, piece)) >= self.summary["graph"]["nodes"]:
-                yield pa.Table.from_batches(piece)
-                piece = []
-        if piece:
-            yield pa.Table.from_batches(piece)
+    def _over_edges(
+        self, function: Callable[[pa.Table], Found], columns: list[str], rows: int = BATCH
+    ) -> Iterator[Found]:
+        """`function` of about this many `rows` at a time, in threads, while the next are decoded."""
+
+        def tables() -> Iterator[pa.Table]:
+            held: list[pa.RecordBatch] = []
+            for batch in self.saved.batches("edges", columns, BATCH):
+                held.append(batch.select(columns))
+                if sum(map(len, held)) >= rows:
+                    yield pa.Table.from_batches(held)
+                    held = []
+            if held:
+                yield pa.Table.from_batches(held)
+
+        return in_threads(function, tables(), min(thread_count(), -(-EDGES_AT_ONCE // rows)))
 
     @property
     def _bipartite(self) -> bool:
@@ -141,21 +190,37 @@ class Contents:
         return [column for usual in ("name", "label") for column in own if column.lower() == usual]
 
 
-def largest(count: int, values: np.ndarray, tie_break: np.ndarray | None = None) -> np.ndarray:
-    """The positions of the `count` largest values, in order. Ties go by `tie_break`, then to the earlier."""
-    floor = np.partition(values, -count)[-count] if len(values) > count else -np.inf
-    contenders = np.flatnonzero(values >= floor)
-    keys = [-key[contenders] for key in (tie_break, values) if key is not None]
-    return contenders[np.lexsort(keys)[:count]]
+def largest(
+    count: int,
+    values: np.ndarray,
+    tie_break: np.ndarray | None = None,
+    among: np.ndarray | None = None,
+    direction: int = 1,
+) -> np.ndarray:
+    """The positions of the `count` largest values in the mask `among`, in order, or with -1 of the least.
+
+    Ties go to the larger `tie_break`, and then to the earlier.
+    """
+
+    def keys_at(rows: np.ndarray) -> list[np.ndarray]:
+        return [direction * values[rows], *([] if tie_break is None else [tie_break[rows]])]
+
+    def leaders(some: slice) -> np.ndarray:
+        rows = np.arange(some.start, some.stop) if among is None else some.start + np.flatnonzero(among[some])
+        return rows[_leaders(count, *keys_at(rows))]
+
+    ahead = np.concatenate(over_ranges(leaders, len(values)))
+    return ahead[np.lexsort([ahead, *(-key for key in reversed(keys_at(ahead)))])[:count]]
 
 
-def _positions(wanted: pa.ChunkedArray, ids: pa.Array) -> np.ndarray:
-    """Where each of `wanted` stands among the ascending `ids`."""
-    if pa.types.is_integer(ids.type) and len(ids):
-        known = numbers_of(ids)
-        span = int(known[-1]) - int(known[0]) + 1
-        if span <= TABLE_SLOTS_PER_ID * len(ids):
-            table = np.empty(span, np.int32)
-            table[known - known[0]] = np.arange(len(ids), dtype=np.int32)
-            return table[filled(wanted) - known[0]]
-    return filled(pc.index_in(wanted, ids))
+def _leaders(count: int, *keys: np.ndarray) -> np.ndarray:
+    """The positions of the `count` largest, in no order. Each of `keys` breaks the ties of those before."""
+    values = keys[0]
+    if not 0 < count < len(values):
+        return np.arange(min(count, len(values)))
+    floor = np.partition(values, -count)[-count]
+    above, tied = np.flatnonzero(values > floor), np.flatnonzero(values == floor)
+    left = count - len(above)
+    return np.concatenate(
+        [above, tied[_leaders(left, *(key[tied] for key in keys[1:]))] if keys[1:] else tied[:left]]
+    )

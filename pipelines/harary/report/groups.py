@@ -35,7 +35,7 @@ def pictures(contents: Contents, groups: Groups, others: str | None = None) -> l
             for start, size, own in zip(borders, sizes, cells, strict=False)
         ]
     )
-    ties, held = _ties(contents, cell, int(borders[-1])), np.bincount(cell[order])
+    ties, held = contents.ties(cell, int(borders[-1])), np.bincount(cell[order])
     between = np.add.reduceat(np.add.reduceat(ties, borders[:-1], axis=1), borders[:-1], axis=2)
     between //= 1 + np.eye(len(sizes), dtype=int)
     labels = [
@@ -67,15 +67,3 @@ def members_table(contents: Contents, groups: Groups, title: str, heading: str) 
             rows.append([str(group), Names(contents.names(hubs)), number(len(members))])
     headers = heading, f"Best-connected members (up to {MEMBERS})", "Vertices"
     return Table(title, "", headers, rows, text_columns=2, wide=True)
-
-
-def _ties(contents: Contents, cell: np.ndarray, cells: int) -> np.ndarray:
-    """The positive and the negative arcs from each cell to each."""
-    counts = np.zeros(2 * cells**2, np.int64)
-    for edges in contents.edges("sign"):
-        a, b = cell[edges.source], cell[edges.target]
-        counts += np.bincount(
-            (((edges.value < 0) * cells + a) * cells + b)[(a >= 0) & (b >= 0)], minlength=len(counts)
-        )
-    one_way = counts.reshape(2, cells, cells)
-    return one_way + one_way.transpose(0, 2, 1)

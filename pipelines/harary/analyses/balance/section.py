@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...core.slices import in_threads
 from ...report.contents import Contents
 from ...report.frustration import BALANCED, MEANING, QUESTION, tree_chart
 from ...report.overview import Overview
@@ -12,8 +13,8 @@ from . import contested, moves, status
 
 
 def sections(contents: Contents) -> Iterator[Section]:
-    yield status.section(contents)
-    yield contested.section(contents)
+    contents.load("status", "degree", "influence", "status_error")
+    yield from in_threads(lambda part: part.section(contents), [status, contested], 2)
     if "frustration" not in contents.summary:  # whose section shows the trees beside its bounds
         blocks: list[Table | Chart] = [tree_chart(contents, None), _tree_table(contents)]
         yield Section("frustration", "Frustration", "", blocks, _finding_of_trees(contents))

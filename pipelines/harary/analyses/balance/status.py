@@ -1,8 +1,11 @@
 """Who stands with the majority."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...core.arrays import NO_VALUE
+from ...core.slices import in_threads
 from ...report.charts.distributions import (
     MOST_DOTS,
     status_against_degree,
@@ -18,9 +21,24 @@ WELL_CONNECTED = 20  # edges
 BANDS = ("Above 0.75", "Above 0.5, up to 0.75", "Above 0.25, up to 0.5", "Up to 0.25")
 
 
+class Ranked(NamedTuple):
+    """Some vertices from both ends of the order by status. Hubs win ties."""
+
+    highest: np.ndarray
+    lowest: np.ndarray
+
+    @classmethod
+    def among(cls, contents: Contents, mask: np.ndarray, count: int) -> "Ranked":
+        status, degree = contents.nodes("status"), contents.nodes("degree")
+        return cls(*(largest(count, status, degree, mask, direction) for direction in (1, -1)))
+
+
 def section(contents: Contents) -> Section:
     figures, status = contents.summary["balance"], contents.nodes("status")
-    reached = np.flatnonzero(status != NO_VALUE)
+    reached = status != NO_VALUE
+    columns = [contents.nodes(name) for name in ("status", "degree", "influence")]
+    own, degree, influence = in_threads(lambda column: column[reached], columns, len(columns))
+    ranked = Ranked.among(contents, reached, min(LISTED, -(-len(own) // 2)))
     lead = (
         "Each spanning tree gives a balanced state: the graph with just enough signs flipped to agree with "
         "that tree and fall into two sides, of which one is the majority. These figures count "
@@ -29,17 +47,17 @@ def section(contents: Contents) -> Section:
     everywhere = contents.settings("balance")["components"] == "all"
     if everywhere:
         lead += " Each component has its own trees and its own majority."
-    if left_out := len(status) - len(reached):
+    if left_out := len(status) - len(own):
         reason = "without an edge" if everywhere else "outside the largest component"
         lead += f" They leave out {vertices(left_out)} {reason}."
     blocks: list[Table | Chart] = [
-        *_charts(contents, reached),
-        _bands(status[reached]),
-        *_vertex_tables(contents, reached),
+        *_charts(own, degree, influence),
+        _bands(own),
+        *_vertex_tables(contents, ranked),
     ]
-    group = np.where(status == NO_VALUE, NO_VALUE, status <= 0.5)
+    group = np.where(reached, status <= 0.5, np.int8(NO_VALUE))
     groups = Groups("By status", group, ["Status above 0.5", "0.5 or below"])
-    return Section("balance", "Status", lead, blocks, _finding(contents, reached), groups=groups)
+    return Section("balance", "Status", lead, blocks, _finding(contents, own, ranked), groups=groups)
 
 
 def coverage(contents: Contents) -> str:
@@ -48,15 +66,14 @@ def coverage(contents: Contents) -> str:
     return " in the largest component" if partial else ""
 
 
-def _finding(contents: Contents, reached: np.ndarray) -> Finding:
-    status = contents.nodes("status")[reached]
+def _finding(contents: Contents, status: np.ndarray, ranked: Ranked) -> Finding:
     within = int(np.count_nonzero(status > 0.5))
     answer = (
         f"{out_of(within, len(status), 'vertex', 'vertices')}{coverage(contents)} "
         f"{'is' if within == 1 else 'are'} with the majority more often than not."
     )
     if status.min() < status.max():
-        highest, lowest = (_extreme(contents, reached, direction) for direction in (1, -1))
+        highest, lowest = (_extreme(contents, each[0]) for each in ranked)
         answer += f" The highest status is {highest}; the lowest is {lowest}."
     meaning = (
         "Status is how often a vertex lands on the majority side when the network is split in two in many "
@@ -65,21 +82,15 @@ def _finding(contents: Contents, reached: np.ndarray) -> Finding:
     return Finding("Who stands with the majority?", answer, meaning)
 
 
-def _extreme(contents: Contents, among: np.ndarray, direction: int) -> str:
-    status, (vertex,) = contents.nodes("status"), _ranked(contents, among, direction, 1)
-    sharing = int(np.count_nonzero(status[among] == status[vertex]))
+def _extreme(contents: Contents, vertex: int) -> str:
+    status = contents.nodes("status")
+    sharing = int(np.count_nonzero(status == status[vertex]))
     holder = f"shared by {vertices(sharing)}" if sharing > 1 else f"for {contents.mention(vertex)}"
     return f"{status[vertex]:.3f}, {holder}"
 
 
-def _ranked(contents: Contents, among: np.ndarray, direction: int, count: int) -> np.ndarray:
-    """Those with the highest status, or with the lowest for a negative `direction`. Hubs win ties."""
-    return among[largest(count, direction * contents.nodes("status")[among], contents.nodes("degree")[among])]
-
-
-def _charts(contents: Contents, reached: np.ndarray) -> list[Chart]:
-    status, degree, influence = (contents.nodes(name)[reached] for name in ("status", "degree", "influence"))
-    marks = "Each dot is a vertex." if len(reached) <= MOST_DOTS else "Darker cells hold more vertices."
+def _charts(status: np.ndarray, degree: np.ndarray, influence: np.ndarray) -> list[Chart]:
+    marks = "Each dot is a vertex." if len(status) <= MOST_DOTS else "Darker cells hold more vertices."
     return [
         Chart(
             "Distribution of status",
@@ -101,7 +112,8 @@ def _charts(contents: Contents, reached: np.ndarray) -> list[Chart]:
 
 
 def _bands(status: np.ndarray) -> Table:
-    counts = np.bincount(np.searchsorted([0.25, 0.5, 0.75], status), minlength=len(BANDS))[::-1]
+    above = [np.count_nonzero(status > border) for border in (0.75, 0.5, 0.25)]
+    counts = np.diff([0, *above, len(status)])
     rows = [
         (band, number(count), percent(count, len(status))) for band, count in zip(BANDS, counts, strict=True)
     ]
@@ -113,19 +125,18 @@ def well_connected(contents: Contents) -> np.ndarray | None:
     """A mask of the hubs that have a status, if vertices with few edges would crowd them out of a list."""
     reached = contents.nodes("status") != NO_VALUE
     hubs = reached & (contents.nodes("degree") >= WELL_CONNECTED)
-    return hubs if 2 * LISTED <= hubs.sum() < reached.sum() / 2 else None
+    return hubs if 2 * LISTED <= np.count_nonzero(hubs) < np.count_nonzero(reached) / 2 else None
 
 
-def _vertex_tables(contents: Contents, reached: np.ndarray) -> list[Table]:
-    groups = [("", "Of equals, the better connected comes first.", reached)]
+def _vertex_tables(contents: Contents, ranked: Ranked) -> list[Table]:
+    groups = [("", "Of equals, the better connected comes first.", ranked)]
     if (hubs := well_connected(contents)) is not None:
         caption = f"Among the {vertices(hubs.sum())} with at least {WELL_CONNECTED} edges."
-        groups.append((", well connected", caption, np.flatnonzero(hubs)))
-    count = min(LISTED, -(-len(reached) // 2))
+        groups.append((", well connected", caption, Ranked.among(contents, hubs, LISTED)))
     return [
-        _vertex_table(contents, f"{end} status{suffix}", caption, _ranked(contents, among, direction, count))
-        for suffix, caption, among in groups
-        for end, direction in (("Highest", 1), ("Lowest", -1))
+        _vertex_table(contents, f"{end} status{suffix}", caption, listed)
+        for suffix, caption, both in groups
+        for end, listed in zip(("Highest", "Lowest"), both, strict=True)
     ]
 
 

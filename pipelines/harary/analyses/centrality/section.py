@@ -59,14 +59,13 @@ def _ranking(contents: Contents, title: str, name: str, key: np.ndarray, way: st
     )
     counts, values = positive + negative, contents.nodes(name)
     least = 0 if way is None else LEAST_RATINGS if counts.max() >= LEAST_RATINGS else 1
-    among = np.flatnonzero(counts >= least)
     rows: list[list[Cell]] = [
         [
             contents.name(vertex),
             f"{values[vertex]:.6g}",
             *(number(each[vertex]) for each in (positive, negative)),
         ]
-        for vertex in among[largest(LISTED, key[among], counts[among])]
+        for vertex in largest(LISTED, key, counts, counts >= least)
     ]
     caption = f"Of those with at least {least} rows {way}." * (least > 1)
     return Table(

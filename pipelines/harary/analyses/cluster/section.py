@@ -89,15 +89,8 @@ def _faction_sizes(contents: Contents) -> np.ndarray:
 
 def _ties(contents: Contents, shown: int, groups: int) -> tuple[np.ndarray, np.ndarray]:
     """The positive and the negative edges between each two groups: the factions `shown`, then the rest."""
-    group = np.minimum(contents.nodes("cluster"), shown).astype(np.int16)
-    counts = np.zeros(2 * groups**2, np.int64)
-    for edges in contents.edges("sign"):
-        first = group[edges.source]
-        cell = 2 * (first * groups + group[edges.target]) + (edges.value < 0)
-        counts += np.bincount(cell[first != NO_VALUE], minlength=len(counts))
-    positive, negative = (
-        one_way + one_way.T - np.diag(one_way.diagonal()) for one_way in counts.reshape(groups, groups, 2).T
-    )
+    arcs = contents.ties(np.minimum(contents.nodes("cluster"), shown), groups)
+    positive, negative = arcs // (1 + np.eye(groups, dtype=int))
     return positive, negative
 
 

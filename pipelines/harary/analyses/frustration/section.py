@@ -61,7 +61,7 @@ def _finding(contents: Contents) -> Finding:
     figures = contents.summary["frustration"]
     lower, upper = number(figures["lower"]), number(figures["upper"])
     frustrated = figures["frustrated_edges"]
-    covered = sum(int((flags != NO_VALUE).sum()) for flags in contents.edge_values("frustrated"))
+    covered = contents.count_edges("frustrated", lambda flags: flags != NO_VALUE)
     place = " in the largest component" if covered < contents.summary["graph"]["edges"] else ""
     if frustrated == 0 and not figures.get("contradictions"):
         return Finding(QUESTION, f"{BALANCED}{place}.", MEANING)
@@ -103,7 +103,8 @@ def _interval_of_largest_component(contents: Contents) -> tuple[float, float] | 
     elsewhere = 0
     if contents.summary["graph"]["components"] > 1:
         component = contents.nodes("component")
-        for edges in contents.edges("frustrated"):
-            elsewhere += int(np.count_nonzero(component[edges.source[edges.value == 1]]))
+        elsewhere = contents.sum_edges(
+            "frustrated", lambda source, _, flags: int(np.count_nonzero(component[source[flags == 1]]))
+        )
     figures = contents.summary["frustration"]
     return max(figures["lower"] - elsewhere, 0), figures["upper"] - elsewhere

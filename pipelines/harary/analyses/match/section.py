@@ -44,7 +44,7 @@ def sections_across(overview: Overview) -> Iterator[Section]:
 
 
 def _heaviest(contents: Contents) -> Table:
-    edges = contents.largest_edges(LISTED, "weight", flag="matched")
+    (edges,) = contents.largest_edges(LISTED, "weight", flag="matched")
     weights = edges["weight"].to_pylist()
     rows: list[list[Cell]] = [
         [*ends, number(weight)] for ends, weight in zip(contents.end_names(edges), weights, strict=True)

@@ -10,7 +10,7 @@ from ...core.arrays import arrow, integer_range
 from ...core.errors import InputError
 from ...core.many import starts_of
 from ...core.options.reading import ReadOptions
-from ...core.slices import SLICE, over_ranges, over_slices
+from ...core.slices import over_ranges, over_slices
 from ..edge_list import EdgeList
 from ..table.matrices import (
     WIDER_THAN_EDGE_LISTS,
@@ -42,7 +42,7 @@ def read_dense(name: str, cells: np.ndarray, options: ReadOptions, *ids: pa.Arra
 def _entries(name: str, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The row, column and value of each cell that is neither zero nor NaN. Threads take bands of rows."""
     cells, (height, width) = cells if cells.dtype.kind in "iufb" else _real(name, cells), cells.shape
-    band_rows, counts = max(SLICE // max(width, 1), 1), np.zeros(height, np.int64)
+    counts = np.zeros(height, np.int64)
 
     def numbers_in(band: slice) -> tuple[np.ndarray, np.ndarray]:
         numbers = np.ascontiguousarray(cells[band], np.float64)
@@ -57,10 +57,10 @@ def _entries(name: str, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.n
         column[own] = np.tile(np.arange(width, dtype=np.int32), len(numbers))[is_edge.ravel()]
         value[own] = numbers.ravel()[is_edge.ravel()]
 
-    over_ranges(count, height, band_rows)
+    over_ranges(count, height, width)
     starts = starts_of(counts)
     row, column, value = (np.empty(starts[-1], kind) for kind in (np.int32, np.int32, np.float64))
-    over_ranges(fill, height, band_rows)
+    over_ranges(fill, height, width)
     return row, column, value
 
 

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
+from ...core.slices import over_slices
 from ..wording import number
 from .canvas import BLUE, INK, VERMILION, chart
 
@@ -26,7 +27,7 @@ def _status_bins(status: np.ndarray, bins: int) -> np.ndarray:
 @chart()
 def status_histogram(axes: Axes, status: np.ndarray) -> None:
     bins = STATUS_BINS if len(status) > MOST_DOTS else STATUS_BINS // 2
-    counts = np.bincount(_status_bins(status, bins), minlength=bins)
+    counts = sum(over_slices(lambda some: np.bincount(_status_bins(some, bins), minlength=bins), status))
     axes.bar((np.arange(bins) + 0.5) / bins, counts, 0.9 / bins, color=BLUE)
     axes.axvline(0.5, color=INK, linestyle=":", linewidth=1)
     axes.set(xlabel="Status", ylabel="Vertices", xlim=(0, 1))
@@ -61,8 +62,12 @@ def _status_against(axes: Axes, status: np.ndarray, other: np.ndarray, borders: 
         axes.scatter(other, status, 30 if len(status) < 100 else 12, BLUE, alpha=0.65, linewidths=0)
         return
     columns = len(borders) - 1
-    cell = _status_bins(status, STATUS_BINS) * columns + np.searchsorted(borders[1:-1], other)
-    counts = np.bincount(cell, minlength=STATUS_BINS * columns).reshape(-1, columns)
+
+    def count(status: np.ndarray, other: np.ndarray) -> np.ndarray:
+        cell = _status_bins(status, STATUS_BINS) * columns + np.searchsorted(borders[1:-1], other)
+        return np.bincount(cell, minlength=STATUS_BINS * columns).reshape(-1, columns)
+
+    counts = np.sum(over_slices(count, status, other), axis=0)
     scale = LogNorm(1, max(counts.max(), 10))
     rows = np.linspace(0, 1, STATUS_BINS + 1)
     mesh = axes.pcolormesh(borders, rows, counts, norm=scale, cmap="viridis_r", rasterized=True)

@@ -7,7 +7,6 @@ negative edge is longer than a positive one.
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse.csgraph import shortest_path
 
 NEGATIVE_LENGTH = 2.2
 GAP_BETWEEN_GROUPS = 0.8
@@ -17,6 +16,8 @@ DIRECTIONS = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (0.8, 0.8), (-0.8, 0.8)
 
 def place_vertices(source: np.ndarray, target: np.ndarray, sign: np.ndarray, group: np.ndarray) -> np.ndarray:
     """A point in the unit square for each vertex. Those of different `group` keep further apart."""
+    from scipy.sparse.csgraph import shortest_path  # which only the page of a small graph waits for
+
     length = np.zeros((len(group), len(group)))
     length[source, target] = np.where(sign < 0, NEGATIVE_LENGTH, 1)
     distance = shortest_path(length, directed=False)
