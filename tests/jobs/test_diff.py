@@ -168,6 +168,16 @@ def test_running_again(folders, out):
     assert not (old / "diff").exists()
 
 
+def test_tables_in_parts(out, tmp_path, monkeypatch):
+    monkeypatch.setattr("harary.storage.tables.PART_ROWS", 7)
+    for seed in (0, 1):
+        api.cluster(log(seed, True, ["a", "b"]), by="region", output=tmp_path / str(seed), parts=True)
+    old, new = api.load(tmp_path / "0"), api.load(tmp_path / "1")
+    for parts in (True, False):
+        check(old, new, api.diff(old, new, out, parts=parts, report=True), ["region"], ["cluster"])
+        assert (out / "changed_edges.parquet").is_dir() == parts
+
+
 @pytest.mark.parametrize(
     "words, message",
     [

@@ -23,6 +23,7 @@ from .signatures import with_options
 class DiffKeywords(TypedDict, total=False):
     status_change: float
     overwrite: bool
+    parts: bool
     report: bool
     export: Literal["csv"] | None
     quiet: bool

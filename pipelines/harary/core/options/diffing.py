@@ -12,6 +12,7 @@ class DiffOptions(Options):
         0.1, ge=0, le=1, description="A status has changed if it differs by more than this."
     )
     overwrite: bool = Field(False, description="Replace other results in the output folder.")
+    parts: bool = Field(False, description="Write each table as a folder of Parquet files.")
     report: bool = Field(False, description="Also write report.html.")
     export: Literal["csv"] | None = Field(None, description="Also export the tables.")
 

@@ -11,6 +11,7 @@ from ...storage.fingerprint import CHECKSUM, differences, fingerprint
 from ...storage.folder import open_folder
 from ...storage.saved import SavedResult, UnsavedResult
 from ...storage.summary import base_summary
+from ...storage.tables import Layout
 from ..extras import add_extras, file_names
 from .changes import COLUMNS, find_changes
 from .kinds import check_kinds
@@ -44,10 +45,12 @@ def run_diff(
                 f"{output} holds other results: {'; '.join(obstacles or changed)}. "
                 "Use --overwrite to start again, or choose another output folder."
             )
-        if obstacles:
+        if obstacles or any(("parts" in each) != options.parts for each in stored["tables"].values()):
             folder.claim(name for kind in sorted(extras) for name in file_names(kind, COLUMNS))
             result, start = _compared(old, new, output, options), time.perf_counter()
-            tables = folder.stage({name: result.columns(name) for name in result.table_names})
+            tables = folder.stage(
+                {name: result.columns(name) for name in result.table_names}, Layout(options.parts)
+            )
             result.summary["timings"]["write"] = time.perf_counter() - start
             files = {kind: file_names(kind, tables) for kind in sorted(extras)}
             folder.publish(result.summary | {"tables": tables} | ({"extras": files} if files else {}))
