@@ -50,6 +50,8 @@ def test_each_partition_equals_a_job_on_its_rows(votes, device, options):
             assert getattr(together, name).filter(is_own).drop_columns("chamber") == getattr(alone, name)
         conflicts = api.read(votes.filter(is_own), bipartite=True, device="cpu").edges.conflict.sum()
         expected = alone.graph.summary | {"rows": len(votes.filter(is_own)), "conflicting_pairs": conflicts}
+        if "agreement_threshold" in options:
+            expected["subtracted"] = alone.graph.origin.detected["mean_agreement"]
         assert {name: figures[name] for name in expected} == expected
 
 
@@ -86,6 +88,12 @@ def test_a_folder_has_the_projection_and_knows_its_settings(file, out, tmp_path)
     assert "significance was 0.05, now 0.1" in harary(*words, "--significance", 0.1, code=2).stderr
 
 
+def test_rows_in_memory_count_although_their_ties_are_the_same(out):
+    api.match([(1, 1, 1), (2, 1, -1)], project="source", output=out)
+    with pytest.raises(api.UsageError, match="overwrite"):
+        api.match([(1, 1, 1), (2, 1, -1), (1, 2, 1), (2, 2, -1)], project="source", output=out)
+
+
 def test_a_sweep_takes_numbers_and_the_mean(file, out):
     config = {"input": file, "output": out, "project": "source", "analyses": "match"}
     api.run(config | {"sweep": {"agreement_threshold": [0.25, "mean"], "min_abs": [0, 0.3]}})
@@ -95,7 +103,7 @@ def test_a_sweep_takes_numbers_and_the_mean(file, out):
     assert own.drop_columns(["agreement_threshold", "min_abs"]) == alone
 
 
-@pytest.mark.parametrize("by", [None])
+@pytest.mark.parametrize("by", [None, "chamber"])
 def test_few_negative_ties_get_a_warning(votes, by):
     for threshold, expected in ((-0.9, 1), ("mean", 0)):
         with warnings.catch_warnings(record=True) as caught:

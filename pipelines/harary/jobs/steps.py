@@ -18,7 +18,7 @@ from ..core.arrays import text_array
 from ..core.columns import Column, Columns, described, row_count
 from ..core.deadline import Deadline
 from ..core.errors import HararyError, explain
-from ..core.many import GRAPH_FIGURES, Compared, ManyGraphs
+from ..core.many import Compared, ManyGraphs
 from ..core.memory import explaining_memory
 from ..core.messages import Event, recording
 from ..core.options.running import RunOptions
@@ -145,7 +145,7 @@ def _run_together(graphs: ManyGraphs, step: str, work: Work) -> StepResult | Non
 def _describe_graphs(graphs: ManyGraphs, step: str, work: Work) -> StepResult:
     timings, verified = dict[str, float](), dict[str, Any]()
     with _running(step, graphs.union.device, timings):
-        tables = graphs.tables() | {FIGURES: described(graphs.figures(), GRAPH_FIGURES)}
+        tables = graphs.tables() | {FIGURES: graphs.overview()}
     if work.running.verify:
         from ..algorithms.verification.checks import check_components
         from ..algorithms.verification.projection import check_projection
