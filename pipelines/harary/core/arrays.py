@@ -65,7 +65,9 @@ def numbers_of(array: pa.Array) -> np.ndarray:
 def filled(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
     """A column of numbers or flags as a NumPy array, with `NO_VALUE` for null."""
     numbers = whole(column).cast(pa.int8()) if column.type == pa.bool_() else whole(column)
-    return numbers_of(numbers.fill_null(NO_VALUE) if numbers.null_count else numbers)
+    if numbers.null_count:
+        numbers = numbers.fill_null(arrow(np.array([NO_VALUE])).cast(numbers.type)[0])
+    return numbers_of(numbers)
 
 
 def flags_of(array: pa.Array) -> np.ndarray:

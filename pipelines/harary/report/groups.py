@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from harary_kernels.runtime.threads import thread_count
+
+from ..core.slices import in_threads
 from .charts.groups import LEAST_SHARE, block_matrix, group_network
 from .contents import Contents, largest
 from .page import Cell, Chart, Groups, Names, Table
@@ -16,26 +19,27 @@ MEMBERS = 5
 
 def pictures(contents: Contents, groups: Groups, others: str | None = None) -> list[Chart]:
     """Vertices outside the named groups are left out, or pooled under the name `others`."""
-    count = len(groups.names)
-    group = np.where((groups.group >= 0) & (groups.group < count), groups.group.astype(np.int64), count)
-    sizes = np.bincount(group, minlength=count + 1)[: count + (others is not None)]
-    order = np.lexsort((-contents.nodes("degree"), group))[: sizes.sum()]
-    names = [name for name, size in zip([*groups.names, others or ""], sizes, strict=False) if size]
-    if len(order) < 2:
+    degree, members = contents.nodes("degree"), _members(groups)
+    if others is not None:
+        members.append(np.flatnonzero((groups.group < 0) | (groups.group >= len(members))))
+    sizes = np.array(list(map(len, members)), np.int64)
+    if sizes.sum() < 2:
         return []
+    order = np.concatenate(list(in_threads(lambda rows: _hubs_first(rows, degree), members, thread_count())))
+    names = [name for name, size in zip([*groups.names, others or ""], sizes, strict=False) if size]
     sizes = sizes[sizes > 0]
     cells = np.minimum(
         sizes,
         np.maximum(CELLS * sizes // max(sizes.sum(), CELLS), LEAST_CELLS) if sizes.sum() > CELLS else sizes,
     )
-    borders, cell = np.r_[0, np.cumsum(cells)], np.full(len(group), -1)
-    cell[order] = np.concatenate(
+    borders, cell = np.r_[0, np.cumsum(cells)], np.full(len(degree), -1, np.int16)
+    cell[order] = sorted_cells = np.concatenate(
         [
             start + np.arange(size) * own // size
             for start, size, own in zip(borders, sizes, cells, strict=False)
         ]
     )
-    ties, held = contents.ties(cell, int(borders[-1])), np.bincount(cell[order])
+    ties, held = contents.ties(cell, int(borders[-1])), np.bincount(sorted_cells)
     between = np.add.reduceat(np.add.reduceat(ties, borders[:-1], axis=1), borders[:-1], axis=2)
     between //= 1 + np.eye(len(sizes), dtype=int)
     labels = [
@@ -61,9 +65,18 @@ def pictures(contents: Contents, groups: Groups, others: str | None = None) -> l
 
 def members_table(contents: Contents, groups: Groups, title: str, heading: str) -> Table:
     degree, rows = contents.nodes("degree"), list[list[Cell]]()
-    for group in range(len(groups.names)):
-        if len(members := np.flatnonzero(groups.group == group)):
+    for group, members in enumerate(_members(groups)):
+        if len(members):
             hubs = members[largest(MEMBERS, degree[members])]
             rows.append([str(group), Names(contents.names(hubs)), number(len(members))])
     headers = heading, f"Best-connected members (up to {MEMBERS})", "Vertices"
     return Table(title, "", headers, rows, text_columns=2, wide=True)
+
+
+def _members(groups: Groups) -> list[np.ndarray]:
+    return [np.flatnonzero(groups.group == each) for each in range(len(groups.names))]
+
+
+def _hubs_first(rows: np.ndarray, degree: np.ndarray) -> np.ndarray:
+    """`rows` by falling degree. Sorting both in one word is several times quicker than a stable argsort."""
+    return np.sort(-degree[rows].astype(np.int64) << 32 | rows) & 0xFFFFFFFF
