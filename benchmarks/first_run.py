@@ -2,6 +2,7 @@
 
 python benchmarks/first_run.py tribes.csv --device cpu
 python benchmarks/first_run.py bitcoinalpha.csv --analyses canonical
+python benchmarks/first_run.py social-10m-times.csv --device gpu --flags='--time time --window 1mo'
 """
 
 import argparse
@@ -10,6 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from harary.jobs.registry import ANALYSES as REGISTRY
 from measure import ANALYSES, print_header, print_row, run_process
 
 
@@ -18,6 +20,8 @@ def main() -> None:
     parser.add_argument("file")
     parser.add_argument("--analyses", nargs="+", default=ANALYSES)
     parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
+    parser.add_argument("--flags", type=str.split, default=[], help="for every analysis")
+    parser.add_argument("--time-limit", help="for those that search")
     arguments = parser.parse_args()
 
     print_header("Analysis", "First run, s", "Warm, s", "Compiling, CPU s", "Numba's kernels")
@@ -25,6 +29,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             os.environ |= {"NUMBA_CACHE_DIR": f"{scratch}/numba", "CUPY_CACHE_DIR": f"{scratch}/cupy"}
             command = [sys.executable, "-m", "harary", analysis, arguments.file, "--device", arguments.device]
+            command += arguments.flags
+            if arguments.time_limit and "time_limit" in REGISTRY[analysis].options.model_fields:
+                command += ["--time-limit", arguments.time_limit]
             first, warm = (run_process([*command, "-o", Path(scratch, name)]) for name in ("first", "warm"))
             seconds = first.seconds, warm.seconds, first.cpu_seconds - warm.cpu_seconds
             print_row([analysis, *(f"{each:.1f}" for each in seconds), len([*Path(scratch).rglob("*.nbc")])])

@@ -3,6 +3,7 @@
 python benchmarks/make_graphs.py FOLDER social-1m grid-500
 python benchmarks/make_graphs.py FOLDER social-100m --text-ids
 python benchmarks/make_graphs.py FOLDER social-1b --parquet
+python benchmarks/make_graphs.py FOLDER social-10m --times
 """
 
 import argparse
@@ -20,6 +21,7 @@ from pyarrow import csv, parquet
 from scipy.optimize import brentq
 
 ROWS_AT_ONCE = 2**20
+SECONDS = 1_262_304_000, 1_580_515_200  # the 121 months from 2010 on
 Random = np.random.Generator
 
 
@@ -76,7 +78,7 @@ SHAPES = {
 }
 
 
-def tables_of(shape: Shape, text_ids: bool) -> Iterator[pa.Table]:
+def tables_of(shape: Shape, text_ids: bool, times: bool) -> Iterator[pa.Table]:
     """Ids are shuffled, so that neighbours in the graph are not neighbours in memory."""
     random = np.random.default_rng(0)
     ids = random.permutation(shape.vertices).astype(np.int32)
@@ -89,7 +91,8 @@ def tables_of(shape: Shape, text_ids: bool) -> Iterator[pa.Table]:
         ends = [pa.array(ids[end]) for end in (source, target)]
         if text_ids:
             ends = [pc.binary_join_element_wise("user", end.cast(pa.string()), "_") for end in ends]
-        return pa.table([*ends, 1 - 2 * negative.view(np.int8)], ["source", "target", "sign"])
+        rows = pa.table([*ends, 1 - 2 * negative.view(np.int8)], ["source", "target", "sign"])
+        return rows.append_column("time", [own.integers(*SECONDS, len(rows))]) if times else rows
 
     starts, step = range(0, shape.rows, ROWS_AT_ONCE), 4 * (os.cpu_count() or 1)
     with ThreadPoolExecutor() as pool:
@@ -97,8 +100,8 @@ def tables_of(shape: Shape, text_ids: bool) -> Iterator[pa.Table]:
             yield from pool.map(table, starts[first : first + step])
 
 
-def write_graph(shape: Shape, path: Path, text_ids: bool = False) -> None:
-    tables = tables_of(shape, text_ids)
+def write_graph(shape: Shape, path: Path, text_ids: bool = False, times: bool = False) -> None:
+    tables = tables_of(shape, text_ids, times)
     first = next(tables)
     if path.suffix == ".parquet":
         writer = parquet.ParquetWriter(path, first.schema, use_dictionary=["sign"])
@@ -116,11 +119,13 @@ def main() -> None:
     parser.add_argument("names", nargs="+", choices=SHAPES, metavar="name", help=", ".join(SHAPES))
     parser.add_argument("--parquet", action="store_true", help="write NAME.parquet in place of NAME.csv")
     parser.add_argument("--text-ids", action="store_true", help="write ids such as user_17, as NAME-text")
+    parser.add_argument("--times", action="store_true", help="add a column of times, as NAME-times")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
     for name in arguments.names:
-        file = f"{name}{'-text' * arguments.text_ids}.{'parquet' if arguments.parquet else 'csv'}"
-        write_graph(SHAPES[name], arguments.folder / file, arguments.text_ids)
+        kind = "-text" * arguments.text_ids + "-times" * arguments.times
+        file = arguments.folder / f"{name}{kind}.{'parquet' if arguments.parquet else 'csv'}"
+        write_graph(SHAPES[name], file, arguments.text_ids, arguments.times)
 
 
 if __name__ == "__main__":
