@@ -114,8 +114,10 @@ def test_it_has_every_part_of_the_protocol(name):
     for part, declared in inspect.getmembers(Analysis, inspect.isfunction):
         if not part.startswith("_"):
             own = getattr(analysis, part)
-            assert own is not declared
-            assert len(inspect.signature(own).parameters) == len(inspect.signature(declared).parameters) - 1
+            assert own is not declared or (part == "sections_across" and analysis.inputs != "one")
+            assert len(inspect.signature(own).parameters) == len(
+                inspect.signature(declared).parameters.keys() - {"self"}
+            )
     assert analysis.name == name and analysis.help.endswith(".") and name.replace("-", "_") in api.__all__
     assert all(
         field.description and not field.is_required() for field in analysis.options.model_fields.values()

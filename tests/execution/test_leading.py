@@ -168,7 +168,7 @@ class Doomed(WorkerPlugin):
     [
         "io.pieces.packed",
         "graphs.routing._routed",
-        "execution.shuffle._in_order",
+        "execution.shuffle._from_parcels",
         "storage.tables.write_parquet",
     ],
     ids=["reading", "sending", "receiving", "writing"],

@@ -73,7 +73,7 @@ def test_centrality_takes_a_tie_both_ways(votes, device):
         for ends in (("source", "target"), ("target", "source"))
     )
     columns = ["positive_in", "negative_out", "fairness", "goodness"]
-    assert found.nodes.select(columns) == api.centrality(both, device="cpu").nodes.select(columns)
+    assert found.nodes.select(columns) == api.centrality(both, device=device.name).nodes.select(columns)
 
 
 def test_a_folder_has_the_projection_and_knows_its_settings(file, out, tmp_path):

@@ -116,6 +116,7 @@ class DaskExecutor(Executor):
                 for attempt, ended in self._endings(flying):
                     if isinstance(ended.error, LostError) and attempt.deaths + 1 < DEATHS:
                         note("Lost a worker. Another does its work again.")
+                        self.roster.update()
                         start(attempt.data, attempt.work, attempt.deaths + 1)
                     elif isinstance(ended.error, LostError):
                         yield from recover(attempt.work, LostError(_dying(DEATHS)))
@@ -169,7 +170,7 @@ class DaskExecutor(Executor):
         start_more()
         return in_turn()
 
-    def shuffle(self, tables: Sequence[Lazy], schema: pa.Schema, count: int, order: list[str]) -> list[Lazy]:
+    def shuffle(self, tables: Sequence[Lazy], schema: pa.Schema, count: int) -> list[Lazy]:
         """An empty frame goes through this process and the scheduler, so cuDF needs their GPUs too."""
         client = self.roster.client
         on_gpus = (
@@ -182,7 +183,7 @@ class DaskExecutor(Executor):
             f"Shuffling the rows into {count:,} buckets, with {'dask-cudf' if on_gpus else 'dask.dataframe'}"
         )
         calls = [(each.function, self._futures(each.inputs)) for each in tables]
-        return list(map(Lazy.of, shuffle(client, calls, schema, count, order, on_gpus)))
+        return list(map(Lazy.of, shuffle(client, calls, schema, count, on_gpus)))
 
     def of_partitions(self, frame: Any, function: Callable[[int, Any], Any]) -> list[Lazy]:
         spill = dask.delayed(evaluate_and_spill, "read_partition")

@@ -76,8 +76,8 @@ class Executor:
 
         return map(make, values)
 
-    def shuffle(self, tables: Sequence[Lazy], schema: pa.Schema, count: int, order: list[str]) -> list[Lazy]:
-        """For each of `count` buckets, the rows of all `tables` that name it, sorted by `order`."""
+    def shuffle(self, tables: Sequence[Lazy], schema: pa.Schema, count: int) -> list[Lazy]:
+        """For each of `count` buckets, the rows of all `tables` that name it, by cell and position."""
         raise NotImplementedError("only a cluster shuffles")
 
     def of_partitions(self, frame: Any, function: Callable[[int, Any], Any]) -> list[Lazy]:

@@ -34,6 +34,12 @@ RESTARTING = {"distributed.deploy.lost-worker-timeout": START_SECONDS}
 # By default each worker of a shuffle holds up to 1 GiB that waits to be sent.
 SHUFFLING = {"distributed.p2p.comm.buffer": "64 MiB", "distributed.p2p.storage.buffer": "64 MiB"}
 
+# A nanny has glibc hand every array back to the system at once, so that the next one faults in all its pages.
+REUSING = {
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 << 20,
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 64 << 20,
+}
+
 # Dask's settings when nobody watches. Its sampling takes the GIL from the thread that launches kernels, and
 # it opens an HTTP port on each node even without a dashboard, behind which this leaves no page.
 UNWATCHED: dict[str, Any] = {
@@ -57,7 +63,7 @@ def start_cluster(options: ClusterOptions, device: str) -> Iterator[Client]:
     with ExitStack() as stack:
         stack.enter_context(quiet_dask())
         stack.enter_context(
-            dask.config.set(RESTARTING | SHUFFLING | ({} if options.dashboard else UNWATCHED))
+            dask.config.set(RESTARTING | SHUFFLING | REUSING | ({} if options.dashboard else UNWATCHED))
         )
         stack.enter_context(_private_scratch())
         with HeldSignals(), _deaf_children():

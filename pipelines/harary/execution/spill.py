@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-from distributed import Worker
+from distributed.worker import WORKER_ANY_RUNNING, Worker
 
 from ..core.errors import RunError
 from ..core.messages import recording
@@ -19,7 +19,8 @@ class Spilled:
     """Its file is in Dask's scratch folder for as long as it lives. On another worker it gets one there."""
 
     def __init__(self, table: pa.Table) -> None:
-        scratch = next((each.local_directory for each in Worker._instances if each.data is not None), None)
+        workers = (each for each in Worker._instances if each.status in WORKER_ANY_RUNNING)
+        scratch = next((each.local_directory for each in workers), None)
         self._bytes = table.nbytes
         try:
             descriptor, name = tempfile.mkstemp(".arrow", "harary-", scratch)

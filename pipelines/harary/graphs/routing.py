@@ -74,9 +74,7 @@ def by_cell(
         )
         found = {CELL: cell[numbers], BUCKET: (first + count * share).astype(np.int32)[numbers]}
         tables.append(_routed(route, start, listed, time, found))
-    table = pa.concat_tables(tables or [route.schema.empty_table()])
-    cell = numbers_of(whole(table[CELL]))
-    return table if (cell[1:] >= cell[:-1]).all() else table.take(arrow(order_of(cell)))
+    return sorted_by(CELL, pa.concat_tables(tables or [route.schema.empty_table()]))
 
 
 def by_pair(route: Route, starts: Sequence[Start], count: int, *pieces: pa.Table) -> pa.Table:
@@ -111,6 +109,12 @@ def _routed(
     return pa.Table.from_arrays(
         [arrow(columns[each.name]).cast(each.type) for each in route.schema], schema=route.schema
     )
+
+
+def sorted_by(column: str, rows: pa.Table) -> pa.Table:
+    """`rows` in the stable order of their cells or buckets."""
+    key = numbers_of(whole(rows[column]))
+    return rows if (key[1:] >= key[:-1]).all() else rows.take(arrow(order_of(key)))
 
 
 def order_of(cells: np.ndarray) -> np.ndarray:

@@ -18,13 +18,12 @@ from ..core.options.reading import ReadOptions
 from ..core.paths import size_of
 from ..io import Source
 from ..io.open import find_files
-from ..io.source import sample_of
+from ..io.source import BYTES_PER_STORED_ROW, sample_of
 from .job import Input
 from .registry import ANALYSES
 
 # What a GPU saves on each row outside the analyses: numbering, cleaning, CSR and result columns.
 CPU_SECONDS_PER_ROW = 4e-7
-BYTES_PER_STORED_ROW = 8
 BYTES_PER_EDGE = 200  # of a graph and the working arrays of an analysis, generously
 
 # A search slows in proportion to depth past SHALLOW_DEPTH, up to a bound. A graph with a hub is taken as

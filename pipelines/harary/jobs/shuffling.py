@@ -22,7 +22,7 @@ from ..core.options.splitting import SplitOptions
 from ..execution.lazy import Lazy, itself
 from ..graphs.logs import Key, Log
 from ..graphs.regrouping import check_count, in_runs, regroup
-from ..graphs.routing import BUCKET, CELL, POSITION, Route, batch_in, by_cell, by_pair, checksums_in
+from ..graphs.routing import BUCKET, CELL, Route, Start, batch_in, by_cell, by_pair, checksums_in
 from ..graphs.shares import cleaned_share, joined_shares
 from ..graphs.surveying import PAIRS_PER_SAMPLE, Reading, stacked_cells
 from ..io.packing import facts_of
@@ -41,61 +41,68 @@ class Buckets:
     """
 
     def __init__(self, scan: Scan, split: SplitOptions, names_lines: bool, is_in_folders: bool) -> None:
-        self._scan, self._checksums, reading, samples = (
-            scan,
-            dict[bool, list[str]](),
-            scan.reading(split),
-            list[pa.Table](),
-        )
+        self._scan, self._checksums = scan, dict[bool, list[str]]()
+        reading, samples = scan.reading(split), list[pa.Table]()
         cells = _added_up(reading, scan.surveyed(reading, samples), is_in_folders)
         self.log, starts, files = scan.sample_log(samples)
         if cells is None:
             raise InputError(scan.name, "has no rows to split")
-        self._route = route = _route_of(reading, self.log, files if names_lines else None)
-        rows, keys = numbers_of(whole(cells["rows"])), _keys_of(scan, split, samples, cells)
-        time = numbers_of(whole(cells["time"]))
-        found = regroup(replace(self.log, source=rows, time=time, keys=keys), split, CPU, rows)
-        self.keys, self.log = found.keys, replace(self.log, keys=keys)
+        self._route = _route_of(reading, self.log, files if names_lines else None)
+        self.log = replace(self.log, keys=_keys_of(scan, split, samples, cells))
+        cell, weights = self._regroup(cells)
 
-        # From here on, a cell is a run of those that no partition starts or ends within.
+        runs = in_runs(np.arange(len(weights)), weights)
+        counts = np.array([int(max(weights[run[0]], 1)) for run in runs])  # a heavy cell has several buckets
+        bucket, count = (np.repeat(each, list(map(len, runs))) for each in (starts_of(counts)[:-1], counts))
+        lookup = cells.select([*map(str, range(len(self.log.keys))), "time"])
+        for name, values in {CELL: cell, BUCKET: bucket[cell], "buckets": count[cell]}.items():
+            lookup = lookup.append_column(name, arrow(values))
+        piece = numbers_of(whole(cells["piece"])) if "piece" in cells.column_names else None
+        most = np.inf if is_in_folders else MEETINGS * (len(starts) + len(runs))
+        if piece is not None and len(np.unique(bucket[cell] << 32 | piece)) <= most:
+            self._leave_in_pieces(lookup, starts, cell, piece)
+        else:
+            self._shuffle(lookup, starts, bucket, count)
+        scan.tables = []
+        self.checksums()
+
+    def _regroup(self, cells: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+        """Find the partitions, and merge the runs of `cells` that no partition starts or ends within.
+
+        Returns the merged cell of each, and the size of each merged cell as a share of a bucket.
+        """
+        rows, time = (numbers_of(whole(cells[name])) for name in ("rows", "time"))
+        found = regroup(replace(self.log, source=rows, time=time), self._route.reading.split, CPU, rows)
         bounds, cell = np.unique(np.r_[0, found.first, found.stop, len(rows)]), np.empty(len(rows), np.int32)
         cell[found.order] = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
         self._first, self._stop = np.searchsorted(bounds, found.first), np.searchsorted(bounds, found.stop)
         before = starts_of(rows[found.order])[bounds]
-        self.sizes, weights = before[self._stop] - before[self._first], np.diff(before) / scan.piece_rows
-        runs = in_runs(np.arange(len(weights)), weights)
-        counts = [int(max(weights[run[0]], 1)) for run in runs]  # a heavy cell has several buckets
-        bucket, count = (
-            np.repeat(each, list(map(len, runs))) for each in (starts_of(np.array(counts))[:-1], counts)
-        )
+        self.keys, self.sizes = found.keys, before[self._stop] - before[self._first]
+        return cell, np.diff(before) / self._scan.piece_rows
 
-        lookup = cells.select([*map(str, range(len(keys))), "time"])
-        for name, values in {CELL: cell, BUCKET: bucket[cell], "buckets": count[cell]}.items():
-            lookup = lookup.append_column(name, arrow(values))
-        piece = numbers_of(whole(cells["piece"])) if "piece" in cells.column_names else None
-        if piece is not None and (
-            is_in_folders
-            or len(np.unique(bucket[cell] << 32 | piece)) <= MEETINGS * (len(starts) + len(runs))
-        ):
-            own = np.searchsorted(piece, np.arange(len(starts) + 1)).tolist()
-            self._tables = [
-                Lazy(by_cell, route, [start], 0, lookup.take(arrow(np.arange(*span))), inputs=[table])
-                for start, table, span in zip(starts, scan.tables, pairwise(own), strict=True)
-            ]
-            order = np.argsort(cell, kind="stable")
-            self._holders, self._held = piece[order], np.searchsorted(cell[order], np.arange(len(bounds)))
-            self._homes = np.zeros(len(self), int)
-        else:
-            shared, groups = Lazy(itself, lookup), _groups(scan)
-            routed = [
-                Lazy(by_cell, route, starts[each], at / len(groups), inputs=[shared, *scan.tables[each]])
-                for at, each in enumerate(groups)
-            ]
-            self._tables = scan.executor.shuffle(routed, route.schema, sum(counts), [CELL, POSITION])
-            self._held, self._homes = starts_of(count), bucket[self._first]
-            self._holders = np.arange(self._held[-1]) + np.repeat(bucket - self._held[:-1], count)
-        scan.tables = []
-        self.checksums()
+    def _leave_in_pieces(
+        self, lookup: pa.Table, starts: list[Start], cell: np.ndarray, piece: np.ndarray
+    ) -> None:
+        own = np.searchsorted(piece, np.arange(len(starts) + 1)).tolist()
+        self._tables = [
+            Lazy(by_cell, self._route, [start], 0, lookup.take(arrow(np.arange(*span))), inputs=[table])
+            for start, table, span in zip(starts, self._scan.tables, pairwise(own), strict=True)
+        ]
+        self._holders, self._held = piece[np.argsort(cell, kind="stable")], starts_of(np.bincount(cell))
+        self._homes = np.zeros(len(self), int)
+
+    def _shuffle(self, lookup: pa.Table, starts: list[Start], bucket: np.ndarray, count: np.ndarray) -> None:
+        """Each cell fills `count` buckets from `bucket` on."""
+        scan, route, groups = self._scan, self._route, _groups(self._scan)
+        distinct = route.reading.cell_numbers("", lookup)[1]
+        shared = Lazy(itself, lookup.take(arrow(distinct[distinct >= 0])))
+        routed = [
+            Lazy(by_cell, route, starts[each], at / len(groups), inputs=[shared, *scan.tables[each]])
+            for at, each in enumerate(groups)
+        ]
+        self._tables = scan.executor.shuffle(routed, route.schema, int(bucket[-1] + count[-1]))
+        self._held, self._homes = starts_of(count), bucket[self._first]
+        self._holders = np.arange(self._held[-1]) + np.repeat(bucket - self._held[:-1], count)
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -124,21 +131,16 @@ class Buckets:
         unknown = np.flatnonzero([each not in found for each in marks])
         runs = self.runs(unknown, self.sizes[unknown] / scan.piece_rows) if len(unknown) else []
         results = scan.executor.evaluate(self._of(checksums_in, run, of_positions) for run in runs)
+        origin = self.log.origin
         with progress("Hashing partitions", len(runs), "buckets") as advance:
-            for done, (run, (checksums, origin)) in enumerate(zip(runs, results, strict=True), 1):
+            for done, (run, (checksums, own)) in enumerate(zip(runs, results, strict=True), 1):
                 found |= zip(map(marks.__getitem__, run.tolist()), checksums, strict=True)
-                warnings = {each[:3]: each for each in origin.warnings} | warnings  # one of each kind
-                self.log = replace(
-                    self.log,
-                    origin=replace(
-                        self.log.origin, mixed_modes=self.log.origin.mixed_modes or origin.mixed_modes
-                    ),
-                )
+                warnings = {each[:3]: each for each in own.warnings} | warnings  # one of each kind
+                origin = replace(origin, mixed_modes=origin.mixed_modes or own.mixed_modes)
                 advance(done)
         if not of_positions:
             self.log = replace(
-                self.log,
-                origin=replace(self.log.origin, warnings=(*self.log.origin.warnings, *warnings.values())),
+                self.log, origin=replace(origin, warnings=(*origin.warnings, *warnings.values()))
             )
         self._checksums[of_positions] = checksums = [found[each] for each in marks]
         if is_kept and not self.log.origin.mixed_modes:
@@ -187,7 +189,7 @@ def cleaned_in_shares(scan: Scan, device: Device) -> SignedGraph | None:
     log, starts, _ = scan.sample_log(samples)
     route, count = _route_of(reading, log, None), -(-rows // scan.piece_rows)
     routed = [Lazy(by_pair, route, starts[each], count, inputs=scan.tables[each]) for each in _groups(scan)]
-    buckets, scan.tables = scan.executor.shuffle(routed, route.schema, count, [POSITION]), []
+    buckets, scan.tables = scan.executor.shuffle(routed, route.schema, count), []
     del routed
     shares = scan.executor.evaluate(
         Lazy(cleaned_share, route, scan.device, inputs=[each]) for each in buckets

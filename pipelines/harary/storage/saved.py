@@ -9,11 +9,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
+from threading import Lock
 from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ..core.addresses import Address
 from ..core.columns import Columns, deferred, from_arrow, loaded, row_count, schema_of, to_arrow
 from ..core.errors import InputError
 from ..core.options.output import FIGURE_FORMATS
@@ -28,6 +30,8 @@ OVERVIEW = "overview.parquet"
 SHARED = ("nodes", "edges")  # the tables to which every analysis of one graph adds columns
 READERS = 8  # threads, for the parts of a table
 EXTRAS = ("report", "csv", "graphml", *FIGURE_FORMATS)
+
+_DOWNLOADING = Lock()  # threads that read columns of one table share its copy
 
 # The keys that Harary relies on. A dot leads into a mapping, and a star stands for each of its keys.
 _KEYS = """versions.harary device config.analyses input.checksum identity timings tables.*.rows tables.*.bytes
@@ -134,15 +138,21 @@ class SavedResult:
         """The copy of a whole table is kept, and that of a part lasts as long as `stack`."""
         if isinstance(self.path, Path):
             return self.path / file
-        if (copy := self._copies.get(file)) is None:
-            copy = tempfile.NamedTemporaryFile()  # noqa: SIM115
-            moving = [self.path / each["from"] for each in [self.summary.get(MOVING)] if each]
-            for folder in [*moving, self.path]:  # a file that is not found then fails its check
-                with suppress(FileNotFoundError):
-                    (folder / file).download(Path(copy.name))
-                    break
-            stack.enter_context(copy) if "/" in file else self._copies.setdefault(file, copy)
-        return Path(copy.name)
+        if "/" in file:
+            return Path(stack.enter_context(self._downloaded(self.path, file)).name)
+        with _DOWNLOADING:
+            if file not in self._copies:
+                self._copies[file] = self._downloaded(self.path, file)
+        return Path(self._copies[file].name)
+
+    def _downloaded(self, store: Address, file: str) -> IO[bytes]:
+        copy = tempfile.NamedTemporaryFile()  # noqa: SIM115
+        moving = [store / each["from"] for each in [self.summary.get(MOVING)] if each]
+        for folder in [*moving, store]:  # a file that is not found then fails its check
+            with suppress(FileNotFoundError):
+                (folder / file).download(Path(copy.name))
+                break
+        return copy
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_copies": {}}

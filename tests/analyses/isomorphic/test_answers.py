@@ -174,7 +174,7 @@ def test_the_time_limit_leaves_the_answer_open(device):
 
 def test_the_time_limit_stops_a_search_that_has_begun(monkeypatch):
     def search_until_stopped(components, matches, stop):
-        monkeypatch.setattr(Deadline, "remaining", 0)
+        monkeypatch.setattr(Deadline, "expired", True)
         while not stop[0]:
             time.sleep(0.01)
 
