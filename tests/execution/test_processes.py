@@ -139,7 +139,7 @@ def test_more_workers_than_gpus_are_refused(edges):
         harary.balance(edges, workers=999)
 
 
-@pytest.mark.gpu("dask_cuda")
+@pytest.mark.gpu("dask_cuda", "cudf")
 def test_gpu_workers_read_and_write_the_tables_of_no_cluster(two_on_one_gpu, edges, tmp_path):
     job = {"input": edges, "device": "gpu", "analyses": {"balance": {"trees": 500_000}, "match": {}}}
     harary.run(job | {"output": tmp_path / "alone"})

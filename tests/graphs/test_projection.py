@@ -86,9 +86,9 @@ def test_members_of_several_tiles_with_short_lists_and_a_long_one(device, option
     """The dense members are far apart, and most pairs have nothing in common."""
     random, members = np.random.default_rng(0), 9000 if device.name == "gpu" else 1200
     dense = np.sort(random.choice(members, 300, replace=False))
-    u, item = np.nonzero(votes := random_votes(1, 300, 40, 0.6))
+    u, item = np.nonzero(votes := random_votes(1, 300, 500, 0.6))
     source = np.r_[dense[u], np.arange(members).repeat(2)]
-    target = np.r_[item, random.integers(40, members // 8, 2 * members)]
+    target = np.r_[item, random.integers(500, 1200, 2 * members)]
     rows = pa.table(
         {"u": source, "v": target, "sign": np.r_[votes[u, item], random.choice([-1, 1], 2 * members)]}
     )

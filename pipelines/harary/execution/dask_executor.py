@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, closing, suppress
 from functools import cached_property, partial
 from itertools import count, islice
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 import dask
 import distributed
@@ -73,6 +74,7 @@ class DaskExecutor(Executor):
         self._client, self._requested, self._options, self._address = client, device, options, address
         self.is_client = address is None
         self._latest: Scattered | None = None
+        self._held = WeakSet[Any]()  # an error's traceback may keep these alive
 
     @cached_property
     def roster(self) -> Roster:
@@ -91,6 +93,8 @@ class DaskExecutor(Executor):
     def close(self) -> None:
         """Leave nothing of the job on the cluster."""
         self._latest = None
+        for each in list(self._held):
+            each.release()
         if "roster" in vars(self):
             self.roster.close()
 
@@ -183,12 +187,12 @@ class DaskExecutor(Executor):
             f"Shuffling the rows into {count:,} buckets, with {'dask-cudf' if on_gpus else 'dask.dataframe'}"
         )
         calls = [(each.function, self._futures(each.inputs)) for each in tables]
-        return list(map(Lazy.of, shuffle(client, calls, schema, count, on_gpus)))
+        return [Lazy.of(self._hold(each)) for each in shuffle(client, calls, schema, count, on_gpus)]
 
     def of_partitions(self, frame: Any, function: Callable[[int, Any], Any]) -> list[Lazy]:
         spill = dask.delayed(evaluate_and_spill, "read_partition")
         calls = [spill(partial(function, number), each) for number, each in enumerate(frame.to_delayed())]
-        return list(map(Lazy.of, self.roster.client.compute(calls)))
+        return [Lazy.of(self._hold(each)) for each in self.roster.client.compute(calls)]
 
     def sees(self, files: Sequence[Location]) -> bool:
         own = versions_of(files)
@@ -248,7 +252,12 @@ class DaskExecutor(Executor):
 
     def _submitted(self, run: Callable[..., Any], lazy: Lazy) -> distributed.Future:
         key = f"{lazy.function.func.__name__.strip('_')}-{uuid.uuid4().hex}"
-        return self.roster.client.submit(partial(run, lazy.function), *self._futures(lazy.inputs), key=key)
+        inputs = self._futures(lazy.inputs)
+        return self._hold(self.roster.client.submit(partial(run, lazy.function), *inputs, key=key))
+
+    def _hold(self, data: Any) -> Any:
+        self._held.add(data)
+        return data
 
     def _scattered(self, data: Any) -> Scattered | Lazy:
         """Tasks that follow each other with the same data share one copy."""
@@ -256,6 +265,7 @@ class DaskExecutor(Executor):
             return data
         if self._latest is None or self._latest.value is not data:
             self._latest = Scattered(self.roster.client, data)
+            self._held.add(self._latest)
         return self._latest
 
     def _attempt(self, data: Scattered | Lazy, work: Any, elsewhere: bool, deaths: int = 0) -> Attempt:

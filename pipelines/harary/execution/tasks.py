@@ -55,6 +55,10 @@ class Scattered:
                     raise LostError("the worker has just left") from error
         return self._future
 
+    def release(self) -> None:
+        if self._future:
+            self._future.release()
+
 
 def on_host(value: Any) -> Any:
     """`value` ready to travel: the other end may have no GPU."""

@@ -68,6 +68,7 @@ class WorkerPool:
         """Free the graph on every worker."""
         for address in self.ready | self.starting.keys():
             self._forget(address)
+        self._problem.release()
         del self._problem
 
     async def _admit(self, address: str) -> None:
