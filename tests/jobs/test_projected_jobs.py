@@ -72,8 +72,9 @@ def test_centrality_takes_a_tie_both_ways(votes, device):
         found.edges.select([*ends, "weight"]).rename_columns(["u", "v", "weight"])
         for ends in (("source", "target"), ("target", "source"))
     )
-    columns = ["positive_in", "negative_out", "fairness", "goodness"]
-    assert found.nodes.select(columns) == api.centrality(both, device=device.name).nodes.select(columns)
+    expected = api.centrality(both, device="cpu").nodes
+    for name in ("positive_in", "negative_out", "fairness", "goodness"):  # a GPU adds floats in any order
+        assert found.nodes[name].to_pylist() == pytest.approx(expected[name].to_pylist(), abs=1e-12)
 
 
 def test_a_folder_has_the_projection_and_knows_its_settings(file, out, tmp_path):

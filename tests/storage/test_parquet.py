@@ -52,7 +52,7 @@ def small_slices(monkeypatch):
 @pytest.mark.parametrize("rows", [0, 1, 5000, 5001, 25_000])
 def test_any_number_of_rows(rows, ids, device, tmp_path, small_slices):
     (columns, table), file = columns_and_table(rows, device, ids), tmp_path / "table.parquet"
-    parquet.write_parquet(columns, file)
+    parquet.write_parquet(columns, file, device=device)
 
     assert pq.read_table(file) == table and parquet.written_by_harary(file)
     described = [field.metadata[b"description"].decode() for field in pq.read_schema(file)]
@@ -66,12 +66,12 @@ def test_any_number_of_rows(rows, ids, device, tmp_path, small_slices):
 @pytest.mark.parametrize("device", [CPU, ON_LIBCUDF])
 def test_a_write_that_fails_is_an_error(device, tmp_path, small_slices):
     columns, _ = columns_and_table(25_000, device, pa.array([1, 2]))
-    parquet.write_parquet(columns, tmp_path / "whole.parquet")
+    parquet.write_parquet(columns, tmp_path / "whole.parquet", device=device)
     limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, ((tmp_path / "whole.parquet").stat().st_size // 2, limits[1]))
     try:
         with pytest.raises(OSError) as caught:
-            parquet.write_parquet(columns, tmp_path / "cut.parquet")
+            parquet.write_parquet(columns, tmp_path / "cut.parquet", device=device)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, handler)

@@ -66,6 +66,9 @@ class Rows(NamedTuple):
     sign: Array  # int8: +1 or -1, or 0 for a row that `zeros="drop"` or `min_abs` removes
 
 
+NO_ROWS = Rows(None, None, None, None)  # of a graph whose analyses need only its edges
+
+
 class Edges(NamedTuple):
     """The cleaned, undirected edges, in the order of their first rows."""
 

@@ -14,7 +14,7 @@ from harary_kernels.runtime.device import CPU, Device
 from ..core.arrays import numbers_of, whole
 from ..core.devices import worker_device
 from ..core.errors import InputError
-from ..core.graph import Edges, Origin, Rows, SignedGraph
+from ..core.graph import NO_ROWS, Edges, Origin, SignedGraph
 from ..core.many import starts_of
 from ..io.edge_list import EdgeList
 from ..io.limits import MAX_ROWS
@@ -39,7 +39,7 @@ def cleaned_share(route: Route, requested: str, rows: pa.Table) -> Share | None:
     is_first = edge > np.maximum.accumulate(
         np.r_[NO_EDGE, edge[:-1]]
     )  # edges are in order of their first rows
-    graph = replace(graph, rows=Rows(None, None, None, None), time=None)
+    graph = replace(graph, rows=NO_ROWS, time=None)
     return Share(graph.to(CPU), numbers_of(whole(rows[POSITION]))[is_first])
 
 
@@ -79,4 +79,4 @@ def joined_shares(route: Route, origin: Origin, shares: Sequence[Share], device:
         counts=dict(counts) | origin.counts,
         warnings=(*origin.warnings, *about_conflicts(counts["conflicting_pairs"], options)),
     )
-    return SignedGraph(ids, part, Rows(None, None, None, None), edges, origin, options)
+    return SignedGraph(ids, part, NO_ROWS, edges, origin, options)

@@ -8,7 +8,7 @@ from harary_kernels.runtime.device import Device
 
 from ..core.devices import has_cupy
 from ..core.errors import InputError
-from ..core.graph import Rows, SignedGraph
+from ..core.graph import NO_ROWS, SignedGraph
 from ..core.many import Compared, ManyGraphs
 from ..core.messages import ignoring, note, warn
 from ..core.options.generate import GenerateOptions
@@ -130,7 +130,7 @@ def _read_whole(
     if may_move and job.running.device == "auto":
         graph = move_to_gpu_if_deep(graph, job.analyses)
     if entry.is_path and job.analyses:
-        graph = graph if needed else replace(graph, rows=Rows(None, None, None, None))
+        graph = graph if needed else replace(graph, rows=NO_ROWS)
         graph = spill_cold_columns(graph)
     graph.device.synchronize()
     return Regrouped(graph, graph.device, checksum, None, ManyGraphs.of(graph))

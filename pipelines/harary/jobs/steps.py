@@ -18,6 +18,7 @@ from ..core.arrays import text_array
 from ..core.columns import Column, Columns, described, row_count
 from ..core.deadline import Deadline
 from ..core.errors import HararyError, explain
+from ..core.graph import NO_ROWS
 from ..core.many import Compared, ManyGraphs
 from ..core.memory import explaining_memory
 from ..core.messages import Event, recording
@@ -31,7 +32,7 @@ from ..storage.format_1 import GRAPH
 from ..storage.step_results import FIGURES, StepResult, combined
 from .job import ROW_MAP
 from .overview import column_name, figures_of
-from .registry import ANALYSES
+from .registry import ANALYSES, reads_rows
 from .sweeps import Combination
 
 HOW_IT_RAN = ("workers", "resumed_trees")  # figures that say nothing of a graph
@@ -57,11 +58,21 @@ class Work:
 def analyse(batch: Batch | ManyGraphs | Compared, work: Work, executor: Executor) -> Iterator[StepResult]:
     """The results of each step on `batch`, as they come. Its rows are cleaned first, if they are not yet."""
     device = executor.device or work.device
-    graphs = batch.cleaned(device) if isinstance(batch, Batch) else batch.to(device)
+    graphs: Any = batch.cleaned(device) if isinstance(batch, Batch) else batch.to(device)
+    if isinstance(batch, Batch) and len(graphs) == 1 and not _reads_rows(work):  # it may fill the device
+        graphs = replace(graphs, union=replace(graphs.union, rows=NO_ROWS))
+    del batch
     context = Context(executor if work.spreads else None, work.checkpoint, work.partitions is None)
     for step in work.fingerprints:
         announce_first_use(device, step)
         yield from run_step(graphs, step, work, context)
+
+
+def _reads_rows(work: Work) -> bool:
+    analyses = work.fingerprints.keys() & ANALYSES
+    return ROW_MAP in work.fingerprints or any(
+        reads_rows(each, work.settings.analyses[each]) for each in analyses
+    )
 
 
 def run_step(graphs: Any, step: str, work: Work, context: Context) -> Iterator[StepResult]:

@@ -7,13 +7,14 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.runtime.device import CPU, Device
+from harary_kernels.runtime.device import Device
 
 from ..core.addresses import Address
 from ..core.analysis import Findings
@@ -26,6 +27,7 @@ from ..core.columns import (
     is_deferred,
     row_count,
     schema_of,
+    sliced,
     to_arrow,
 )
 from ..core.many import starts_of
@@ -36,6 +38,7 @@ from .files import local_copy, writing
 
 SAVED_STEPS = ".harary-parts"
 FIGURES = "overview"  # a step's table with one row for each graph
+ROWS_AT_ONCE = 2**21  # of a table that is being saved
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +129,7 @@ class SavedSteps:
             self._path.mkdir(exist_ok=True)
             scratch = self._path if isinstance(self._path, Path) else None
             with tempfile.TemporaryDirectory(dir=scratch) as folder:
-                _write(result := result.to(CPU), draft := Path(folder, "draft"))
+                _write(result, draft := Path(folder, "draft"))
                 file = self._path / _name_for(draft)
                 file.upload(draft) if isinstance(file, Address) else draft.replace(file)
         return _left_in(file, 0, result)
@@ -154,11 +157,12 @@ class _SavedTable:
 
 def _left_in(file: Location, position: int, result: StepResult) -> StepResult:
     left = {
-        name: deferred(schema_of(each), [(_SavedTable(file, position, name), row_count(each))])
+        name: from_arrow(to_arrow(each))
+        if name == FIGURES
+        else deferred(schema_of(each), [(_SavedTable(file, position, name), row_count(each))])
         for name, each in result.tables.items()
-        if name != FIGURES
     }
-    return replace(result, tables=result.tables | left)
+    return replace(result, tables=left)
 
 
 def _name_for(file: Path) -> str:
@@ -171,9 +175,14 @@ def _write(result: StepResult, file: Path) -> None:
     index = pa.Table.from_arrays([text_array(result.fingerprints), *counts.values()], ["", *counts])
     index = index.replace_schema_metadata({"verified": result.verified.get("method", "")})
     with pa.OSFile(bytes(file), "wb") as sink:
-        for table in (index, *map(to_arrow, result.tables.values())):
-            with pa.ipc.new_stream(sink, table.schema) as writer:
-                writer.write_table(table)
+        for tables in (
+            [index],
+            *(map(to_arrow, sliced(each, ROWS_AT_ONCE)) for each in result.tables.values()),
+        ):
+            first = next(tables := iter(tables))
+            with pa.ipc.new_stream(sink, first.schema) as writer:
+                for table in chain([first], tables):
+                    writer.write_table(table)
 
 
 def _read(file: Path) -> list[StepResult]:

@@ -285,4 +285,5 @@ def test_cudf_reads_keys_and_times_as_arrow_does(kind, tmp_path, monkeypatch):
         cudf.DataFrame(frame) if kind == "frame" else path, device="gpu", reader="cudf", **split
     )
     assert found.edges == expected.edges
-    assert sum(len(each.lines) for each in parsed if type(each.source).__name__ == "DeviceIds") > 1000
+    least = 900 if kind == "spelt" else 1000  # Arrow takes the block with the empty key
+    assert sum(len(each.lines) for each in parsed if type(each.source).__name__ == "DeviceIds") > least
