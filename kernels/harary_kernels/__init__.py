@@ -4,4 +4,4 @@ Each subpackage is one subject, and holds families of kernels. A family has CUDA
 launchers (`gpu.py`) and their Numba twins (`cpu.py`), and its `__init__` picks between them by `Device`.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -50,8 +50,9 @@ class Spilled:
 def spill_error(error: OSError) -> RunError:
     cause = os.strerror(error.errno) if error.errno else "No space left on device"
     return RunError(
-        f"a worker cannot spill rows to its disk: {cause}. The workers together need about 120 bytes for "
-        "each row. DASK_TEMPORARY_DIRECTORY, or a worker's --local-directory, names the place."
+        f"a worker cannot spill rows to its disk: {cause}. The workers together need about 50 bytes for "
+        "each row, and more for text ids. DASK_TEMPORARY_DIRECTORY, or a worker's --local-directory, "
+        "names the place."
     )
 
 
