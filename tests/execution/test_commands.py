@@ -122,7 +122,10 @@ def is_gone(process):
         pytest.param(signal.SIGKILL, ["--workers", 1, "--checkpoint-every", 0.01], id="client killed"),
     ],
 )
-def test_a_stopped_job_leaves_no_process_and_resumes(edges, expected, tmp_path, number, flags):
+def test_a_stopped_job_leaves_no_process_or_scratch_and_resumes(
+    edges, expected, tmp_path, tmp_path_factory, monkeypatch, number, flags
+):
+    monkeypatch.setenv("DASK_TEMPORARY_DIRECTORY", str(scratch := tmp_path_factory.mktemp("scratch")))
     with command(edges, tmp_path, *flags) as process:
         assert "drew a batch\n" in process.stderr
         if number == signal.SIGKILL:
@@ -132,6 +135,7 @@ def test_a_stopped_job_leaves_no_process_and_resumes(edges, expected, tmp_path, 
         (os.kill if number == signal.SIGKILL else os.killpg)(process.pid, number)
         messages = process.stderr.read()
         wait_until(lambda: all(map(is_gone, children)))
+    assert not list(scratch.iterdir())
     if number != signal.SIGKILL:
         assert process.wait() == 128 + number
         assert "The same command resumes" in messages and "Traceback" not in messages

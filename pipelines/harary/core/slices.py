@@ -17,7 +17,7 @@ SLICE = 2**18
 
 def in_threads(function: Callable[[Item], Found], items: Iterable[Item], threads: int) -> Iterator[Found]:
     """`function` of each of `items`, in order. No more of them are held than the `threads` are working on."""
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(max(threads, 1)) as pool:
         waiting = deque[Future[Found]]()
         for item in items:
             waiting.append(pool.submit(function, item))

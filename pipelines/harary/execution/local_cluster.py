@@ -5,6 +5,7 @@ import logging
 import multiprocessing.resource_tracker
 import os
 import signal
+import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -108,7 +109,8 @@ def _security(options: ClusterOptions) -> Security:
 def _private_scratch() -> Iterator[None]:
     """Give Dask a scratch folder that only this user can enter.
 
-    Dask imports modules from its scratch folder, and by default takes one that any user may have made.
+    Dask imports modules from its scratch folder, and by default takes one that any user may have made. The
+    folder holds the job's rows, so a shell waits to remove it in case this process is killed.
     """
     parent = dask.config.get("temporary-directory", None)
     if parent:
@@ -116,8 +118,16 @@ def _private_scratch() -> Iterator[None]:
     with (
         tempfile.TemporaryDirectory(prefix="harary-", dir=parent, ignore_cleanup_errors=True) as folder,
         dask.config.set({"temporary-directory": folder}),
+        subprocess.Popen(
+            ["sh", "-c", 'read -r _; sleep 1; rm -rf -- "$0"', folder],
+            stdin=subprocess.PIPE,
+            start_new_session=True,
+        ) as janitor,
     ):
-        yield
+        try:
+            yield
+        finally:
+            janitor.kill()
 
 
 def _cpu_cluster(workers: int) -> tuple[type, dict[str, Any]]:

@@ -1,11 +1,8 @@
 """Turns the missing results of a job into calls of `analyse`, and has an executor run them."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -15,6 +12,7 @@ from ..core.columns import is_deferred
 from ..core.errors import HararyError, explain
 from ..core.messages import note, progress
 from ..core.paths import Location
+from ..core.slices import in_threads
 from ..execution.executor import Call, Executor, Task
 from ..graphs.batches import Batch
 from ..graphs.regrouping import Partitions
@@ -114,7 +112,7 @@ def _share_batches(
 
     total, done = sum(len(each.partitions) * len(each.fingerprints) for each in missing), 0
     with progress("Analysing partitions", total, "results") as advance:
-        for result in _ahead(device.bound(save), _map(executor, task, partitions, here, works), SAVERS):
+        for result in in_threads(device.bound(save), _map(executor, task, partitions, here, works), SAVERS):
             done += len(result.fingerprints) - result.fingerprints.count("")
             advance(min(done, total))
             yield result
@@ -148,7 +146,7 @@ def _map(
             return _map(executor, task, partitions, here, halves)
         return [StepResult(own, {}, {}, error=explain(error)) for own in work.fingerprints.values()]
 
-    calls = _ahead(
+    calls = in_threads(
         partial(_gather, partitions), works, GATHERERS * (partitions.sizes.max() <= 2 * BATCH_ROWS["gpu"])
     )
     return executor.map(task, () if here else calls, calls if here else (), recover)
@@ -176,14 +174,3 @@ def _weights(partitions: Partitions | Buckets, missing: Missing, device: Device,
 
 def _of_some(fingerprints: Fingerprints, chosen: np.ndarray) -> Fingerprints:
     return {step: [each[index] for index in chosen.tolist()] for step, each in fingerprints.items()}
-
-
-def _ahead(function: Callable[[Any], Any], items: Iterable[Any], threads: int) -> Iterator[Any]:
-    """`function` of each item in order, on threads that work while the next items are made or used."""
-    with ThreadPoolExecutor(max(threads, 1)) as pool:
-        waiting = deque[Future[Any]]()
-        for item in items:
-            waiting.append(pool.submit(function, item))
-            while waiting and (len(waiting) > threads or waiting[0].done()):
-                yield waiting.popleft().result()
-        yield from (each.result() for each in waiting)

@@ -222,7 +222,7 @@ def _added_up(reading: Reading, surveys: Iterator[pa.Table], keeps_pieces: bool)
             ]
             held, most = len(sums), max(2 * len(sums), MOST_CELLS)
             check_count(len(sums) * (not reading.split.window))
-    return stacked_cells(tables) if tables else None
+    return stacked_cells(tables).combine_chunks() if tables else None
 
 
 def _keys_of(scan: Scan, split: SplitOptions, samples: Sequence[pa.Table], cells: pa.Table) -> list[Key]:
