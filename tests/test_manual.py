@@ -1,7 +1,8 @@
 """Runs the examples of the README and of `docs/`, each page in an empty folder with the inputs that it names.
 
 A YAML block that starts with `# NAME` is saved under that name. A block of `harary` commands or of Python is
-run, unless the comment `<!-- not run: WHY -->` stands above it.
+run, unless the comment `<!-- not run: WHY -->` stands above it. `<!-- needs: FILE -->` names reference data
+without which it is not run.
 """
 
 import re
@@ -14,11 +15,17 @@ import numpy as np
 import pytest
 
 from commands import harary
+from conftest import SHARED
 from graphs import random_rows
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"(<!-- not run: .+ -->\n)?^```(\w*)\n((?:.*\n)*?)```$", re.MULTILINE)
+BLOCK = re.compile(r"(?:<!-- (not run|needs): (.+) -->\n)?^```(\w*)\n((?:.*\n)*?)```$", re.MULTILINE)
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.+)", BLOCK.sub("", page.read_text()), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
 
 
 @pytest.fixture
@@ -44,12 +51,15 @@ def workplace(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page, workplace):
     text, names = page.read_text(), {"__name__": "__main__"}
-    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
-        assert (page.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        assert (other := page.parent / (target or page.name)).exists(), target
+        assert not anchor or anchor in anchors_in(other), f"{target}#{anchor}"
     for script in re.findall(r"\bbenchmarks/\w+\.py", text):
         assert (ROOT / script).exists(), script
-    for excused, language, code in BLOCK.findall(text):
-        if excused:
+    for excuse, needed, language, code in BLOCK.findall(text):
+        if excuse == "needs" and (SHARED / "data" / needed).exists():
+            shutil.copy(SHARED / "data" / needed, ".")
+        elif excuse:
             continue
         if language == "python":
             exec(code, names)
