@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from ...runtime.arrays import select
 from ...runtime.jit import in_place, lowest_bit
 from . import Terms
 
 LIMBS = 66
 LIMB_MASK = 2**32 - 1
 EPSILON = 2.0**-52
+LEAST_HALVED = 2.0**-1021
 
 
 def flag_changes(edge_weight: np.ndarray, edge: np.ndarray, weight: np.ndarray, averages: bool) -> np.ndarray:
@@ -22,8 +24,14 @@ def flag_changes(edge_weight: np.ndarray, edge: np.ndarray, weight: np.ndarray, 
 def merge_terms(
     terms: Terms, edge: np.ndarray, edges: Any, averages: bool, threshold: float, kept: np.ndarray
 ) -> bool:
-    nonzero = terms.weight != 0
-    pair, weight = terms.pair[nonzero], terms.weight[nonzero]
+    """Two weights of one sign need no limbs: their float sum is rounded once, and halving it is exact."""
+    total = np.bincount(terms.pair, terms.weight, len(edge))
+    is_plain = ((edges.rows == 2) & ~edges.conflict)[edge] & (abs(total) > LEAST_HALVED) & np.isfinite(total)
+    edges.weight[edge[is_plain]] = total[is_plain] / (1 + averages)
+    rest = select(~is_plain)
+    counted = (terms.weight != 0) & ~is_plain[terms.pair]
+    edge, pair, weight = rest.take(edge), rest.ranks(terms.pair[counted]), terms.weight[counted]
+
     magnitude = np.abs(weight)
     shift = np.maximum(magnitude.view(np.int64) >> 52, 1) - 1
     base, top, largest = np.full(len(edge), LIMBS), np.zeros(len(edge), np.int64), np.zeros(len(edge))
