@@ -75,6 +75,8 @@ def test_shuffled_and_flipped_rows_give_the_exact_graph(merged, kind, rule):
         ([1e308, 0.1, -1e308], {"duplicates": "sum"}, 0.1),
         ([LARGEST, LARGEST, -LARGEST], {"duplicates": "sum"}, LARGEST),
         ([LARGEST, LARGEST, LARGEST / 4], {}, float(Fraction(LARGEST) * 3 / 4)),
+        ([LARGEST, LARGEST / 2], {}, float(Fraction(LARGEST) * 3 / 4)),
+        ([0, -3], {"zeros": "negative"}, -1.5),
         ([0, 0, -3], {"zeros": "positive"}, -1),
         ([0, 0, -3], {"zeros": "drop"}, -3),
         ([0, 0], {"zeros": "positive"}, 0),
