@@ -44,20 +44,28 @@ class Scattered:
     def __init__(self, client: distributed.Client, value: Any) -> None:
         self.value, self._client, self._sending = value, client, asyncio.Lock()
         self._future: distributed.Future | None = None
+        self._is_released = False
 
     async def among(self, workers: list[str]) -> distributed.Future:
+        """If sending were cancelled halfway, the cluster would keep data that nobody can release."""
+        return await asyncio.shield(self._send(workers))
+
+    def release(self) -> None:
+        self._is_released = True
+        if self._future:
+            self._future.release()
+
+    async def _send(self, workers: list[str]) -> distributed.Future:
         async with self._sending:
-            if self._future is None or self._future.status != "finished":
+            if not self._is_released and (self._future is None or self._future.status != "finished"):
                 value = await asyncio.to_thread(on_host, self.value)
                 try:
                     (self._future,) = await self._client.scatter([value], workers, hash=False, timeout=1)
                 except (OSError, KeyError) as error:
                     raise LostError("the worker has just left") from error
+                if self._is_released:
+                    self.release()
         return self._future
-
-    def release(self) -> None:
-        if self._future:
-            self._future.release()
 
 
 def on_host(value: Any) -> Any:
