@@ -58,6 +58,11 @@ def test_the_benchmark_of_partitions_prints_its_table():
     assert "| match, 2 partitions |" in table
 
 
+def test_the_benchmark_of_logs_prints_its_table(tmp_path):
+    run("shuffle.py", "write", tmp_path / "log", "--rows", 2000, "--keys", 4)
+    assert "| log | 0 |" in run("shuffle.py", "run", tmp_path / "log", "--workers", 0, "--digest")
+
+
 def test_the_multicut_benchmark_prints_its_table():
     assert "| regions-100 | fast |" in run("multicut.py", "regions-100", "--no-peer", "--effort", "fast")
 
