@@ -1,8 +1,7 @@
 """Sends rows to their buckets with Dask's peer-to-peer shuffle, in frames of cuDF or of pandas.
 
 A frame of cuDF holds the rows themselves. One of pandas holds *parcels*: all that one table has for one
-bucket, as a compressed Arrow stream. Dask sorts each frame three times and copies it ten, which then costs
-little.
+bucket, as a compressed Arrow stream. Dask sorts and copies each frame several times, which then costs little.
 """
 
 import importlib

@@ -36,9 +36,8 @@ def cleaned_share(route: Route, requested: str, rows: pa.Table) -> Share | None:
     with (device := worker_device(requested)).pooled():
         graph = build_graph(log_of(route, rows).to(device))
         edge = trace_rows(graph)[0]
-    is_first = edge > np.maximum.accumulate(
-        np.r_[NO_EDGE, edge[:-1]]
-    )  # edges are in order of their first rows
+    # Edges are in the order of their first rows.
+    is_first = edge > np.maximum.accumulate(np.r_[NO_EDGE, edge[:-1]])
     graph = replace(graph, rows=NO_ROWS, time=None)
     return Share(graph.to(CPU), numbers_of(whole(rows[POSITION]))[is_first])
 
