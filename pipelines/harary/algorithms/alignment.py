@@ -11,11 +11,20 @@ import numpy as np
 from harary_kernels.assignment import heaviest_matching
 
 from ..core.arrays import NO_VALUE
+from ..core.many import starts_of
 
 
 class Alignment(NamedTuple):
     old_group: np.ndarray  # for each new group, the old one that it continues, or `NO_VALUE`
     moved: np.ndarray  # for each vertex
+
+
+def numbered_apart(group: np.ndarray, owner: np.ndarray, owners: int) -> tuple[np.ndarray, np.ndarray]:
+    """The groupings of several `owners` under distinct numbers, and where the numbers of each start."""
+    last = np.full(owners, NO_VALUE, group.dtype)
+    np.maximum.at(last, owner, group)
+    starts = starts_of(last.astype(np.int64) + 1)
+    return np.where(group == NO_VALUE, NO_VALUE, starts[owner] + group), starts
 
 
 def align(old: np.ndarray, new: np.ndarray, new_groups: int = 0) -> Alignment:

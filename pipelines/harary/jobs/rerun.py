@@ -20,6 +20,7 @@ from ..storage.folder import OutputFolder
 from ..storage.format_1 import CLEANING_DEFAULTS, GRAPH, completed
 from ..storage.memo import MEMO
 from ..storage.step_results import SavedSteps
+from ..storage.tables import has_other_layout
 from .claims import check_names, claim_files
 from .job import ATTRIBUTES, Job, options_class
 from .registry import ANALYSES, is_distributed
@@ -74,9 +75,7 @@ class Rerun:
     @property
     def has_other_layout(self) -> bool:
         """Whether the stored tables are in parts and the job wants files, or the other way round."""
-        return any(
-            ("parts" in each) != self.job.writing.parts for each in self.summary.get("tables", {}).values()
-        )
+        return has_other_layout(self.summary.get("tables", {}), self.job.writing.parts)
 
     @cached_property
     def probe(self) -> Location:

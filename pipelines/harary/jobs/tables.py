@@ -86,7 +86,8 @@ def _add_tracks(wanted: Wanted, tables: dict[str, Columns]) -> None:
     keys, cumulative, folder = wanted.keys, wanted.job.split.cumulative, wanted.rerun.folder
     sizes, places = filled(tables[INDEX]["nodes_rows"].to_arrow()), dict[int, tuple[StepResult, int]]()
     needed = {"node", "part", *(ANALYSES[name].group_column for name in tracked(wanted.plan.steps))}
-    nodes = {name: each for name, each in tables["nodes"].items() if name in needed - {*keys.column_names}}
+    needed -= {*keys.column_names}  # a key may be named like the groups of an absent analysis
+    nodes = {name: each for name, each in tables["nodes"].items() if name in needed}
     if not (nodes.keys() - {"node", "part"} and sizes.any()):
         return
     found, (order, is_first) = (
@@ -101,7 +102,6 @@ def _add_tracks(wanted: Wanted, tables: dict[str, Columns]) -> None:
         tracks = find_tracks(
             keys.take(arrow(chosen)), next(loaded([own])), starts_of(sizes[chosen]), cumulative
         )
-        assert tracks is not None
         starts = {TRACKS: starts_of(np.bincount(tracks.partitions)), FIGURES: np.arange(len(chosen) + 1)}
         result = StepResult([""] * len(chosen), {TRACKS: tracks.table, FIGURES: tracks.overview}, starts)
         result = SavedSteps(wanted.rerun.probe.parent).save(result) if folder and len(runs) > 1 else result

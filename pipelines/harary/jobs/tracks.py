@@ -37,20 +37,15 @@ def tracked(analyses: Iterable[str]) -> list[str]:
     return sorted(name for name in analyses if name in ANALYSES and ANALYSES[name].group_column)
 
 
-def find_tracks(keys: pa.Table, nodes: Columns, starts: np.ndarray, cumulative: bool) -> Tracks | None:
-    """The tracks of each analysis that has groups in `nodes`, or None without such groups or windows.
+def find_tracks(keys: pa.Table, nodes: Columns, starts: np.ndarray, cumulative: bool) -> Tracks:
+    """The tracks of each analysis that has groups in `nodes`. Some window must have rows.
 
     `keys` has a row for each partition, in any order. `starts` has each one's first row in `nodes`, and then
     their end. A partition without rows, such as a failed one, is passed over.
     """
-    axis, sizes = window_axis(cumulative), np.diff(starts)
-    columns = nodes.keys() - set(
-        keys.column_names
-    )  # a key may be named like the groups of an absent analysis
-    names = [name for name in tracked(ANALYSES) if ANALYSES[name].group_column in columns]
-    if not (names and sizes.any() and set(axis) <= set(keys.column_names)):
-        return None
-    series = in_series(keys, axis, np.flatnonzero(sizes))
+    names = [name for name in tracked(ANALYSES) if ANALYSES[name].group_column in nodes]
+    sizes = np.diff(starts)
+    series = in_series(keys, window_axis(cumulative), np.flatnonzero(sizes))
     partition = np.repeat(np.arange(len(keys), dtype=np.int32), sizes)
     window = np.zeros(len(keys), np.int32)
     window[series.order] = np.arange(len(series.order))
@@ -121,13 +116,9 @@ def _followed(
 
     The groups of all windows get distinct numbers, so that one call aligns each window with the one before.
     """
-    from ..algorithms.alignment import align
+    from ..algorithms.alignment import align, numbered_apart
 
-    last = np.full(len(series.order), NO_VALUE, group.dtype)
-    np.maximum.at(last, window, group)
-    counts, is_grouped = last.astype(np.int64) + 1, group != NO_VALUE
-    starts = starts_of(counts)
-    group = np.where(is_grouped, starts[window] + group, NO_VALUE)
+    group, starts = numbered_apart(group, window, len(series.order))
     origin, moved = align(group[before], group[after], starts[-1])
     is_new = origin == NO_VALUE
     origin[is_new] = np.flatnonzero(is_new)
@@ -135,5 +126,5 @@ def _followed(
         origin = earlier
     begun = starts_of(is_new)  # the tracks that have begun before each group
     first_of_series = np.maximum.accumulate(starts[:-1] * series.is_first)
-    track = begun[origin] - np.repeat(begun[first_of_series], counts)
+    track = begun[origin] - np.repeat(begun[first_of_series], np.diff(starts))
     return np.append(track, NO_VALUE)[group], moved

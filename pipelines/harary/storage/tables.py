@@ -46,6 +46,11 @@ def files_in(table: str, entry: Entry) -> dict[str, Entry]:
     return {f"{table}.parquet/{part_name(number)}": each for number, each in enumerate(entry["parts"])}
 
 
+def has_other_layout(entries: Mapping[str, Entry], parts: bool) -> bool:
+    """Whether the tables of these `entries` are files although `parts` are wanted, or the other way round."""
+    return any(("parts" in each) != parts for each in entries.values())
+
+
 def write_tables(tables: Mapping[str, Columns], folder: Location, layout: Layout) -> dict[str, Entry]:
     """Write `NAME.parquet` for each table, and return their entries for the summary."""
     folder.mkdir(exist_ok=True)

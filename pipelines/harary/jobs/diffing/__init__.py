@@ -11,7 +11,7 @@ from ...storage.fingerprint import CHECKSUM, differences, fingerprint
 from ...storage.folder import open_folder
 from ...storage.saved import SavedResult, UnsavedResult
 from ...storage.summary import base_summary
-from ...storage.tables import Layout
+from ...storage.tables import Layout, has_other_layout
 from ..extras import add_extras, file_names
 from .changes import COLUMNS, find_changes
 from .kinds import check_kinds
@@ -45,7 +45,7 @@ def run_diff(
                 f"{output} holds other results: {'; '.join(obstacles or changed)}. "
                 "Use --overwrite to start again, or choose another output folder."
             )
-        if obstacles or any(("parts" in each) != options.parts for each in stored["tables"].values()):
+        if obstacles or has_other_layout(stored["tables"], options.parts):
             folder.claim(name for kind in sorted(extras) for name in file_names(kind, COLUMNS))
             result, start = _compared(old, new, output, options), time.perf_counter()
             tables = folder.stage(

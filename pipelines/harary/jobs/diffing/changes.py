@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...algorithms.alignment import align
+from ...algorithms.alignment import align, numbered_apart
 from ...core.analysis import Findings
 from ...core.arrays import NO_VALUE, arrow, filled, text_array, whole
 from ...core.cells import as_text
@@ -151,15 +151,8 @@ def _groups(old: SavedResult, new: SavedResult, name: str, join: Join, count: in
 
     The groups of all `count` partitions get distinct numbers, so that one call aligns them.
     """
-
-    def apart(group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        last = np.full(count, NO_VALUE, group.dtype)
-        np.maximum.at(last, join.partition, group)
-        starts = starts_of(last.astype(np.int64) + 1)
-        return np.where(group == NO_VALUE, NO_VALUE, starts[join.partition] + group), starts
-
     groups, in_both = _values(old, new, "nodes", name, join), join.in_both
-    (before, old_starts), (now, new_starts) = map(apart, groups)
+    (before, old_starts), (now, new_starts) = (numbered_apart(each, join.partition, count) for each in groups)
     continued = align(before[in_both], now[in_both], new_starts[-1]).old_group
     owner, begun = np.repeat(np.arange(count), np.diff(new_starts)), starts_of(continued == NO_VALUE)
     free = np.diff(old_starts)[owner] + begun[:-1] - begun[new_starts[owner]]
