@@ -85,7 +85,7 @@ def run(arguments: argparse.Namespace, workers: int) -> list[object]:
 
             cluster = LocalCluster(
                 n_workers=workers,
-                threads_per_worker=1,
+                threads_per_worker=min(arguments.threads, 2),
                 memory_limit=arguments.memory_limit,
                 dashboard_address=None,
             )

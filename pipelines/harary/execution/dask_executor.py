@@ -1,13 +1,15 @@
 """`DaskExecutor`: runs a job's tasks on a cluster. Dask places each on one of the workers that are fit."""
 
 import asyncio
+import sys
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import AbstractContextManager, closing, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from functools import cached_property, partial
 from itertools import count, islice
+from threading import Lock
 from typing import Any, NamedTuple
 from weakref import WeakSet
 
@@ -29,7 +31,7 @@ from .inspection import MEMORY_ADVICE, PAUSED, Roster, ask, in_background
 from .lazy import Lazy, itself
 from .shuffle import has_dask_cudf, shuffle
 from .signals import HeldSignals, stop_if_asked
-from .spill import evaluate, evaluate_and_spill
+from .spill import Spilled, evaluate, evaluate_and_spill
 from .tally import Tally
 from .tasks import (
     DEATHS,
@@ -49,6 +51,9 @@ POLL_SECONDS = 0.25
 SAVE_SECONDS = LAST_CALL_SECONDS + 10  # that a stopping job waits for its lead
 DATA_PER_WORKER = 2  # in flight: one to work on, and one that waits
 LAZY_PER_WORKER = 16  # in flight. They take no memory, and each has to wait for the worker with its inputs
+SMALL_BYTES = 2**27  # of the spilled rows of a task that may run beside others on its worker
+
+_TURNS: dict[str, Lock] = {}  # on a worker, by its address: the other tasks take turns, as each may fill it
 
 
 class Attempt(NamedTuple):
@@ -347,7 +352,14 @@ def _run_there(
 ) -> Iterator[Found]:
     if leads:
         distributed.secede()  # its worker still takes tasks, those of another job's lead too
-    with closing(DaskExecutor(None, device, options, distributed.get_worker().address)) as executor:
+    address = distributed.get_worker().address
+    is_small = leads or (
+        all(isinstance(each, Spilled) for each in inputs) and sum(map(sys.getsizeof, inputs)) < SMALL_BYTES
+    )
+    with (
+        nullcontext() if is_small else _TURNS.setdefault(address, Lock()),
+        closing(DaskExecutor(None, device, options, address)) as executor,
+    ):
         yield from task(evaluate(make, *inputs), work, executor)
 
 

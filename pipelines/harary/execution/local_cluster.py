@@ -89,8 +89,7 @@ def _common_settings(options: ClusterOptions) -> dict[str, Any]:
         "dashboard_address": f"{LOOPBACK}:{8787 if options.dashboard else 0}",
         "scheduler_kwargs": {"dashboard": options.dashboard},
         "security": _security(options),
-        "threads_per_worker": 1,
-        "memory_limit": 0,  # batches fit themselves to the free memory, and Harary spills its rows itself
+        "memory_limit": 0,  # batches fit themselves to the free memory, and nothing can be spilled
         "silence_logs": logging.CRITICAL,
     }
 
@@ -132,7 +131,9 @@ def _private_scratch() -> Iterator[None]:
 
 
 def _cpu_cluster(workers: int) -> tuple[type, dict[str, Any]]:
-    return LocalCluster, {"env": {"NUMBA_NUM_THREADS": str(max(thread_count() // workers, 1))}}
+    """Much of reading and shuffling runs on one thread, so a worker with several cores takes two tasks."""
+    cores = max(thread_count() // workers, 1)
+    return LocalCluster, {"env": {"NUMBA_NUM_THREADS": str(cores)}, "threads_per_worker": min(cores, 2)}
 
 
 def visible_gpus() -> int:
@@ -163,7 +164,7 @@ def _gpu_cluster(workers: int, gpus: int) -> tuple[type, dict[str, Any]]:
         raise UsageError(f"workers on GPUs need dask-cuda, which is not installed. {INSTALL_HINT}")
     from dask_cuda import LocalCUDACluster
 
-    return LocalCUDACluster, {"device_memory_limit": 0}
+    return LocalCUDACluster, {"device_memory_limit": 0, "threads_per_worker": 1}
 
 
 @contextmanager
