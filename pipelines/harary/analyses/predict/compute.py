@@ -1,6 +1,7 @@
 """Predicts signs from signed degrees and triads (Leskovec, Huttenlocher and Kleinberg, WWW 2010)."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from ...core.analysis import Context, Findings
 from ...core.columns import Column
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
+from ...core.slices import over_slices
 from .examples import Examples, from_folds, from_periods
 from .features import Features, known_arcs
 from .model import baseline, probabilities, require_library, scores
@@ -56,7 +58,7 @@ def run(graph: SignedGraph, options: PredictOptions, context: Context) -> Findin
 
     summary: dict[str, Any] = {"pairs": len(probability), "examples": examples.ties, **task.figures}
     true = np.zeros(len(probability), np.int8) if pairs.sign is None else pairs.sign
-    simple = baseline(task.features, task.share)
+    simple = np.concatenate(over_slices(partial(baseline, share=task.share), task.features))
     for prefix, found in (("", probability), ("baseline_", simple)) if true.any() else ():
         summary |= {prefix + key: each for key, each in scores(found[true != 0], true[true != 0] > 0).items()}
     table = {
@@ -86,7 +88,7 @@ def _missing_ties(graph: SignedGraph, options: PredictOptions, random: np.random
             graph.origin.name, "no edge is left after cleaning, so there is nothing to learn from"
         )
     sign, dyads, mutual = to_host(arcs.sign), len(arcs.low), _is_mutual(arcs)
-    rank = random.permutation(dyads)[to_host(arcs.dyad)]
+    rank = to_host(graph.device.put(random.permutation(dyads), np.int32)[arcs.dyad])
     known = rank >= (0 if options.holdout is None else max(round(options.holdout * dyads), 1))
     pairs = _as_pairs(graph, arcs, ~known) if options.pairs is None else read_pairs(options.pairs, graph)
     features = Features(graph.node_count, arcs)
@@ -138,7 +140,10 @@ def _as_pairs(graph: SignedGraph, arcs: Arcs, chosen: np.ndarray | slice) -> Pai
 
 
 def _is_mutual(arcs: Arcs) -> bool:
-    return bool((abs(np.bincount(to_host(arcs.dyad), to_host(arcs.sign))) == 2).all())
+    return bool(
+        len(arcs.dyad) == 2 * len(arcs.low)
+        and (abs(np.bincount(to_host(arcs.dyad), to_host(arcs.sign))) == 2).all()
+    )
 
 
 def _positive_share(sign: np.ndarray) -> float:

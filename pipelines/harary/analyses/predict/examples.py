@@ -37,17 +37,17 @@ def from_folds(
 
     With `replies`, an arc that has a reverse comes again, with that known.
     """
-    source, target, sign, dyad = map(to_host, features.arcs[:4])
-    learnt, reverse = known.copy(), np.bincount(dyad, sign).astype(np.int32)[dyad] - sign
+    (source, target, sign), learnt = map(to_host, features.arcs[:3]), known.copy()
     learnt[known], odds = _sample(sign[known] > 0, random)
-    folds, rows, arcs = rank % FOLDS, [], []
+    folds, rows, arcs = (rank % FOLDS).astype(np.int8), [], []
     for fold in range(FOLDS):
         arcs.append(own := np.flatnonzero((folds == fold) & learnt))
         rows.append(features.of(source[own], target[own], known & (folds != fold)))
         if replies:
-            again = reverse[own] != 0
+            reverse = features.signs_of(target[own], source[own], np.ones_like(known))
+            again = reverse != 0
             arcs.append(own[again])
-            rows.append(with_reverse(rows[-1][again], reverse[own[again]]))
+            rows.append(with_reverse(rows[-1][again], reverse[again]))
     arc = np.concatenate(arcs)
     return Examples(np.concatenate(rows), source[arc], target[arc], sign[arc] > 0, int(learnt.sum()), odds)
 

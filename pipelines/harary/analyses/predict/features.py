@@ -62,11 +62,11 @@ class Features:
         ties = xp.zeros(len(arcs.low), np.int32)
         xp.add.at(ties, arcs.dyad, self._bits * (sign != 0))
         paths = count_paths(self._csr, ties.astype(np.uint8), source, target)
-        reverse = to_host(self._sign_of(target, source, sign))
-        columns = [to_host(at_source), to_host(at_target), reverse[:, None], to_host(paths)]
-        return with_reverse(
-            np.hstack([each.astype(np.int32) for each in columns]), reverse * to_host(own == 0)
-        )
+        reverse = self._sign_of(target, source, sign)
+        columns = [
+            each.astype(np.int32, copy=False) for each in (at_source, at_target, reverse[:, None], paths)
+        ]
+        return to_host(with_reverse(xp.hstack(columns), reverse * (own == 0)))
 
     def of_later(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
         """The features of ties that come after all arcs, and last each pair's own earlier sign."""
@@ -87,7 +87,7 @@ class Features:
         return sign[self._order[place]] * (self._keys[place] == keys)
 
 
-def with_reverse(features: np.ndarray, sign: np.ndarray) -> np.ndarray:
+def with_reverse(features: Array, sign: Array) -> Array:
     """Change `features` to what they are if each pair's reverse arc has this sign, or is unknown for 0."""
     column = dict(zip(FEATURES, features.T, strict=True))
     for name, each in (("positive", 1), ("negative", -1)):

@@ -15,6 +15,7 @@ from .spec import FEATURES
 ROUNDS = 300
 ROWS_FOR_STOPPING = 2000  # from which a tenth can be spared, to say when more trees stop helping
 ROWS_FOR_HALVES = 50_000  # from which two models, each of fewer and larger steps, do as well as one
+PAIRS_AT_ONCE = 2**13  # whose features stay in the cache from tree to tree
 _OF_A_HALF = {
     "max_iter": 50,
     "learning_rate": 0.2,
@@ -53,16 +54,23 @@ def probabilities(
     else:
         shares, settings = [np.arange(len(positive))], {"learning_rate": 0.05, "l2_regularization": 1.0}
         settings |= {"max_iter": ROUNDS if stops else ROUNDS // 5, "early_stopping": stops}
-    openmp, inputs = ThreadpoolController().select(user_api="openmp"), _with_shares(asked)
+    openmp = ThreadpoolController().select(user_api="openmp")
 
-    def log_odds(own: np.ndarray) -> np.ndarray:
+    def fitted(own: np.ndarray) -> Any:
         model = HistGradientBoostingClassifier(random_state=seed % 2**32, **settings)
         with openmp.limit(limits=1):  # which holds for the calling thread
-            return model.fit(_with_shares(features[own]), positive[own]).decision_function(inputs)
+            return model.fit(_with_shares(features[own]), positive[own])
+
+    def log_odds(some: np.ndarray) -> np.ndarray:
+        inputs = _with_shares(some)
+        with openmp.limit(limits=1):
+            return np.mean([model.decision_function(inputs) for model in models], axis=0)
 
     # scikit-learn changes the filters of warnings and restores them, which threads may do out of turn.
     with warnings.catch_warnings(), ThreadPoolExecutor(thread_count()) as pool:
-        return expit(np.mean(list(pool.map(log_odds, shares)), axis=0) + np.log(odds))
+        models = list(pool.map(fitted, shares))
+        found = pool.map(log_odds, np.array_split(asked, len(asked) // PAIRS_AT_ONCE + 1))
+        return expit(np.concatenate(list(found)) + np.log(odds))
 
 
 def baseline(features: np.ndarray, share: float) -> np.ndarray:
@@ -79,12 +87,19 @@ def baseline(features: np.ndarray, share: float) -> np.ndarray:
 
 
 def scores(probability: np.ndarray, positive: np.ndarray) -> dict[str, Any]:
+    """The library gets equal cases once, with their count, which spares it most of its sorting."""
     from sklearn.metrics import f1_score, roc_auc_score
 
-    auc = float(roc_auc_score(positive, probability)) if 0 < positive.sum() < len(positive) else None
+    def score(measure: Any, found: np.ndarray, **settings: Any) -> float:
+        values, counts = zip(
+            *(np.unique(found[own], return_counts=True) for own in (~positive, positive)), strict=True
+        )
+        true = np.repeat([0, 1], list(map(len, values)))
+        return float(measure(true, np.concatenate(values), sample_weight=np.concatenate(counts), **settings))
+
     return {
-        "auc": auc,
-        "macro_f1": float(f1_score(positive, probability >= 0.5, average="macro", zero_division=0)),
+        "auc": score(roc_auc_score, probability) if 0 < positive.sum() < len(positive) else None,
+        "macro_f1": score(f1_score, (probability >= 0.5).astype(np.int32), average="macro", zero_division=0),
     }
 
 
