@@ -10,6 +10,8 @@ import harary
 from graphs import make_graph, random_rows
 from groups import left_by_cover
 from harary.analyses.balanced_subgraph import search
+from harary_kernels.graph.csr import build_csr
+from harary_kernels.groups.subgraph.covering import greedy_cover
 from time_limits import grid
 
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
@@ -50,3 +52,14 @@ def test_it_never_loses_to_the_cover(device, monkeypatch, shape, negative):
 def test_nor_without_time_among_trees_and_many_components(device, seed, rows, negative):
     graph = make_graph(random_rows(seed, 30, rows, negative), 30)
     assert kept(graph, device, time_limit=1e-9) >= left_by_cover(graph)
+
+
+@given(st.integers(0, 999), st.sampled_from([0, 3, 40, 200]))
+def test_the_cover_takes_the_first_vertex_with_the_most_uncovered_edges(device, seed, edges):
+    ends = np.random.default_rng(seed).permutation(np.column_stack(np.triu_indices(25, 1)))[:edges]
+    found = greedy_cover(build_csr(25, *(device.put(end, np.int32) for end in ends.T)))
+    taken = []
+    while len(ends):
+        taken.append(np.bincount(ends.ravel()).argmax())
+        ends = ends[(ends != taken[-1]).all(axis=1)]
+    assert np.flatnonzero(found).tolist() == sorted(taken)

@@ -40,9 +40,7 @@ def _fold(
 
 
 @serial
-def unfold_camps(
-    order: np.ndarray, edge: np.ndarray, ends: np.ndarray, sign: np.ndarray, camp: np.ndarray
-) -> None:
-    """Give each folded vertex the camp that its parent's asks for. `ends` is the XOR of each edge's ends."""
-    for leaf in order[::-1]:
-        camp[leaf] = camp[ends[edge[leaf]] ^ leaf] * sign[edge[leaf]]
+def unfold_camps(order: np.ndarray, parents: np.ndarray, signs: np.ndarray, camp: np.ndarray) -> None:
+    """Give each folded vertex in `order` the camp that its parent's, and the sign of their edge, ask for."""
+    for at in range(len(order) - 1, -1, -1):
+        camp[order[at]] = camp[parents[at]] * signs[at]

@@ -3,7 +3,9 @@
 import numpy as np
 
 from harary_kernels.groups.subgraph.folding import fold_trees, unfold_camps
+from harary_kernels.runtime.arrays import gather, select
 from harary_kernels.runtime.device import to_host
+from harary_kernels.runtime.histograms import count_true
 
 from ...algorithms.sides import side_column
 from ...core.analysis import Context, Findings
@@ -18,23 +20,25 @@ def cpu_seconds(edges: int, options: SubgraphOptions) -> float:
 
 
 def run(graph: SignedGraph, options: SubgraphOptions, context: Context) -> Findings:
-    deadline = Deadline(options.time_limit)
-    source, target, sign = (
-        to_host(each) for each in (graph.edges.source, graph.edges.target, graph.edges.sign)
-    )
-    order, parent_edge, weight = fold_trees(graph.node_count, source, target)
+    deadline, device = Deadline(options.time_limit), graph.device
+    source, target, sign = edges = graph.edges.source, graph.edges.target, graph.edges.sign
+    order, parent_edge, weight = fold_trees(graph.node_count, to_host(source), to_host(target))
     stays, camp = weight > 0, np.zeros(graph.node_count, np.int8)
-    number, inside = np.cumsum(stays, dtype=np.int32) - 1, stays[source] & stays[target]
-    core = Core(number[source[inside]], number[target[inside]], sign[inside], weight[stays])
-    friends = without_cover(np.ones(graph.node_count, np.int8), source, target, sign)
-    camp[stays], cut_short = find_subgraph(core, friends[stays], graph.device, options.seed, deadline)
-    unfold_camps(order, parent_edge, source ^ target, sign, camp)
+    kept = select(is_kept := device.put(stays))
+    inside = select(gather(is_kept, source) & gather(is_kept, target))
+    ends = (kept.ranks(inside.take(end)) for end in (source, target))
+    core = Core(next(ends), next(ends), inside.take(sign), device.put(weight[stays]))
+    friends = without_cover(device.xp.ones(graph.node_count, np.int8), *edges)
+    camp[stays], cut_short = find_subgraph(core, friends[stays], options.seed, deadline)
+    hung = device.put(parent_edge[order])
+    parents = to_host(gather(source, hung) ^ gather(target, hung)) ^ order
+    unfold_camps(order, parents, to_host(gather(sign, hung)), camp)
 
-    column, sizes = side_column(graph.device.put(camp))
-    nodes, edges = sum(sizes), int(np.count_nonzero(camp[source] * camp[target]))
-    summary = {"nodes": nodes, "edges": edges, "sizes": sizes, "time_limit_reached": cut_short}
+    column, sizes = side_column(camps := device.put(camp))
+    nodes, bonds = sum(sizes), count_true(gather(camps, source) * gather(camps, target) != 0)
+    summary = {"nodes": nodes, "edges": bonds, "sizes": sizes, "time_limit_reached": cut_short}
     headline = (
         f"{nodes:,} of {graph.node_count:,} vertices, in camps of {sizes[0]:,} and {sizes[1]:,}, form a "
-        f"balanced subgraph with {edges:,} edges." + " The time limit cut the search short." * cut_short
+        f"balanced subgraph with {bonds:,} edges." + " The time limit cut the search short." * cut_short
     )
     return Findings(headline, summary, {"nodes": {"balanced_camp": column}})

@@ -16,8 +16,8 @@ from harary_kernels.graph.layout import shifted, tiled
 from harary_kernels.groups.rounds import MOST_COPIES, copies_for
 from harary_kernels.groups.subgraph import anneal
 from harary_kernels.groups.subgraph.covering import greedy_cover
-from harary_kernels.runtime.arrays import gather, select
-from harary_kernels.runtime.device import Array, Device, to_host
+from harary_kernels.runtime.arrays import gather, positions_in, select
+from harary_kernels.runtime.device import Array, device_of, to_host
 
 from ...algorithms import cooling
 from ...core.deadline import Deadline
@@ -32,30 +32,26 @@ HOT, COLD = 0.35, 0.12
 
 
 class Core(NamedTuple):
-    """On the host."""
-
-    source: np.ndarray
-    target: np.ndarray
-    sign: np.ndarray
-    weight: np.ndarray  # each vertex and those that hang from it
+    source: Array
+    target: Array
+    sign: Array
+    weight: Array  # each vertex and those that hang from it
 
 
-def without_cover(camp: np.ndarray, source: np.ndarray, target: np.ndarray, sign: np.ndarray) -> np.ndarray:
-    """`camp`, with a 0 for each vertex of a greedy cover of the edges that it frustrates, on the host."""
-    clashes = camp[source] * camp[target] != sign
-    return camp * ~greedy_cover(build_csr(len(camp), source[clashes], target[clashes]))
+def without_cover(camp: Array, source: Array, target: Array, sign: Array) -> np.ndarray:
+    """`camp` on the host, with a 0 for each vertex of a greedy cover of the edges that it frustrates."""
+    clashes = select(gather(camp, source) * gather(camp, target) != sign)
+    return to_host(camp) * ~greedy_cover(build_csr(len(camp), clashes.take(source), clashes.take(target)))
 
 
-def find_subgraph(
-    core: Core, baseline: np.ndarray, device: Device, seed: int, deadline: Deadline
-) -> tuple[np.ndarray, bool]:
+def find_subgraph(core: Core, baseline: np.ndarray, seed: int, deadline: Deadline) -> tuple[np.ndarray, bool]:
     """Each vertex's camp, -1 or 1, or 0 if it is out; and whether time ran out.
 
     `baseline` has such camps, but need not be connected. The result is no lighter than any part of it.
     """
-    random, search = np.random.default_rng(seed), _Copies(core, device)
+    random, search = np.random.default_rng(seed), _Copies(core)
     camps = _annealed_camps(core, search.csr, random, deadline)
-    covers = [baseline, without_cover(to_host(camps[0]), *core[:3])]
+    covers = [baseline, without_cover(camps[0], *core[:3])]
     search.start(camps)
     rounds = int(np.clip(ARC_ROUNDS // max(len(search.csr.heads), 1), LEAST_ROUNDS, MOST_ROUNDS))
     rounds = max(min(rounds, ROUNDS_PER_VERTEX * len(core.weight)), 4 * EPOCHS)
@@ -75,8 +71,8 @@ def find_subgraph(
 
 
 class _Copies:
-    def __init__(self, core: Core, device: Device) -> None:
-        source, target, sign, weight = map(device.put, core)
+    def __init__(self, core: Core) -> None:
+        (source, target, sign, weight), device = core, device_of(core.source)
         self.csr, self._size, self._xp = build_csr(len(weight), source, target), len(weight), device.xp
         self._copies = copies_for(self.csr)
         self._all = tiled(self.csr, self._copies)
@@ -135,17 +131,16 @@ class _Copies:
 def _annealed_camps(core: Core, csr: Csr, random: np.random.Generator, deadline: Deadline) -> Array:
     """An int32 row of -1 and 1 for each copy: the anneals that frustrate the fewest edges."""
     device, xp, size = csr.device, csr.device.xp, len(core.weight)
-    on_host = Csr(size, *map(to_host, csr[1:]))
-    spins, order = arrange(on_host, core.source, core.target, core.sign.astype(np.int32), device)
-    states, place = xp.zeros((size, MOST_COPIES // STATES_PER_WORD), np.uint32), device.put(np.argsort(order))
+    spins, order = arrange(csr, core.source, core.target, core.sign.astype(np.int32), device)
+    states, place = xp.zeros((size, MOST_COPIES // STATES_PER_WORD), np.uint32), positions_in(order, size)
     temperatures = cooling.geometric(
         max(1.5 * np.sqrt(len(csr.heads) / size), 1), 0.3, CAMP_SWEEPS, cooling.QUENCHES
     )
     sweep(spins, states, temperatures, key := int(random.integers(2**63)), stop=deadline)
     if deadline.expired:
         sweep(spins, states, np.zeros(1), key)
-    states, negative = states[place], device.put(np.where(core.sign < 0, ~np.uint32(0), np.uint32(0)))
-    frustrated = states[device.put(core.source)] ^ states[device.put(core.target)] ^ negative[:, None]
+    states, negative = states[place], (core.sign < 0) * ~np.uint32(0)
+    frustrated = states[core.source] ^ states[core.target] ^ negative[:, None]
     ranking = np.argsort(to_host(side_sizes(frustrated, MOST_COPIES)), kind="stable")[
         : copies_for(csr)
     ].tolist()
