@@ -64,6 +64,18 @@ def test_any_number_of_rows(rows, ids, device, tmp_path, small_slices):
 
 
 @pytest.mark.parametrize("device", [CPU, ON_LIBCUDF])
+def test_the_bounds_of_windows_stay_in_utc(device, tmp_path, small_slices):
+    moments, file = pa.array([-1, 0, 2**50], pa.timestamp("us", "UTC")), tmp_path / "table.parquet"
+    codes = np.arange(12_000, dtype=np.int32) % 3
+    columns = {"start": Column(codes, ids=moments), "end": Column(moments.take(codes))}
+    parquet.write_parquet(columns, file, device=device)
+
+    assert pq.read_table(file) == pa.table(dict.fromkeys(columns, moments.take(codes)))
+    assert all("isAdjustedToUTC=true" in str(each.logical_type) for each in pq.read_metadata(file).schema)
+    assert ("cudf" in pq.read_metadata(file).created_by.lower()) == (device == GPU)
+
+
+@pytest.mark.parametrize("device", [CPU, ON_LIBCUDF])
 def test_a_write_that_fails_is_an_error(device, tmp_path, small_slices):
     columns, _ = columns_and_table(25_000, device, pa.array([1, 2]))
     parquet.write_parquet(columns, tmp_path / "whole.parquet", device=device)

@@ -23,6 +23,12 @@ def as_cupy(column: plc.Column, dtype: type) -> Array:
     )
 
 
+def _from_arrow(values: pa.Array) -> plc.Column:
+    """libcudf's times have no zone, and are written as UTC."""
+    is_time = pa.types.is_timestamp(values.type)
+    return plc.Column.from_arrow(values.view(pa.timestamp(values.type.unit)) if is_time else values)
+
+
 class Uploader:
     """Makes libcudf columns, which may share memory with Harary's. It sends a graph's ids only once."""
 
@@ -31,11 +37,11 @@ class Uploader:
 
     def __call__(self, column: Column) -> plc.Column:
         if isinstance(column.values, pa.Array | pa.ChunkedArray) or not len(column):
-            return plc.Column.from_arrow(whole(column.to_arrow()))
+            return _from_arrow(whole(column.to_arrow()))
         made = plc.Column.from_cuda_array_interface(GPU.put(column.numbers()))
         if column.ids is not None:
             if id(column.ids) not in self._ids:
-                self._ids[id(column.ids)] = plc.Table([plc.Column.from_arrow(column.ids)])
+                self._ids[id(column.ids)] = plc.Table([_from_arrow(column.ids)])
             unchecked = plc.copying.OutOfBoundsPolicy.DONT_CHECK
             (made,) = plc.copying.gather(self._ids[id(column.ids)], made, unchecked).columns()
         if column.valid is None:

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harary_kernels.runtime.compiling import announce_first_use
-from harary_kernels.runtime.device import CPU, Array, Device, device_of
+from harary_kernels.runtime.device import CPU, Array, Device, device_of, to_host
 
-from ..core.arrays import text_array
+from ..core.arrays import numbers_of, text_array
 from ..core.columns import described, to_arrow
 from ..core.errors import InputError
 from ..core.graph import GRAPH_COLUMNS, Origin, Rows, SignedGraph, ValueRange
@@ -23,7 +23,7 @@ from ..io.table.keys import ranked_keys, take_times
 from .cleaning import RepeatedPairError, apply_sign_map, clean, cleaner_of, weigh_rows
 from .logs import Key, Log
 from .modes import mixed_modes
-from .numbering import Numbered, Ranker, number_vertices, rank_ids, with_text_ids
+from .numbering import Numbered, Ranker, number_vertices, rank_ids, rank_integers, with_text_ids
 from .projection import members_of, project
 from .signs import about_signs, range_of
 from .warnings import about_conflicts, about_few_ids, about_rows, about_text_ids
@@ -38,7 +38,7 @@ def build_log(
     for key in by if len(listed) else ():
         index = options.extra_columns.index(key)
         own = listed.extra_names[index] if key.isdigit() else key
-        keys.append(Key(own, *ranked_keys(name, own, listed.extra[index])))
+        keys.append(_key(name, own, listed.extra[index], device))
     value, unmapped = _mapped_values(name, listed, options, device)
     values = range_of(value) if listed.value is not None and len(value) else None
     origin, listed.value = _origin(name, listed, len(listed), ids, part, values, unmapped, options), None
@@ -156,6 +156,15 @@ def _origin(
     return Origin(
         name, None, detected, counts, tuple(warnings), bad_rows, listed.sizes, listed.skipped, values
     )
+
+
+def _key(source: str, name: str, column: pa.ChunkedArray, device: Device) -> Key:
+    if not pa.types.is_signed_integer(column.type) or column.null_count:
+        return Key(name, *ranked_keys(source, name, column))
+    values, codes = rank_integers(
+        [device.put(numbers_of(each), np.int64) for each in column.chunks if len(each)]
+    )
+    return Key(name, values.cast(column.type), to_host(codes))
 
 
 def _ranker(options: ReadOptions) -> Ranker:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from harary_kernels.runtime.device import Array, Device
+from harary_kernels.runtime.arrays import gather
+from harary_kernels.runtime.device import Array, Device, device_of
 
 from ..core.graph import Origin
 from ..core.options.reading import ReadOptions
@@ -42,6 +43,11 @@ class Log:
         return replace(
             self, **{name: device.put(getattr(self, name)) for name in ("source", "target", "value")}
         )
+
+    def columns_of(self, rows: np.ndarray) -> list[Array]:
+        """The source, target and value of some `rows`, on the log's device."""
+        chosen = device_of(self.source).put(rows, np.int32)
+        return [gather(each, chosen) for each in (self.source, self.target, self.value)]
 
     def place_of(self, row: int) -> Place:
         return self.locate(row) if self.locate else Place(self.origin.name, row + 1, "row")

@@ -23,6 +23,8 @@ from .logs import Log
 
 Built = TypeVar("Built", SignedGraph, Log)
 
+ROOM_PER_ROW = 400  # bytes. A log takes 16, and one partition may have all of its rows
+
 
 def read(given: Any, options: ReadOptions, device: Device) -> SignedGraph:
     """The cleaned graph of anything that `Source` takes, on `device`."""
@@ -40,11 +42,12 @@ def read_graph(source: Source, options: ReadOptions, device: Device) -> SignedGr
 
 
 def read_log(source: Source, options: ReadOptions, by: Sequence[str], device: Device) -> Log:
-    """All rows of `source` with the keys `by`, numbered on `device` and kept on the host."""
+    """All rows of `source` with the keys `by`, numbered on `device`. They stay there if it has ample room."""
     if isinstance(source.given, SignedGraph):
         raise UsageError("this graph is already read and cleaned; to split it, give its file or table")
     with _reading(source, device) as home:
-        log = _numbered(source, options, by, device, home).to(CPU)
+        log = _numbered(source, options, by, device, home)
+        log = log.to(CPU if device == CPU or device.free_bytes() < ROOM_PER_ROW * len(log) else device)
     return _finished(source, [log], options)[0]
 
 

@@ -2,15 +2,17 @@
 
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
+from threading import Lock
 
 import numpy as np
 import pyarrow as pa
 
 from harary_kernels.runtime.arrays import sorted_order
-from harary_kernels.runtime.device import CPU, Device, to_host
+from harary_kernels.runtime.device import CPU, Device, device_of, to_host
 
 from ..core.arrays import TEXT, arrow, bytes_of, numbers_of, whole
 from ..core.errors import UsageError
@@ -18,6 +20,7 @@ from ..core.graph import positions_as_read
 from ..core.many import starts_of
 from ..core.messages import progress, warn
 from ..core.options.splitting import SplitOptions
+from ..core.slices import over_slices
 from .logs import Key, Log
 from .numbering import rank_integers
 from .windows import Windows
@@ -25,6 +28,7 @@ from .windows import Windows
 MAX_PARTITIONS = 2_000_000
 ROWS_HASHED_AT_ONCE = 2**20
 ROWS_LIKE_A_PARTITION = 100  # take as long to hash as a partition takes to start
+ROWS_FOR_THREADS = 2000  # with fewer in a partition, hashing threads would only hand the GIL round
 HASHERS = 4
 WINDOW_KEYS = ("window_start", "window_end")
 
@@ -70,21 +74,24 @@ class Partitions:
 
     def checksums(self, of_positions: bool = False) -> list[str]:
         """A checksum for each partition: of its rows' ids, values and times, or of their positions."""
-        log = self.log
+        log, turn = self.log, Lock()
 
         def checksums_of(partitions: np.ndarray) -> list[str]:
             rows, starts = self.rows_of(partitions)
             if of_positions:
                 columns = [(self.positions_of(rows), starts)]
             else:
-                columns = [(each[rows], starts) for each in (log.value, log.time) if each is not None]
-                for end in (log.source, log.target):
-                    columns += _id_columns(log.ids.take(arrow(end[rows])), starts)
+                *ends, value = map(to_host, log.columns_of(rows))
+                columns = [(value, starts), *([] if log.time is None else [(log.time[rows], starts)])]
+                for end in ends:
+                    columns += _id_columns(log.ids.take(arrow(end)), starts)
             digests = [hashlib.sha256() for _ in partitions]
-            for values, bounds in columns:
-                for digest, (a, b) in zip(digests, pairwise(bounds.tolist()), strict=True):
-                    digest.update(values[a:b].data)
-            return [digest.hexdigest()[:32] for digest in digests]
+            with turn if len(rows) < ROWS_FOR_THREADS * len(partitions) else nullcontext():
+                for values, bounds in columns:
+                    view = values.data
+                    for digest, (a, b) in zip(digests, pairwise(bounds.tolist()), strict=True):
+                        digest.update(view[a:b])
+                return [digest.hexdigest()[:32] for digest in digests]
 
         shares = in_runs(np.arange(len(self)), (self.sizes + ROWS_LIKE_A_PARTITION) / ROWS_HASHED_AT_ONCE)
         found = list[str]()
@@ -92,7 +99,7 @@ class Partitions:
             progress("Hashing partitions", len(self), "partitions") as advance,
             ThreadPoolExecutor(min(HASHERS, pa.cpu_count())) as pool,
         ):
-            for checksums in pool.map(checksums_of, shares):
+            for checksums in pool.map(device_of(log.source).bound(checksums_of), shares):
                 found += checksums
                 advance(len(found))
         return found
@@ -144,7 +151,7 @@ def _regroup_by_windows(
     """Rows are sorted by series, and then by the stretch between two bounds of windows that they fall in."""
     assert log.time is not None
     windows = Windows.of(options)
-    started, step = _ranked(windows.last_started(log.time), device)
+    started, step = _ranked(np.concatenate(over_slices(windows.last_started, log.time)), device)
     pairs = _ranked(series.astype(np.int64) << 32 | step, device)[0]
     owner, last = pairs >> 32, started[pairs & 0xFFFFFFFF]
     is_first = np.r_[True, np.diff(owner) > 0]
@@ -161,7 +168,8 @@ def _regroup_by_windows(
         starts = np.full_like(starts, windows.starts(started[:1])[0])
 
     bounds = np.unique(np.r_[starts, ends])
-    stretch = series.astype(np.int64) << 32 | np.searchsorted(bounds, log.time, side="right")
+    passed = np.concatenate(over_slices(partial(np.searchsorted, bounds, side="right"), log.time))
+    stretch = series.astype(np.int64) << 32 | passed
     order = _order(stretch, device)
     first, stop = (
         np.searchsorted(stretch, owner << 32 | np.searchsorted(bounds, each, side="right"), sorter=order)

@@ -14,6 +14,7 @@ import pyarrow as pa
 from harary_kernels.runtime.device import CPU
 
 from ..core.arrays import TEXT, arrow, numbers_of, whole
+from ..core.devices import worker_device
 from ..core.graph import Origin, positions_as_read
 from ..core.options.reading import ReadOptions
 from ..io.edge_list import EdgeList, Places
@@ -42,6 +43,7 @@ class Route(NamedTuple):
     origin: Origin  # with only its name and what was detected
     id_type: pa.DataType
     files: list[tuple[str, str]] | None  # as in `Places`, if rows carry their places for an error to name
+    device: str  # as it was asked for
 
     @property
     def schema(self) -> pa.Schema:
@@ -124,18 +126,21 @@ def order_of(cells: np.ndarray) -> np.ndarray:
 
 
 def log_of(route: Route, rows: pa.Table) -> Log:
-    """Routed `rows` as a log of their own."""
-    options, origin = route.reading.options, route.origin
+    """Routed `rows` as a log of their own, on the worker's device."""
+    options, origin, device = route.reading.options, route.origin, worker_device(route.device)
     listed = EdgeList(rows["source"], rows["target"], None, bipartite=origin.detected["bipartite"])
-    ids, part, source, target = number_rows(
-        origin.name, listed, options.model_copy(update={"reader": "arrow"}), CPU
-    )
+    with device.pooled():
+        ids, part, source, target = number_rows(
+            origin.name, listed, options.model_copy(update={"reader": "arrow"}), device
+        )
     value, time, file, line = (
         numbers_of(whole(rows[name])) if name in rows.column_names else None
         for name in ("value", "time", "file", "line")
     )
     places = Places(route.files, [(file, line)]) if route.files else None
-    return Log(ids.cast(route.id_type), part, source, target, value, time, [], origin, options, places)
+    return Log(
+        ids.cast(route.id_type), part, source, target, device.put(value), time, [], origin, options, places
+    )
 
 
 def gathered(route: Route, first: np.ndarray, stop: np.ndarray, buckets: Sequence[pa.Table]) -> Partitions:
@@ -170,12 +175,12 @@ def checksums_in(
 def batch_in(
     route: Route, first: np.ndarray, stop: np.ndarray, options: ReadOptions, row_map: bool, *buckets: pa.Table
 ) -> Batch:
-    """The batch of some partitions. A single one may be very large, so its rows are not copied again."""
+    """The batch of some partitions, on the host. A single one may be very large, and is not copied."""
     partitions = gathered(route, first, stop, buckets)
     if len(partitions) > 1:
-        return Batch.of(partitions, np.arange(len(partitions)), options, row_map)
+        return Batch.of(partitions, np.arange(len(partitions)), options, row_map).to(CPU)
     log, positions = (
-        replace(partitions.log, options=options),
+        replace(partitions.log, options=options).to(CPU),
         partitions.positions_of(np.arange(len(partitions.log))) if row_map else None,
     )
     return Batch(log, np.array([0, len(log)]), np.array([0, len(log.ids)]), positions)

@@ -29,12 +29,12 @@ class Share(NamedTuple):
     positions: np.ndarray  # of each edge's first row in the input
 
 
-def cleaned_share(route: Route, requested: str, rows: pa.Table) -> Share | None:
+def cleaned_share(route: Route, rows: pa.Table) -> Share | None:
     """The edges of one bucket's `rows`, which are in the input's order, from the worker's device."""
     if not len(rows):
         return None
-    with (device := worker_device(requested)).pooled():
-        graph = build_graph(log_of(route, rows).to(device))
+    with worker_device(route.device).pooled():
+        graph = build_graph(log_of(route, rows))
         edge = trace_rows(graph)[0]
     # Edges are in the order of their first rows.
     is_first = edge > np.maximum.accumulate(np.r_[NO_EDGE, edge[:-1]])

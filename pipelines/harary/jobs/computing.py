@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from harary_kernels.runtime.device import CPU, Device
+from harary_kernels.runtime.device import CPU, Device, device_of
 
 from ..core.columns import is_deferred
 from ..core.errors import HararyError, explain
@@ -146,16 +146,20 @@ def _map(
             return _map(executor, task, partitions, here, halves)
         return [StepResult(own, {}, {}, error=explain(error)) for own in work.fingerprints.values()]
 
+    def gather(work: Work) -> Call:
+        assert work.partitions is not None
+        chosen = work.partitions, work.settings.reading, ROW_MAP in work.fingerprints
+        if isinstance(partitions, Buckets):
+            return partitions.batch(*chosen), work
+        with device.pooled():
+            batch = Batch.of(partitions, *chosen)
+        return batch if here else batch.to(CPU), work
+
+    device = device_of(partitions.log.source)
     calls = in_threads(
-        partial(_gather, partitions), works, GATHERERS * (partitions.sizes.max() <= 2 * BATCH_ROWS["gpu"])
+        device.bound(gather), works, GATHERERS * (partitions.sizes.max() <= 2 * BATCH_ROWS["gpu"])
     )
     return executor.map(task, () if here else calls, calls if here else (), recover)
-
-
-def _gather(partitions: Partitions | Buckets, work: Work) -> Call:
-    assert work.partitions is not None
-    of = partitions.batch if isinstance(partitions, Buckets) else partial(Batch.of, partitions)
-    return of(work.partitions, work.settings.reading, ROW_MAP in work.fingerprints), work
 
 
 def _weights(partitions: Partitions | Buckets, missing: Missing, device: Device, share: float) -> np.ndarray:

@@ -47,7 +47,7 @@ class Buckets:
         self.log, starts, files = scan.sample_log(samples)
         if cells is None:
             raise InputError(scan.name, "has no rows to split")
-        self._route = _route_of(reading, self.log, files if names_lines else None)
+        self._route = _route_of(reading, self.log, files if names_lines else None, scan.device)
         self.log = replace(self.log, keys=_keys_of(scan, split, samples, cells))
         cell, weights = self._regroup(cells)
 
@@ -187,18 +187,16 @@ def cleaned_in_shares(scan: Scan, device: Device) -> SignedGraph | None:
     ):
         return None
     log, starts, _ = scan.sample_log(samples)
-    route, count = _route_of(reading, log, None), -(-rows // scan.piece_rows)
+    route, count = _route_of(reading, log, None, scan.device), -(-rows // scan.piece_rows)
     routed = [Lazy(by_pair, route, starts[each], count, inputs=scan.tables[each]) for each in _groups(scan)]
     buckets, scan.tables = scan.executor.shuffle(routed, route.schema, count), []
     del routed
-    shares = scan.executor.evaluate(
-        Lazy(cleaned_share, route, scan.device, inputs=[each]) for each in buckets
-    )
+    shares = scan.executor.evaluate(Lazy(cleaned_share, route, inputs=[each]) for each in buckets)
     return joined_shares(route, log.origin, list(filter(None, shares)), device)
 
 
-def _route_of(reading: Reading, log: Log, files: list[tuple[str, str]] | None) -> Route:
-    return Route(reading, Origin(log.origin.name, detected=log.origin.detected), log.ids.type, files)
+def _route_of(reading: Reading, log: Log, files: list[tuple[str, str]] | None, device: str) -> Route:
+    return Route(reading, Origin(log.origin.name, detected=log.origin.detected), log.ids.type, files, device)
 
 
 def _groups(scan: Scan) -> list[slice]:

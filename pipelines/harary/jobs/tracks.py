@@ -13,6 +13,7 @@ import pyarrow as pa
 from ..core.arrays import NO_VALUE, arrow, filled, numbers_of, text_array, whole
 from ..core.columns import Column, Columns, described
 from ..core.many import starts_of
+from ..graphs.routing import order_of
 from ..graphs.series import Series, in_series, window_axis
 from .registry import ANALYSES
 
@@ -54,7 +55,7 @@ def find_tracks(keys: pa.Table, nodes: Columns, starts: np.ndarray, cumulative: 
     ids = whole(nodes["node"].to_arrow()).dictionary_encode()
     vertex, part = numbers_of(ids.indices), filled(nodes["part"].to_arrow()) if "part" in nodes else None
     before, after = _in_two_windows(
-        2 * vertex.astype(np.int64) + (0 if part is None else part), window, series
+        (2 * vertex.astype(np.int64) + (0 if part is None else part)).view(np.uint64), window, series
     )
     common = np.bincount(partition[after], minlength=len(keys))
 
@@ -103,10 +104,12 @@ def _share(part: np.ndarray, total: np.ndarray, description: str) -> Column:
 
 def _in_two_windows(vertex: np.ndarray, window: np.ndarray, series: Series) -> tuple[np.ndarray, np.ndarray]:
     """The earlier and the later row of each vertex that two consecutive windows of a series have."""
-    key = vertex * len(series.order) + window
-    order = np.argsort(key)
-    follows = (np.diff(key[order]) == 1) & ~series.is_first[window[order[1:]]]
-    return order[:-1][follows], order[1:][follows]
+    rows = order_of(window)
+    keys = np.sort(vertex[rows] << np.uint64(32) | np.arange(len(rows), dtype=np.uint64))
+    again = np.flatnonzero(np.diff(keys >> np.uint64(32)) == 0)
+    before, after = (rows[keys[each].astype(np.uint32)] for each in (again, again + 1))
+    follows = (window[after] - window[before] == 1) & ~series.is_first[window[after]]
+    return before[follows], after[follows]
 
 
 def _followed(

@@ -29,6 +29,7 @@ _SUIT_LIBCUDF = (
     pa.types.is_boolean,
     pa.types.is_string,
     pa.types.is_large_string,
+    pa.timestamp("us", "UTC").equals,
 )
 
 
