@@ -29,7 +29,7 @@ KEPT_BYTES = 4 << 20
 BYTES_AT_ONCE = 8 << 20
 AHEAD_BYTES = 768 << 20
 TURN_SECONDS = 1e-4  # between chunks read ahead, in which a waiting reader gets the lock
-UNHASHED_CHUNKS = 128  # that may wait in memory, so that a faster parser is not held up
+UNHASHED_CHUNKS = 512  # that may wait in memory, so that a faster parser is not held up
 CHANGED = "changed while it was read. Run the job again once it is whole"
 
 
