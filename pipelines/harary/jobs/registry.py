@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
@@ -17,7 +18,11 @@ _MODULES = {
     "sections": ".section",
     "sections_across": ".section",
 }
-_imported = cache(import_module)
+
+
+@cache
+def _module_of(analysis: str, part: str) -> ModuleType:
+    return import_module(f"..analyses.{analysis.replace('-', '_')}{_MODULES.get(part, '.spec')}", __package__)
 
 
 class _Folder:
@@ -27,9 +32,7 @@ class _Folder:
         self.name = name
 
     def __getattr__(self, part: str) -> Any:
-        module = _imported(
-            f"..analyses.{self.name.replace('-', '_')}{_MODULES.get(part, '.spec')}", __package__
-        )
+        module = _module_of(self.name, part)
         if hasattr(module, part):
             return getattr(module, part)
         from ..core.analysis import Analysis

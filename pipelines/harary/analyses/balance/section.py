@@ -1,6 +1,7 @@
 """What the trees say: who stands with the majority, which edges are contested, and how many signs flip."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from ...core.slices import in_threads
 from ...report.contents import Contents
@@ -13,7 +14,10 @@ from . import contested, moves, status
 
 
 def sections(contents: Contents) -> Iterator[Section]:
-    contents.load("status", "degree", "influence", "status_error")
+    with ThreadPoolExecutor(1) as pool:
+        checked = pool.submit(contents.saved.schema, "edges")  # or each reader would check their file
+        contents.load("status", "degree", "influence", "status_error")
+        checked.result()
     yield from in_threads(lambda part: part.section(contents), [status, contested], 2)
     if "frustration" not in contents.summary:  # whose section shows the trees beside its bounds
         blocks: list[Table | Chart] = [tree_chart(contents, None), _tree_table(contents)]

@@ -6,6 +6,7 @@ cause and a flag. What a header or a flag says is believed.
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 
 import numpy as np
 
@@ -56,8 +57,9 @@ def plausible(
 class _Table:
     def __init__(self, header: Sequence[str], sample: Sequence[Sequence[str]], values: ValueReader) -> None:
         self.header, self.texts = header, sample
-        self.numbers = [[values.read_one(text) for text in column] for column in sample]
-        self.values = [{number for number in column if not math.isnan(number)} for column in self.numbers]
+        number_of = {text: values.read_one(text) for text in set().union(*sample)}
+        self.numbers = [list(map(number_of.__getitem__, column)) for column in sample]
+        self.values = [set(filterfalse(math.isnan, column)) for column in self.numbers]
 
     def in_sif_order(self, columns: Columns) -> Columns | None:
         """The reading in which the sign stands between the ends or before them, if it clearly does."""
