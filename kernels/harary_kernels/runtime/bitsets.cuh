@@ -23,6 +23,11 @@ __device__ inline u32 load_word(const u32* rows, int vertex, int words, bool wan
   return wanted ? *word_of(rows, vertex, words) : 0;
 }
 
+// Starts a row on its way to the cache. Each lane may name a vertex of its own.
+__device__ inline void prefetch_row(const u32* rows, u32 vertex, u32 words) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"((const u8*)rows + (u64)vertex * (words * 4)));
+}
+
 // The position of the highest set bit of a nonzero word, which it clears. One instruction less than the
 // lowest.
 __device__ inline int pop_highest(u32& word) {

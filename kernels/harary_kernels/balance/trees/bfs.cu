@@ -78,49 +78,29 @@ struct Level {
     return {by_a | by_b, (by_a & (from_a.side ^ -(a & 1))) | (by_b & (from_b.side ^ -(b & 1)))};
   }
 
-  // The open trees in which two or more neighbours could be the parent. Only those need the hash.
-  __device__ u32 contested_trees(const Chunk& chunk, u32 open) const {
-    u32 once = 0, twice = 0;
-    for (u32 arcs = chunk.fresh; arcs;) {
-      const int a = chunk.signed_head_of(pop_highest(arcs)) >> 1;
-      const bool pair = arcs;
-      const int b = chunk.signed_head_of(pair ? pop_highest(arcs) : 0) >> 1;
-      const u32 from_a = load_word(seen(step.number - 1), a, words, open);
-      const u32 from_b = load_word(seen(step.number - 1), b, words, open && pair);
-      twice |= (once & (from_a | from_b)) | (from_a & from_b);
-      once |= from_a | from_b;
-    }
-    return twice & open;
-  }
-
   // Takes the offers of the visit's arcs from `offset` on, loading each while the one before it competes.
-  // Uncontested trees go straight into the wins of their arc.
   __device__ void take_offers(const Visit& visit, int offset, u32 open, Found& found, u32& contested) const {
     const Chunk chunk = step.chunk(visit, offset);
-    const bool small = visit.degree <= WARP;
-    if (small && __popc(chunk.fresh) <= 2) {
+    if (visit.degree <= WARP && __popc(chunk.fresh) <= 2) {
       found = take_two_offers(visit, chunk, open);
       return;
     }
+    if (chunk.fresh >> lane_index() & 1) {
+      prefetch_row(seen(step.number - 1), chunk.signed_head >> 1, words);
+      prefetch_row(search.side, chunk.signed_head >> 1, words);
+    }
     Found next = offer(chunk.signed_head_of(31 - __clz(chunk.fresh)), open && chunk.fresh);
-    contested = small ? contested_trees(chunk, open) : open;
-    u32 sole_wins = 0;
+    contested = open;
+    contest.wins[offset + lane_index()] = 0;
     for (u32 arcs = chunk.fresh; arcs;) {
       const int arc = pop_highest(arcs), signed_head = chunk.signed_head_of(arc);
-      const u32 offered = next.reached & open, side = next.side ^ -(signed_head & 1),
-                sole = offered & ~contested;
+      const u32 offered = next.reached & open, side = next.side ^ -(signed_head & 1);
       next = offer(chunk.signed_head_of(31 - __clz(arcs)), open && arcs);
       // Shuffled rather than added up, or the compiler works it out again inside the contest's loop.
       const int arc_in_visit = __shfl_sync(ALL_LANES, offset + lane_index(), arc);
-      const u32 taken =
-          sole | contest.enter(arc_in_visit, arc_key(visit, signed_head), offered & contested, salts);
+      const u32 taken = contest.enter(arc_in_visit, arc_key(visit, signed_head), offered, salts);
       found = {found.reached | offered, (found.side & ~taken) | (side & taken)};
-      if (small) {
-        const u32 wins = warp_sum(__popc(sole));
-        if (lane_index() == arc) sole_wins = wins;
-      }
     }
-    contest.wins[offset + lane_index()] = sole_wins;
   }
 
   // Returns the trees that reach the vertex at this level.

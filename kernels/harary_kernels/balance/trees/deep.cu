@@ -25,14 +25,15 @@ struct Searches {
   int* tree_counts;
 };
 
+__device__ inline int mark_words(const Schedule& graph) { return (graph.vertices - 1) / MARKS_PER_WORD + 1; }
+
 struct Tree {
   const Schedule& graph;
   const Searches& searches;
   const int tree;
-  int (
-      &queued)[3];  // these rotate: one level's count is read, the next one's grows, and the third is cleared
-  const int mark_words = (graph.vertices + MARKS_PER_WORD - 1) / MARKS_PER_WORD;
-  u32* const marks = searches.marks + (i64)blockIdx.x * mark_words;
+  // These rotate: one level's count is read, the next one's grows, and the third is cleared.
+  int (&queued)[3];
+  u32* const marks = searches.marks + (i64)tree * mark_words(graph);
 
   __device__ static int shift(u32 vertex) { return vertex % MARKS_PER_WORD * 4; }
   __device__ static u32 level_mark(u32 level) { return level % 3 + 1; }
@@ -61,8 +62,7 @@ struct Tree {
       for (int i = 0; i < AT_ONCE; ++i)
         signed_head[i] = __ldg(graph.signed_heads + span.first() + min(base + i, span.degree() - 1));
 #pragma unroll
-      for (int i = 0; i < AT_ONCE; ++i)
-        mark[i] = __ldcg(word(signed_head[i] >> 1)) >> shift(signed_head[i] >> 1);
+      for (int i = 0; i < AT_ONCE; ++i) mark[i] = *word(signed_head[i] >> 1) >> shift(signed_head[i] >> 1);
 #pragma unroll
       for (int i = 0; i < AT_ONCE; ++i) {
         if (base + i >= span.degree()) break;
@@ -74,15 +74,12 @@ struct Tree {
       }
     }
     if (level) atomicAdd(searches.tree_counts + __ldg(searches.arc_edges + parent_arc), 1);
-    if (!side) return;
-    atomicOr(word(child), SIDE_BIT << shift(child));
-    atomicOr(searches.side + (i64)child * searches.words + tree / WARP, 1u << tree % WARP);
+    if (side) atomicOr(word(child), SIDE_BIT << shift(child));
   }
 
   // Returns the depth.
   __device__ int grow() const {
     __syncthreads();
-    for (int at = threadIdx.x; at < mark_words; at += BLOCK) marks[at] = 0;
     if (threadIdx.x < 3) queued[threadIdx.x] = 0;
     __syncthreads();
     if (threadIdx.x == 0) reach(searches.roots[tree], 0);
@@ -102,4 +99,21 @@ extern "C" __global__ void grow_trees_apart(Schedule graph, Searches searches) {
     const int depth = Tree{graph, searches, tree, queued}.grow();
     if (threadIdx.x == 0) searches.depths[tree] = depth;
   }
+}
+
+// Turns the side bits of the marks into rows. A thread takes one word of marks in 32 trees.
+extern "C" __global__ void read_sides(Schedule graph, Searches searches) {
+  const i64 words = mark_words(graph), word = thread_index() % words, lane = thread_index() / words;
+  if (lane >= searches.words) return;
+  u32 sides[MARKS_PER_WORD] = {};
+  for (int bit = 0; bit < min(searches.trees - WARP * (int)lane, WARP); ++bit) {
+    const u32 marks = searches.marks[(WARP * lane + bit) * words + word];
+#pragma unroll
+    for (int at = 0; at < MARKS_PER_WORD; ++at)
+      sides[at] |= (marks >> Tree::shift(at) & SIDE_BIT) / SIDE_BIT << bit;
+  }
+#pragma unroll
+  for (int at = 0; at < MARKS_PER_WORD; ++at)
+    if (const i64 vertex = word * MARKS_PER_WORD + at; vertex < graph.vertices)
+      searches.side[vertex * searches.words + lane] = sides[at];
 }

@@ -10,7 +10,7 @@ from ...runtime.device import Array
 from ...runtime.launch import BLOCK, CudaModule
 
 _KERNELS = CudaModule(__file__, "deep.cu")
-MOST_AT_ONCE = 1024
+MOST_AT_ONCE = 512  # trees. The frontiers of more would crowd each other out of the cache
 
 
 class Searches(NamedTuple):
@@ -20,8 +20,8 @@ class Searches(NamedTuple):
     key: int
     roots: Array
     arc_edges: Array
-    marks: Array  # for each block and vertex, as are the queues
-    queues: Array
+    marks: Array  # for each tree and vertex
+    queues: Array  # for each block and vertex
     side: Array
     depths: Array
     tree_counts: Array
@@ -43,11 +43,12 @@ def grow_apart(
         key=key,
         roots=roots,
         arc_edges=graph.arcs.edges,
-        marks=cp.empty((blocks, -(-graph.vertices // 8)), cp.uint32),
+        marks=cp.zeros((trees, -(-graph.vertices // 8)), cp.uint32),
         queues=cp.empty((blocks, graph.vertices), cp.int32),
-        side=cp.zeros((graph.vertices, words), cp.uint32),
+        side=cp.empty((graph.vertices, words), cp.uint32),
         depths=cp.empty(trees, cp.int32),
         tree_counts=tree_counts,
     )
     _KERNELS.launch("grow_trees_apart", blocks * BLOCK, graph.arcs.whole, searches)
+    _KERNELS.launch("read_sides", searches.marks.shape[1] * words, graph.arcs.whole, searches)
     return searches.side, searches.depths
