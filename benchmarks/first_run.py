@@ -6,6 +6,7 @@ python benchmarks/first_run.py social-10m-times.csv --device gpu --flags='--time
 """
 
 import argparse
+import json
 import os
 import sys
 import tempfile
@@ -24,17 +25,22 @@ def main() -> None:
     parser.add_argument("--time-limit", help="for those that search")
     arguments = parser.parse_args()
 
-    print_header("Analysis", "First run, s", "Warm, s", "Compiling, CPU s", "Numba's kernels")
+    print_header(
+        "Analysis", "First run, s", "Warm, s", "Compiling, CPU s", "Numba's kernels", "Warm stages, s"
+    )
     for analysis in arguments.analyses:
         with tempfile.TemporaryDirectory() as scratch:
             os.environ |= {"NUMBA_CACHE_DIR": f"{scratch}/numba", "CUPY_CACHE_DIR": f"{scratch}/cupy"}
             command = [sys.executable, "-m", "harary", analysis, arguments.file, "--device", arguments.device]
-            command += arguments.flags
+            command += arguments.flags + ["--holdout", "0.2"] * (analysis == "predict")
             if arguments.time_limit and "time_limit" in REGISTRY[analysis].options.model_fields:
                 command += ["--time-limit", arguments.time_limit]
             first, warm = (run_process([*command, "-o", Path(scratch, name)]) for name in ("first", "warm"))
             seconds = first.seconds, warm.seconds, first.cpu_seconds - warm.cpu_seconds
-            print_row([analysis, *(f"{each:.1f}" for each in seconds), len([*Path(scratch).rglob("*.nbc")])])
+            timings = json.loads(Path(scratch, "warm", "summary.json").read_text())["timings"]
+            stages = ", ".join(f"{name} {each:.1f}" for name, each in timings.items())
+            kernels = len([*Path(scratch).rglob("*.nbc")])
+            print_row([analysis, *(f"{each:.1f}" for each in seconds), kernels, stages])
 
 
 if __name__ == "__main__":

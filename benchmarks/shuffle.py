@@ -14,6 +14,7 @@ import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -48,10 +49,6 @@ def write_log(folder: Path, rows: int, keys: int, rows_per_vertex: int, heavy: f
     folder.mkdir(parents=True)
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         list(pool.map(write, range(-(-rows // ROWS_IN_FILE))))
-
-
-def peak_bytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 
 
 def digest_of(saved: Any) -> str:
@@ -105,7 +102,10 @@ def run(arguments: argparse.Namespace, workers: int) -> list[object]:
             "input"
         ]
         seconds += time.perf_counter()
-        peak = max([peak_bytes(), *(client.run(peak_bytes).values() if client else ())])
+        usage = partial(resource.getrusage, resource.RUSAGE_SELF)
+        peak = 1024 * max(
+            each.ru_maxrss for each in [usage(), *(client.run(usage).values() if client else ())]
+        )
         read, split, write = (saved.summary["timings"].get(name, 0) for name in ("read", "split", "write"))
         times = [started - start, seconds, read, split, seconds - read - split - write, write]
         digest = digest_of(saved) if arguments.digest else ""
