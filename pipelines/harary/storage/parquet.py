@@ -1,11 +1,13 @@
 """Writes Parquet a slice at a time: with libcudf for a long table on the GPU, and otherwise with pyarrow."""
 
 import base64
+import io
 import re
 import sys
 from collections.abc import Callable, Iterator
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -42,8 +44,9 @@ def write_parquet(
     """After each slice, `advance` gets the number of rows so far. A GPU as `device` encodes a long table."""
     columns = from_arrow(table) if isinstance(table, pa.Table) else table
     schema = schema_of(columns).with_metadata(MARK)
-    if device == GPU and _suits_libcudf(columns, schema) and str(path).isprintable():  # a name in UTF-8
-        return _write_with_libcudf(columns, schema, path, advance)
+    if device == GPU and _suits_libcudf(columns, schema):
+        with _Sink(path.open("wb", buffering=0)) as sink:
+            return _write_with_libcudf(columns, schema, sink, advance)
     packed = _bit_packed(schema)
     encodings = {
         "use_dictionary": [name for name in columns if name not in SELDOM_REPEATED],
@@ -95,8 +98,27 @@ def _suits_libcudf(columns: Columns, schema: pa.Schema) -> bool:
     )
 
 
+class _Sink(io.BufferedWriter):
+    """A file for libcudf, which ignores a write that fails. Given a path, it would bypass the page cache, so
+    that encoding waits for the disk and the checksum reads from it.
+    """
+
+    error: Exception | None = None
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except Exception as error:
+            self.error = error
+            return 0
+
+    def check(self) -> None:
+        if self.error:
+            raise self.error
+
+
 def _write_with_libcudf(
-    columns: Columns, schema: pa.Schema, path: Path, advance: Callable[[float], None]
+    columns: Columns, schema: pa.Schema, sink: _Sink, advance: Callable[[float], None]
 ) -> None:
     """The Arrow schema goes into the footer, so that readers find the same types and descriptions."""
     import pylibcudf as plc
@@ -117,22 +139,25 @@ def _write_with_libcudf(
         each.set_name(name).set_nullability(True)
         if name in _bit_packed(schema):
             each.set_encoding(plc.io.types.ColumnEncoding.DELTA_BINARY_PACKED).set_skip_compression(True)
+        elif name in SELDOM_REPEATED and schema.field(name).type in (pa.string(), pa.large_string()):
+            each.set_encoding(plc.io.types.ColumnEncoding.DELTA_BYTE_ARRAY)  # a shared start is stored once
         elif name in SELDOM_REPEATED:
             each.set_encoding(plc.io.types.ColumnEncoding.PLAIN)
         elif columns[name].divisor is not None:  # Snappy finds nothing in a dictionary's packed indices
             each.set_skip_compression(True)
-    sink = plc.io.SinkInfo([str(path)])  # given a file object, libcudf would ignore a write that fails
+    target = plc.io.SinkInfo([sink])  # which must outlive the writing
     options = (
-        plc.io.parquet.ChunkedParquetWriterOptions.builder(sink)
+        plc.io.parquet.ChunkedParquetWriterOptions.builder(target)
         .metadata(metadata)
         .key_value_metadata([MARK | {"ARROW:schema": base64.b64encode(schema.serialize()).decode()}])
         .compression(plc.io.types.CompressionType.SNAPPY)
         .row_group_size_rows(ROW_GROUP)
     )
+    writer = plc.io.parquet.ChunkedParquetWriter.from_options(options.build())
     try:
-        writer = plc.io.parquet.ChunkedParquetWriter.from_options(options.build())
         for table in chain([first], tables):
             writer.write(table)
+            sink.check()
+    finally:
         writer.close([])
-    except RuntimeError as error:
-        raise OSError(str(error)) from None
+    sink.check()

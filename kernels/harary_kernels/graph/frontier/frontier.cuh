@@ -7,7 +7,8 @@
 //
 // Work comes in two kinds of item. A *hub* has more than LIGHT_DEGREE arcs, in *segments* that are visited
 // apart. The other vertices are in *tiles* of consecutive numbers, and a tile of several has a stamp of its
-// own, so that a small frontier costs one byte a tile to find.
+// own, so that a small frontier costs one byte a tile to find. Items go round the blocks in falling order of
+// size.
 #pragma once
 #include "span.cuh"
 
@@ -34,8 +35,6 @@ struct Frontier {
   u8* woken;
   u8* finished;
   u32* arrivals;
-  int* due_items;
-  int* counts;
 };
 
 // The arcs `first + start` to `first + start + arcs - 1` of a vertex. `hub` is its rank by degree, if it is
@@ -103,36 +102,33 @@ struct Step {
     return {head, __ballot_sync(ALL_LANES, fresh)};
   }
 
-  // Calls `action(visit)`, with a whole warp, for every segment and light vertex that is due. Visits differ
-  // widely in length, so all warps take the next item from one list as they come free, the segments first.
+  // Calls `action(visit)`, with a whole warp, for every segment and light vertex that is due. A block lists
+  // those of its items that are due, and its warps take the next from that list as they come free.
   template <class Action>
   __device__ void advance(Action action) const {
-    enum { SEGMENTS, TILES, TAKEN, COUNTS };
-    const int items = schedule.segments + schedule.tiles;
-    int* counts = frontier.counts + (number & 1) * COUNTS;
-    if (thread_index() < COUNTS) frontier.counts[(~number & 1) * COUNTS + threadIdx.x] = 0;
-    for (i64 base = warp_index() * WARP; base < items; base += thread_count()) {
-      const int item = base + lane_index(), kind = base < schedule.segments ? SEGMENTS : TILES;
-      const u32 due_lanes = __ballot_sync(ALL_LANES, item < items && item_due(item));
-      if (!due_lanes) continue;
-      const int at =
-          reserve(counts + kind, __popc(due_lanes)) + __popc(due_lanes & ((1u << lane_index()) - 1));
-      if (due_lanes >> lane_index() & 1) frontier.due_items[kind == SEGMENTS ? at : items - 1 - at] = item;
-    }
-    grid_barrier(frontier.arrivals);
-    for (int next = blockIdx.x + gridDim.x * warp_in_block();;
-         next = warp_count() + reserve(counts + TAKEN, 1)) {
-      const int tile = next - counts[SEGMENTS];
-      if (tile >= counts[TILES]) return;
-      visit_item(frontier.due_items[tile < 0 ? next : items - 1 - tile], action);
+    __shared__ u32 due_in_warp[WARPS_PER_BLOCK];
+    __shared__ u8 list[BLOCK];
+    __shared__ int taken;
+    const int items = schedule.segments + schedule.tiles, warp = warp_in_block();
+    for (int base = blockIdx.x; base < items; base += gridDim.x * BLOCK) {
+      const int item = base + threadIdx.x * gridDim.x;
+      const bool is_due = item < items && item_due(item);
+      const u32 due_lanes = __ballot_sync(ALL_LANES, is_due);
+      if (lane_index() == 0) due_in_warp[warp] = __popc(due_lanes);
+      const int listed = __syncthreads_count(is_due);
+      if (listed == 0) continue;
+      const int earlier = warp_sum(lane_index() < warp ? due_in_warp[lane_index()] : 0);
+      if (is_due) list[earlier + __popc(due_lanes & ((1u << lane_index()) - 1))] = threadIdx.x;
+      if (threadIdx.x == 0) taken = WARPS_PER_BLOCK;
+      __syncthreads();
+      for (int next = warp; next < listed;) {
+        visit_item(base + list[next] * gridDim.x, action);
+        next = __shfl_sync(ALL_LANES, lane_index() == 0 ? atomicAdd(&taken, 1) : 0, 0);
+      }
     }
   }
 
  private:
-  __device__ static int reserve(int* count, int amount) {
-    return __shfl_sync(ALL_LANES, lane_index() == 0 ? atomicAdd(count, amount) : 0, 0);
-  }
-
   __device__ bool item_due(int item) const {
     if (item < schedule.segments) return due(__ldg(schedule.segment_vertex + item));
     const int tile = item - schedule.segments;

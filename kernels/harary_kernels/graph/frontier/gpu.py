@@ -47,15 +47,12 @@ class Frontier(NamedTuple):
     woken: Array
     finished: Array
     arrivals: Array
-    due_items: Array  # of a step: segments from the front, and tiles from the back
-    counts: Array  # of both kinds and of those taken, for even and for odd steps
 
     @classmethod
     def empty(cls, schedule: Schedule) -> "Frontier":
         woken = cp.zeros(2 * (schedule.vertices + schedule.tiles), cp.uint8)
         gained, finished = cp.zeros(schedule.vertices, cp.uint8), cp.zeros(schedule.vertices, cp.uint8)
-        due_items, counts = cp.empty(schedule.segments + schedule.tiles, cp.int32), cp.zeros(6, cp.int32)
-        return cls(gained, woken, finished, cp.zeros(1, cp.uint32), due_items, counts)
+        return cls(gained, woken, finished, cp.zeros(1, cp.uint32))
 
 
 class Arcs:
