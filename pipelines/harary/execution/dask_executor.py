@@ -359,6 +359,7 @@ def _run_there(
     with (
         nullcontext() if is_small else _TURNS.setdefault(address, Lock()),
         closing(DaskExecutor(None, device, options, address)) as executor,
+        worker_device(device).pooled(),  # one pool for the whole task, as dask-cuda's cuDF has none
     ):
         yield from task(evaluate(make, *inputs), work, executor)
 

@@ -10,9 +10,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ..core.arrays import NO_VALUE, arrow, filled, numbers_of, text_array, whole
+from harary_kernels.runtime.device import CPU
+
+from ..core.arrays import NO_VALUE, arrow, filled, text_array, whole
 from ..core.columns import Column, Columns, described
 from ..core.many import starts_of
+from ..graphs.numbering import rank_ids
 from ..graphs.routing import order_of
 from ..graphs.series import Series, in_series, window_axis
 from .registry import ANALYSES
@@ -52,10 +55,10 @@ def find_tracks(keys: pa.Table, nodes: Columns, starts: np.ndarray, cumulative: 
     window[series.order] = np.arange(len(series.order))
     window = window[partition]
 
-    ids = whole(nodes["node"].to_arrow()).dictionary_encode()
-    vertex, part = numbers_of(ids.indices), filled(nodes["part"].to_arrow()) if "part" in nodes else None
+    ids, (vertex,) = rank_ids([node := whole(nodes["node"].to_arrow())], CPU)
+    part = filled(nodes["part"].to_arrow()) if "part" in nodes else None
     before, after = _in_two_windows(
-        (2 * vertex.astype(np.int64) + (0 if part is None else part)).view(np.uint64), window, series
+        2 * vertex.astype(np.int64) + (0 if part is None else part), window, series
     )
     common = np.bincount(partition[after], minlength=len(keys))
 
@@ -74,7 +77,7 @@ def find_tracks(keys: pa.Table, nodes: Columns, starts: np.ndarray, cumulative: 
             "Of the vertices that the window before has too, the share that kept their track",
         )
     table = {
-        "node": Column(vertex[rows], ids=ids.dictionary),
+        "node": Column(vertex[rows], ids=ids.cast(node.type)),
         **({} if part is None else {"part": part[rows]}),
         "analysis": Column(analysis, ids=text_array(names)),
         "track": Column(track, valid=track != NO_VALUE),
@@ -104,10 +107,10 @@ def _share(part: np.ndarray, total: np.ndarray, description: str) -> Column:
 
 def _in_two_windows(vertex: np.ndarray, window: np.ndarray, series: Series) -> tuple[np.ndarray, np.ndarray]:
     """The earlier and the later row of each vertex that two consecutive windows of a series have."""
-    rows = order_of(window)
-    keys = np.sort(vertex[rows] << np.uint64(32) | np.arange(len(rows), dtype=np.uint64))
-    again = np.flatnonzero(np.diff(keys >> np.uint64(32)) == 0)
-    before, after = (rows[keys[each].astype(np.uint32)] for each in (again, again + 1))
+    from harary_kernels.tracking import NO_ROW, earlier_rows
+
+    earlier = earlier_rows(vertex, order_of(window))
+    before = earlier[after := np.flatnonzero(earlier != NO_ROW)]
     follows = (window[after] - window[before] == 1) & ~series.is_first[window[after]]
     return before[follows], after[follows]
 

@@ -1,13 +1,14 @@
 """The rules by which samplers choose the root of each tree in each component."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...graph.union import DisjointUnion
 from ...runtime.device import CPU, Array, device_of
-from ...runtime.jit import serial
+from ...runtime.jit import in_threads, serial, slices
 
 Roots = Callable[[int, Array], Array]
 """From a batch's first tree and its keys, the int32 roots, of shape (trees, components)."""
@@ -27,7 +28,14 @@ def random_roots(graph: DisjointUnion) -> Roots:
 def roots_in_turn(graph: DisjointUnion, trees: int) -> Roots:
     """graphB+'s roots for a job of `trees`: down by degree, and round again."""
     device, sizes = graph.device, graph.sizes
-    ranking = device.put(_rank_vertices(CPU.put(graph.csr.degrees, np.int32), CPU.put(graph.starts), trees))
+    degree, starts, ranked = (
+        CPU.put(graph.csr.degrees, np.int32),
+        CPU.put(graph.starts),
+        np.zeros(graph.vertices, np.int32),
+    )
+    shares = [starts[some.start : some.stop + 1] for some in slices(graph.components)]
+    in_threads(partial(_rank_vertices, degree, trees, ranked), shares, graph.vertices // len(shares))
+    ranking = device.put(ranked)
 
     def roots(first: int, keys: Array) -> Array:
         numbers = device.xp.arange(first, first + len(keys), dtype=np.int32)
@@ -37,13 +45,11 @@ def roots_in_turn(graph: DisjointUnion, trees: int) -> Roots:
 
 
 @serial
-def _rank_vertices(degree: np.ndarray, starts: np.ndarray, trees: int) -> np.ndarray:
-    ranking = np.zeros(len(degree), np.int32)
+def _rank_vertices(degree: np.ndarray, trees: int, ranking: np.ndarray, starts: np.ndarray) -> None:
     for component in range(len(starts) - 1):
         first, stop = starts[component], starts[component + 1]
         for rank, root in enumerate(_roots_by_degree(degree[first:stop], min(trees, stop - first))):
             ranking[first + rank] = first + root
-    return ranking
 
 
 @serial
