@@ -16,7 +16,7 @@ _SETS = CudaModule(__file__, "sets.cu")
 _COUNTS = CudaModule(__file__, "counts.cu")
 
 # Union-find takes trees with about this many vertices in all, or as many as fit in two sets of rows.
-_SET_VERTICES = 2**25
+_SET_VERTICES = 2**26
 
 
 class Flood(NamedTuple):
