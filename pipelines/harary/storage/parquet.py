@@ -138,13 +138,9 @@ def _write_with_libcudf(
     for name, each in zip(columns, metadata.column_metadata, strict=True):
         each.set_name(name).set_nullability(True)
         if name in _bit_packed(schema):
-            each.set_encoding(plc.io.types.ColumnEncoding.DELTA_BINARY_PACKED).set_skip_compression(True)
-        elif name in SELDOM_REPEATED and schema.field(name).type in (pa.string(), pa.large_string()):
-            each.set_encoding(plc.io.types.ColumnEncoding.DELTA_BYTE_ARRAY)  # a shared start is stored once
+            each.set_encoding(plc.io.types.ColumnEncoding.DELTA_BINARY_PACKED)
         elif name in SELDOM_REPEATED:
             each.set_encoding(plc.io.types.ColumnEncoding.PLAIN)
-        elif columns[name].divisor is not None:  # Snappy finds nothing in a dictionary's packed indices
-            each.set_skip_compression(True)
     target = plc.io.SinkInfo([sink])  # which must outlive the writing
     options = (
         plc.io.parquet.ChunkedParquetWriterOptions.builder(target)

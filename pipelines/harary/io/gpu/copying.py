@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cupy as cp
 import numpy as np
 
 from harary_kernels.runtime.device import GPU, Array
@@ -30,13 +29,12 @@ class DeviceBytes:
 
 def copy_to_gpu(file: InputFile, start: int, codes: Array, advance: Advance) -> tuple[int, bytes]:
     """Fill the uint8 `codes` from `start` on. Returns how many bytes there were, and the last segment."""
-    filled, segment, stream = 0, b"", cp.cuda.Stream(non_blocking=True)  # it waits for no parser
-    GPU.synchronize()  # a kernel may still be using what `codes` held before
+    filled, segment = 0, b""
     while filled < len(codes) and (
         segment := file.read_at(start + filled, min(COPIED_AT_ONCE, len(codes) - filled))
     ):
-        codes[filled : filled + len(segment)].set(np.frombuffer(segment, np.uint8), stream)
-        stream.synchronize()
+        codes[filled : filled + len(segment)].set(np.frombuffer(segment, np.uint8))
         filled += len(segment)
         advance(start + filled)
+    GPU.synchronize()  # a copy may still be under way, and libcudf reads on streams that do not wait for it
     return filled, segment

@@ -5,19 +5,14 @@ host, which would take longer to look at the bytes than the GPU takes to parse t
 """
 
 from collections.abc import Iterator
-from functools import partial
-from itertools import repeat, takewhile
 
 import cupy as cp
 import numpy as np
 import pylibcudf as plc
 
-from harary_kernels.runtime.device import GPU, Array
-
 from ...core.arrays import text_array
 from ...core.messages import Advance, progress
 from ...core.options.reading import BLANKS
-from ...core.slices import in_threads
 from ..formats.text.blocks import TextFile
 from ..formats.text.dialect import Dialect
 from ..open import InputFile
@@ -26,7 +21,7 @@ from ..table.values import ValueReader
 from .copying import copy_to_gpu
 from .text import DeviceText, parse_with_cudf
 
-SPAN_BYTES = 256 << 20
+SPAN_BYTES = 512 << 20
 
 
 def parse_plain_file(
@@ -41,8 +36,7 @@ def parse_plain_file(
         return None
     batches: list[RowBatch] = []
     with progress(f"Reading {file.name}", file.stored.size, "bytes") as advance:
-        spans = _spans(file, len(file.head) - len(head_lines[-1]), advance)
-        for text in map(DeviceText.of, _one_ahead(spans)):
+        for text in _spans(file, len(file.head) - len(head_lines[-1]), advance):
             batch = (
                 parse_with_cudf(text, line_count + 1, dialect, values) if _is_plain(text, dialect) else None
             )
@@ -68,17 +62,10 @@ def _may_repeat_header(batch: RowBatch, dialect: Dialect) -> bool:
     return bool(plc.search.contains(segment, name).to_arrow()[0].as_py())
 
 
-def _one_ahead(spans: Iterator[Array]) -> Iterator[Array]:
-    """`spans`, of which a thread copies the next while one is parsed."""
-    copied = in_threads(GPU.bound(partial(next, spans)), repeat(None), 1)
-    return takewhile(lambda codes: codes is not None, copied)
-
-
-def _spans(file: InputFile, start: int, advance: Advance) -> Iterator[Array]:
+def _spans(file: InputFile, start: int, advance: Advance) -> Iterator[DeviceText]:
     """`file` from `start` on, in long runs of whole lines, unless a line is longer than one copy."""
     while (size := min(SPAN_BYTES, file.stored.size - start)) > 0:
-        with GPU.pooled():
-            codes = cp.empty(size + 1, cp.uint8)
+        codes = cp.empty(size + 1, cp.uint8)
         filled, segment = copy_to_gpu(file, start, codes[:size], advance)
         if size < SPAN_BYTES and not segment.endswith(b"\n"):
             codes[filled : filled + 1].set(np.frombuffer(b"\n", np.uint8))
@@ -86,4 +73,4 @@ def _spans(file: InputFile, start: int, advance: Advance) -> Iterator[Array]:
         elif b"\n" in segment:
             filled -= len(segment) - segment.rfind(b"\n") - 1
         start += filled
-        yield codes[:filled]
+        yield DeviceText.of(codes[:filled])
