@@ -68,18 +68,18 @@ def in_every_way(names):
     return pytest.mark.parametrize(("name", "way"), [(name, way) for name in names for way in ways_of(name)])
 
 
-def assert_same_tables(found, expected, name):
+def assert_same_tables(found, expected, tolerance):
     assert found.tables.keys() == expected.tables.keys()
     for key, table in expected.tables.items():
         assert found.tables[key].column_names == table.column_names
-        assert are_close(found.tables[key], table, ANALYSES[name].tolerance), key
+        assert are_close(found.tables[key], table, tolerance), key
 
 
 @in_every_way(ANALYSES)
 def test_every_way_gives_the_same_tables_warnings_and_exit_code(name, way, run_in, device):
     expected, run = run_in(way, name, EVERY_TABLE.get(name, {}), UNTIDY_ROWS, device)
     found = run()
-    assert_same_tables(found, expected, name)
+    assert_same_tables(found, expected, 0 if device == CPU else ANALYSES[name].tolerance)
     assert found.kinds_of_warning == expected.kinds_of_warning
     assert found.exit_code in (None, expected.exit_code) and expected.exit_code == 0
     keeps_both_signs = name in ("canonical", *COMPARISONS)

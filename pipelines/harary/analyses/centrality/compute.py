@@ -7,6 +7,7 @@ import numpy as np
 from harary_kernels.runtime.device import Array
 from harary_kernels.runtime.histograms import count_each
 
+from ...algorithms.blas import one_blas_thread
 from ...algorithms.eigenvector import leading_eigenvector
 from ...algorithms.matrices import adjacency, solvers
 from ...core.analysis import Context, Findings
@@ -24,6 +25,7 @@ def cpu_seconds(edges: int, options: CentralityOptions) -> float:
     return 2e-6 * edges
 
 
+@one_blas_thread()
 def run(graph: SignedGraph, options: CentralityOptions, context: Context) -> Findings:
     rows, vertices = Rows._make(map(graph.device.put, graph.ratings)), graph.node_count
     nodes: dict[str, Any] = {

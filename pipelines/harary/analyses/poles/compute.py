@@ -8,6 +8,7 @@ from harary_kernels.runtime.arrays import gather
 from harary_kernels.runtime.device import Array
 from harary_kernels.runtime.histograms import count_true
 
+from ...algorithms.blas import one_blas_thread
 from ...algorithms.eigenvector import degree_bound, largest_eigenvalue
 from ...algorithms.matrices import adjacency
 from ...algorithms.sides import side_column
@@ -25,6 +26,7 @@ def cpu_seconds(edges: int, options: PoleOptions) -> float:
     return min(options.time_limit, 4e-6 * edges)
 
 
+@one_blas_thread()
 def run(graph: SignedGraph, options: PoleOptions, context: Context) -> Findings:
     deadline, poles = Deadline(options.time_limit), graph.device.xp.zeros(graph.node_count, np.int8)
     matrix, cut_short = adjacency(graph, graph.edges.sign.astype(np.float64)), False

@@ -1,12 +1,15 @@
 """Walk balance, tr exp(A) / tr exp(|A|) (Estrada and Benzi, Physical Review E 90, 2014)."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from harary_kernels.runtime.device import to_host
 
+from ...algorithms.blas import one_blas_thread
 from ...core.graph import SignedGraph
+from ...core.slices import over_ranges
 
 MAX_VERTICES = 4000  # of a component, since every eigenvalue is needed
 FEW_VERTICES = 6  # such components are mostly alike, and a matrix of theirs fits an int64 in base 3
@@ -36,9 +39,15 @@ def walk_balance(graph: SignedGraph) -> dict[str, Any]:
         matrices, which = np.zeros((stop - first, size, size)), component[source[own]] - first
         matrices[which, place[source[own]], place[target[own]]] = sign[own]
         matrices += matrices.transpose(0, 2, 1)
-        logarithms = [np.logaddexp.reduce(_spectra(each).ravel()) for each in (matrices, abs(matrices))]
-        traces, first = np.logaddexp(traces, logarithms), stop
+        with one_blas_thread():
+            logarithms = over_ranges(partial(_log_traces, (matrices, abs(matrices))), 2, matrices.size)
+        traces, first = np.logaddexp(traces, np.concatenate(logarithms)), stop
     return {"walk_balance": min(float(np.exp(traces[0] - traces[1])), 1.0)}
+
+
+def _log_traces(stacks: tuple[np.ndarray, ...], chosen: slice) -> list[float]:
+    """Return, for each chosen stack of matrices, the logarithm of the sum of their exponentials' traces."""
+    return [np.logaddexp.reduce(_spectra(each).ravel()) for each in stacks[chosen]]
 
 
 def _in_order(labels: np.ndarray) -> np.ndarray:
