@@ -37,6 +37,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=500)
     parser.add_argument("--analyses", nargs="+", default=ANALYSES)
     parser.add_argument("--device", choices=["cpu", "gpu"], default="gpu")
+    parser.add_argument("--workers", help="that share the partitions")
     parser.add_argument("--no-baseline", action="store_true")
     arguments = parser.parse_args()
     count = arguments.partitions
@@ -50,7 +51,8 @@ def main() -> None:
         for analysis in arguments.analyses:
             union = None
             whole = ["--components", "all"] * (analysis == "balance")
-            for scope in [whole, ["--by", "team"]][arguments.no_baseline :]:
+            split = ["--by", "team", *["--workers", arguments.workers] * bool(arguments.workers)]
+            for scope in [whole, split][arguments.no_baseline :]:
                 for file in (few, log):  # the first compiles
                     shutil.rmtree(out, ignore_errors=True)
                     flags = ["-o", out, "--device", arguments.device, *scope]

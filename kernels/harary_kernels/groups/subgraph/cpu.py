@@ -1,4 +1,4 @@
-"""The Numba twin of `subgraph.cu`. A thread takes one copy through all rounds."""
+"""The Numba twin of `subgraph.cu`. A thread takes a run of copies through all rounds."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ...graph.csr import Csr
 from ...runtime.hashing import draw, mix64
-from ...runtime.jit import in_place, in_threads
+from ...runtime.jit import in_place, in_threads, slices
 from ...runtime.noise import exponential
 from ...runtime.stopping import Stop, until
 from ..rounds_cpu import wins
@@ -18,12 +18,28 @@ def anneal(
 ) -> None:
     size, arcs = csr.vertices // copies, len(csr.heads) // copies
 
-    def anneal_copy(copy: int) -> None:
+    def anneal_some(some: slice) -> None:
         lists = np.empty((3, size + 1), np.uint32)
-        for steps in until(stop, len(temperatures), arcs):
-            _anneal(csr, state, copy * size, (copy + 1) * size, temperatures, key, steps, lists)
+        for steps in until(stop, len(temperatures), arcs * (some.stop - some.start)):
+            _anneal_each(
+                csr, state, (some.start * size, some.stop * size, size), temperatures, key, steps, lists
+            )
 
-    in_threads(anneal_copy, range(copies), len(temperatures) * arcs)
+    in_threads(anneal_some, shares := slices(copies), len(temperatures) * len(csr.heads) // len(shares))
+
+
+@in_place
+def _anneal_each(
+    csr: Csr,
+    state: Subgraph,
+    firsts: tuple[int, int, int],
+    temperatures: np.ndarray,
+    seed: np.uint64,
+    steps: tuple[int, int],
+    lists: np.ndarray,
+) -> None:
+    for first in range(*firsts):
+        _anneal(csr, state, first, first + firsts[2], temperatures, seed, steps, lists)
 
 
 @in_place
