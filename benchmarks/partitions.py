@@ -20,7 +20,7 @@ from measure import ANALYSES, print_header, print_row, run_process
 ROWS_PER_VERTEX = 4
 
 
-def write_log(path: Path, partitions: int, rows: int) -> None:
+def log_of(partitions: int, rows: int) -> pa.Table:
     """Ratings among the people of each partition, in no order, with skewed degrees and a fifth negative."""
     random, total, people = np.random.default_rng(0), partitions * rows, rows // ROWS_PER_VERTEX
     key = random.permutation(total).astype(np.int32) % partitions
@@ -28,7 +28,7 @@ def write_log(path: Path, partitions: int, rows: int) -> None:
         key * people + (people * random.random(total, np.float32) ** 2).astype(np.int32) for _ in range(2)
     )
     sign = np.where(random.random(total, np.float32) < 0.2, np.int8(-1), np.int8(1))
-    parquet.write_table(pa.table({"source": source, "target": target, "sign": sign, "team": key}), path)
+    return pa.table({"source": source, "target": target, "sign": sign, "team": key})
 
 
 def main() -> None:
@@ -46,8 +46,8 @@ def main() -> None:
     print_header("Job", "Process, s", "CPU s", "Over the union's", *stages, "Peak host memory, GB")
     with tempfile.TemporaryDirectory() as scratch:
         few, log, out = (Path(scratch, name) for name in ("few.parquet", "log.parquet", "out"))
-        write_log(few, min(20, count), arguments.rows)
-        write_log(log, count, arguments.rows)
+        parquet.write_table(log_of(min(20, count), arguments.rows), few)
+        parquet.write_table(log_of(count, arguments.rows), log)
         for analysis in arguments.analyses:
             union = None
             whole = ["--components", "all"] * (analysis == "balance")
