@@ -12,7 +12,8 @@ from distributed import Client, LocalCluster, get_worker
 import harary
 from execution.jobs import log_of, outcome, use_small_pieces, wait_until
 from harary.analyses.match import compute as match
-from harary.execution import spill
+from harary.execution import dask_executor, shuffle, spill
+from harary.execution.inspection import Roster
 from harary.jobs import sharing, shuffling
 
 RULES = ["mean", "sum", "first", "last", "latest", "negative", "drop", "error"]
@@ -173,6 +174,33 @@ def test_a_full_spill_disk_is_named_and_the_old_result_stays(client, tmp_path, m
         outcome(path, tmp_path / "out", client, by="region")
     assert harary.load(tmp_path / "out").edges.to_pydict() == before["edges"][1]
     wait_until(lambda: not client.cluster.scheduler.tasks, 20)
+
+
+def test_an_unfit_worker_that_joins_the_shuffle_changes_no_table(client, tmp_path, monkeypatch, caplog):
+    first, recording, fault_of = set(client.nthreads()), spill.recording, Roster._fault_of
+
+    def fail_on_a_late_worker(events):
+        if get_worker().address not in first:
+            raise harary.RunError("no GPU")
+        return recording(events)
+
+    def shuffle_among_three(*arguments):
+        client.cluster.scale(3)
+        client.wait_for_workers(3)
+        return shuffle.shuffle(*arguments)
+
+    async def late_fault(roster, address):
+        return await fault_of(roster, address) if address in first else "is not ready: no GPU"
+
+    monkeypatch.setattr(spill, "recording", fail_on_a_late_worker)
+    monkeypatch.setattr(dask_executor, "shuffle", shuffle_among_three)
+    monkeypatch.setattr(Roster, "_fault_of", late_fault)
+    try:
+        compare(client, tmp_path, log_of(9), by="region")
+    finally:
+        client.cluster.scale(2)
+        wait_until(lambda: set(client.nthreads()) == first, 20)
+    assert caplog.text.count("The job starts again without the worker") == 1
 
 
 def test_two_jobs_take_two_leads(client, edges, tmp_path, monkeypatch):

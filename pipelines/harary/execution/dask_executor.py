@@ -212,12 +212,14 @@ class DaskExecutor(Executor):
         """The lead's messages are shown as they come, and a signal is passed on to it.
 
         It is the first of the workers that lead the fewest jobs. If it dies, another worker starts again,
-        from the checkpoint if there is one.
+        from the checkpoint if there is one. So does a job that fails once an unfit worker has joined: Dask's
+        shuffle cannot leave one out, but a lead that knows of it reads alone.
         """
         unable, deaths = set[str](), 0
         while self.is_client and (able := self.roster.able() - unable):
             key, has_saved = _new_key(), Deadline(2 * self._options.checkpoint_every)
             address = next(each for most in count() for each in sorted(able) if self._claim(each, key, most))
+            reads_alone = bool(self.roster.unfit)
             ended = self._follow(task, Attempt(self._scattered(data), work, [address], deaths), key)
             if isinstance(ended.error, LostError):
                 deaths = 1 if has_saved.expired and saves else deaths + 1
@@ -226,7 +228,11 @@ class DaskExecutor(Executor):
                 note(f"Lost the worker at {address}, which led the job. Another takes over.")
                 self.roster.update()
             elif ended.error:
-                raise ended.error
+                self.roster.wait_for_answers()
+                if reads_alone or not self.roster.unfit:
+                    raise ended.error
+                late, fault = min(self.roster.unfit.items())
+                note(f"The job starts again without the worker at {late}, which {fault}")
             elif ended.values:
                 return ended.values
             else:

@@ -49,10 +49,14 @@ class Roster:
         return set(self._checks)
 
     @property
+    def unfit(self) -> dict[str, str]:
+        """For each worker that has failed its check, the end of a sentence that says why."""
+        return {address: fault for address, fault in self._answers().items() if fault}
+
+    @property
     def faults(self) -> dict[str, str]:
-        """For each worker that is unfit, the end of a sentence that says why."""
-        paused = {address: PAUSED for address, pause in self._pauses.items() if pause.expired}
-        return paused | {address: fault for address, fault in self._answers().items() if fault}
+        """Those that are `unfit`, and those that Dask has paused."""
+        return {address: PAUSED for address, pause in self._pauses.items() if pause.expired} | self.unfit
 
     @property
     def fit(self) -> set[str]:
