@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from harary_kernels.runtime.arrays import sorted_order
-from harary_kernels.runtime.device import CPU, Device, device_of, to_host
+from harary_kernels.runtime.device import Device, device_of, to_host
 
 from ..core.arrays import TEXT, arrow, bytes_of, numbers_of, whole
 from ..core.errors import UsageError
@@ -203,8 +203,6 @@ def _ranked(values: np.ndarray, device: Device) -> tuple[np.ndarray, np.ndarray]
 
 
 def _order(keys: np.ndarray, device: Device) -> np.ndarray:
-    if device == CPU and keys.max() < 2**16:  # NumPy sorts these by radix
-        return np.argsort(keys.astype(np.uint16), kind="stable").astype(np.int32)
     return to_host(sorted_order(device.put(keys, np.int64)))
 
 

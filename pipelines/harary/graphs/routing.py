@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from harary_kernels.runtime.arrays import sorted_order
 from harary_kernels.runtime.device import CPU
 
 from ..core.arrays import TEXT, arrow, numbers_of, whole
@@ -116,13 +117,7 @@ def _routed(
 def sorted_by(column: str, rows: pa.Table) -> pa.Table:
     """`rows` in the stable order of their cells or buckets."""
     key = numbers_of(whole(rows[column]))
-    return rows if (key[1:] >= key[:-1]).all() else rows.take(arrow(order_of(key)))
-
-
-def order_of(cells: np.ndarray) -> np.ndarray:
-    """The stable order of `cells`. NumPy sorts 16 bits by radix."""
-    is_narrow = len(cells) and int(cells.max()) - int(cells.min()) < 2**16
-    return np.argsort((cells - cells.min()).astype(np.uint16) if is_narrow else cells, kind="stable")
+    return rows if (key[1:] >= key[:-1]).all() else rows.take(arrow(sorted_order(key)))
 
 
 def log_of(route: Route, rows: pa.Table) -> Log:
@@ -157,7 +152,7 @@ def gathered(route: Route, first: np.ndarray, stop: np.ndarray, buckets: Sequenc
     if overlap := bool((stop - first > 1).any()):
         rows = rows.take(arrow(np.argsort(numbers_of(whole(rows[POSITION])), kind="stable")))
     log, cell = log_of(route, rows), numbers_of(whole(rows[CELL]))
-    order = order_of(cell).astype(np.int32)
+    order = sorted_order(cell)
     first, stop = (np.searchsorted(cell, each.astype(np.int32), sorter=order) for each in (first, stop))
     return Partitions(log, [], order, first, stop, overlap, rows[POSITION])
 

@@ -16,7 +16,6 @@ from ..core.arrays import NO_VALUE, arrow, filled, text_array, whole
 from ..core.columns import Column, Columns, described
 from ..core.many import starts_of
 from ..graphs.numbering import rank_ids
-from ..graphs.routing import order_of
 from ..graphs.series import Series, in_series, window_axis
 from .registry import ANALYSES
 
@@ -109,7 +108,7 @@ def _in_two_windows(vertex: np.ndarray, window: np.ndarray, series: Series) -> t
     """The earlier and the later row of each vertex that two consecutive windows of a series have."""
     from harary_kernels.tracking import NO_ROW, earlier_rows
 
-    earlier = earlier_rows(vertex, order_of(window))
+    earlier = earlier_rows(vertex, np.argsort(window, kind="stable"))  # in long runs; rows may pass int32
     before = earlier[after := np.flatnonzero(earlier != NO_ROW)]
     follows = (window[after] - window[before] == 1) & ~series.is_first[window[after]]
     return before[follows], after[follows]

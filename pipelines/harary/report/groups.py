@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from harary_kernels.runtime.arrays import sorted_order
 from harary_kernels.runtime.threads import thread_count
 
 from ..core.slices import in_threads
@@ -78,5 +79,4 @@ def _members(groups: Groups) -> list[np.ndarray]:
 
 
 def _hubs_first(rows: np.ndarray, degree: np.ndarray) -> np.ndarray:
-    """`rows` by falling degree. Sorting both in one word is several times quicker than a stable argsort."""
-    return np.sort(-degree[rows].astype(np.int64) << 32 | rows) & 0xFFFFFFFF
+    return rows[sorted_order(-degree[rows])]

@@ -40,3 +40,15 @@ def test_extremes_reach_the_ends_of_each_type(device, dtype):
     values = np.random.default_rng(0).integers(limits.min, limits.max, 999, dtype)
     for some in (values, values[:1], np.array([limits.max, 5, limits.min], dtype)):
         assert arrays.extremes(device.put(some)) == (some.min(), some.max())
+
+
+@pytest.mark.parametrize("length", [0, 7, 1024, 5000])
+@pytest.mark.parametrize("span", [0, 9, 2**32 - 1, 2**50 - 1, 2**50, 2**52 - 1, 2**52, 2**64 - 1])
+def test_sorted_order_is_stable_whether_or_not_a_key_and_its_index_fit_a_word(device, length, span):
+    random, dtype = np.random.default_rng(length), np.int32 if span < 2**32 else np.int64
+    least = -(span + 1) // 2
+    values = np.r_[least, least + span, random.integers(least, least + span, 50, endpoint=True)]
+    keys = random.choice(values, length).astype(dtype)
+    order = to_host(arrays.sorted_order(device.put(keys)))
+    assert order.dtype == np.int32
+    assert order.tolist() == sorted(range(length), key=keys.tolist().__getitem__)

@@ -9,7 +9,9 @@ from typing import Protocol
 
 import numpy as np
 
-from ..device import Array, Device, device_of
+from ..device import CPU, Array, Device, device_of
+
+FEW_KEYS = 1000  # which a stable sort orders sooner than they are packed
 
 
 class Selection(Protocol):
@@ -70,7 +72,20 @@ def extremes(values: Array) -> tuple[int, int]:
 
 
 def sorted_order(keys: Array) -> Array:
-    """The stable order of int64 `keys`, as int32."""
+    """The stable order of signed integer `keys`, as int32.
+
+    NumPy's plain sort is ten times as fast as its stable one, so the host sorts a key and its index as one
+    word, if they fit.
+    """
+    if device_of(keys) == CPU and len(keys) > FEW_KEYS:
+        least, bits = int(keys.min()), len(keys).bit_length()
+        if (int(keys.max()) - least) << bits < 2**63:
+            words = np.subtract(keys, least, dtype=np.int64)
+            words <<= bits
+            words |= np.arange(len(keys), dtype=np.int32)
+            words.sort()
+            words &= (1 << bits) - 1
+            return words.astype(np.int32)
     return device_of(keys).xp.argsort(keys, kind="stable").astype(np.int32)
 
 

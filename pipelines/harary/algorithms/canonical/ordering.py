@@ -13,7 +13,7 @@ from harary_kernels.graph.connectivity import label_components
 from harary_kernels.graph.csr import build_csr
 from harary_kernels.isomorphism.labelling import Arcs, Generators, all_preserve
 from harary_kernels.isomorphism.refinement import ColouredGraph
-from harary_kernels.runtime.arrays import mask_of, positions_in, scatter
+from harary_kernels.runtime.arrays import mask_of, positions_in, scatter, sorted_order
 from harary_kernels.runtime.device import Array, to_host
 
 from ...core.deadline import Deadline
@@ -111,7 +111,7 @@ def _order_components(
     swap = own.number.max(initial=0) + 1 + start[component[later]]
     number = np.r_[own.number[kept], swap, swap]
     vertex, image = np.r_[own.vertex[kept], later, earlier], np.r_[own.image[kept], earlier, later]
-    order = np.argsort(paired(owner[vertex], number), kind="stable")
+    order = sorted_order(paired(owner[vertex], number))
     factors = np.r_[np.c_[owner, found.factor[laid]], np.c_[component_owner, copy + 1]]
     return Ordering(
         place, decided, Generators(number[order], vertex[order], image[order]), factors[factors[:, 1] > 1]

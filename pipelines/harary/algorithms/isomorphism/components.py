@@ -5,6 +5,7 @@ import numpy as np
 from harary_kernels.graph.csr import build_csr
 from harary_kernels.graph.layout import starts_of
 from harary_kernels.isomorphism.refinement import ColouredGraph, Components, combine
+from harary_kernels.runtime.arrays import sorted_order
 from harary_kernels.runtime.device import Array
 
 from .grouping import paired, ranks, sum_by
@@ -18,7 +19,7 @@ def lay_out(
     Weights `by_hash` may collide, but they depend on no other component.
     """
     xp, vertices = graph.device.xp, len(component)
-    order = xp.argsort(component, kind="stable")
+    order = sorted_order(component)
     place = xp.empty(vertices, np.int32)
     place[order] = xp.arange(vertices, dtype=np.int32)
     first = starts_of(xp.bincount(component, minlength=count))

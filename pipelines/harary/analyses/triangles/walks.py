@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from harary_kernels.runtime.arrays import sorted_order
 from harary_kernels.runtime.device import to_host
 
 from ...algorithms.blas import one_blas_thread
@@ -29,8 +30,8 @@ def walk_balance(graph: SignedGraph) -> dict[str, Any]:
         to_host(each) for each in (graph.edges.source, graph.edges.target, graph.edges.sign)
     )
     place = np.empty(len(component), np.int64)
-    place[_in_order(component)] = np.arange(len(component)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    order = _in_order(component[source])
+    place[sorted_order(component)] = np.arange(len(component)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    order = sorted_order(component[source])
     owner, traces, first = component[source[order]], np.full(2, -np.inf), 0
     while first < len(sizes):
         size = int(sizes[first])
@@ -48,11 +49,6 @@ def walk_balance(graph: SignedGraph) -> dict[str, Any]:
 def _log_traces(stacks: tuple[np.ndarray, ...], chosen: slice) -> list[float]:
     """Return, for each chosen stack of matrices, the logarithm of the sum of their exponentials' traces."""
     return [np.logaddexp.reduce(_spectra(each).ravel()) for each in stacks[chosen]]
-
-
-def _in_order(labels: np.ndarray) -> np.ndarray:
-    """Return the stable order of int32 `labels`. NumPy's stable sort takes several times as long."""
-    return np.sort(labels.astype(np.int64) << 32 | np.arange(len(labels))) & 2**32 - 1
 
 
 def _spectra(matrices: np.ndarray) -> np.ndarray:
