@@ -4,6 +4,7 @@ A million twins give millions of digits, which `decimal` makes quickly.
 """
 
 import decimal
+import math
 from functools import reduce
 
 import numpy as np
@@ -16,22 +17,36 @@ FACTORS_IN_TURN = 128  # more are multiplied by halves, so that long numbers mee
 
 
 def product(factors: np.ndarray, halvings: int, deadline: Deadline) -> str | None:
-    """Return the product of `factors`, halved so many times, or None if it is long and time runs out."""
+    """Return the product of `factors`, halved so many times, or None if it is long and time runs out.
 
-    def multiplied(values: np.ndarray, counts: np.ndarray) -> decimal.Decimal:
+    All primes are raised to their powers together, by squaring, so only the last few numbers are long.
+    """
+
+    def multiplied(values: list[int]) -> decimal.Decimal:
         if len(values) <= FACTORS_IN_TURN:
-            return reduce(
-                EXACT.multiply, map(EXACT.power, values.tolist(), counts.tolist()), decimal.Decimal(1)
-            )
-        halves = [multiplied(values[start::2], counts[start::2]) for start in (0, 1)]
-        deadline.check()
-        return EXACT.multiply(*halves)
+            return reduce(EXACT.multiply, values, decimal.Decimal(1))
+        return EXACT.multiply(multiplied(values[::2]), multiplied(values[1::2]))
 
-    try:
-        whole = multiplied(*np.unique(factors, return_counts=True))
-    except TimeoutError:
-        return None
-    return f"{EXACT.divide_int(whole, EXACT.power(2, halvings)):f}"
+    exponents, whole = _prime_exponents(factors), decimal.Decimal(1)
+    exponents[2] -= halvings
+    primes = exponents.nonzero()[0]
+    for bit in reversed(range(int(exponents.max()).bit_length())):
+        if len(primes) > FACTORS_IN_TURN and deadline.expired:
+            return None
+        chosen = primes[exponents[primes] >> bit & 1 == 1]
+        whole = EXACT.multiply(EXACT.multiply(whole, whole), multiplied(chosen.tolist()))
+    return f"{whole:f}"
+
+
+def _prime_exponents(factors: np.ndarray) -> np.ndarray:
+    """For each prime, how often it divides the product of `factors`, which are above 1. Others have 0."""
+    counts = np.bincount(factors, minlength=3)
+    for divisor in range(2, math.isqrt(len(counts)) + 1):
+        while (multiples := counts[divisor**2 :: divisor].copy()).any():
+            counts[divisor**2 :: divisor] = 0
+            counts[divisor : divisor + len(multiples)] += multiples
+            counts[divisor] += multiples.sum()
+    return counts
 
 
 def in_words(order: str) -> str:
