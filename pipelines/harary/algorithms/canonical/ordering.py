@@ -50,8 +50,7 @@ def order_vertices(
     sequence = xp.concatenate(
         [singletons[xp.argsort(colour[singletons])], device.put(scatter(loose, inner.place, len(loose)))]
     )
-    places, place = xp.arange(len(owner), dtype=np.int32), xp.empty(len(owner), np.int32)
-    place[sequence[xp.sort(paired(owner[sequence], places)).astype(np.int32)]] = places
+    place = positions_in(sequence[sorted_order(owner[sequence])].astype(np.int32), len(owner))
     number, *ends = inner.generators
     return inner._replace(
         place=place, generators=Generators(number, *(loose[end].astype(np.int32) for end in ends))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from harary_kernels.isomorphism.refinement import ColouredGraph, combine
+from harary_kernels.runtime.arrays import sorted_order
 from harary_kernels.runtime.device import Array, Device, device_of
 
 from ...core.deadline import Deadline
@@ -68,7 +69,7 @@ def _pair_colours(colour: Array, owner: Array, first: Array, model: Array) -> Ar
     xp = device_of(colour).xp
     places = xp.arange(len(colour), dtype=np.int32)
     by_colour = xp.argsort(colour).astype(np.int32)
-    by_graph = by_colour[xp.sort(paired(owner[by_colour], places)).astype(np.int32)]
+    by_graph = by_colour[sorted_order(owner[by_colour])]
     image = xp.empty(len(colour), np.int32)
     image[by_graph] = by_graph[places + (first[model] - first[:-1])[owner]]
     return image
