@@ -83,7 +83,8 @@ class Features:
 
     def _sign_of(self, source: Array, target: Array, sign: Array) -> Array:
         xp, keys = self._device.xp, source.astype(np.int64) << 32 | target
-        place = xp.minimum(xp.searchsorted(self._keys, keys), len(self._keys) - 1)
+        order, place = xp.argsort(keys), xp.empty(len(keys), np.int64)  # searches in order stay in the cache
+        place[order] = xp.minimum(xp.searchsorted(self._keys, keys[order]), len(self._keys) - 1)
         return sign[self._order[place]] * (self._keys[place] == keys)
 
 
