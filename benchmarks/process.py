@@ -1,6 +1,7 @@
 """Times the whole `harary balance` process, from file to Parquet, and the start of the command line.
 
 python benchmarks/process.py --devices cpu gpu auto -- FILE...
+python benchmarks/process.py --devices gpu --parts -- social-1b.parquet
 """
 
 import argparse
@@ -16,9 +17,9 @@ from measure import Process, print_header, print_row, run_process
 HARARY = [sys.executable, "-m", "harary"]
 
 
-def balance(file: Path, device: str, trees: int) -> tuple[Process, dict]:
+def balance(file: Path, device: str, *flags: object) -> tuple[Process, dict]:
     with tempfile.TemporaryDirectory() as folder:
-        process = run_process([*HARARY, "balance", file, "-o", folder, "--trees", trees, "--device", device])
+        process = run_process([*HARARY, "balance", file, "-o", folder, "--device", device, *flags])
         return process, json.loads(Path(folder, "summary.json").read_text())
 
 
@@ -27,7 +28,7 @@ def compile_seconds(file: Path, device: str) -> float:
     before = dict(os.environ)
     with tempfile.TemporaryDirectory() as cache:
         os.environ |= dict.fromkeys(["NUMBA_CACHE_DIR", "CUPY_CACHE_DIR", "CUDA_CACHE_PATH"], cache)
-        first, second = (balance(file, device, 1024)[0].seconds for _ in range(2))
+        first, second = (balance(file, device)[0].seconds for _ in range(2))
     os.environ.clear()
     os.environ |= before
     return first - second
@@ -39,6 +40,7 @@ def main() -> None:
     parser.add_argument("--devices", nargs="+", choices=["cpu", "gpu", "auto"], default=["auto"])
     parser.add_argument("--trees", type=int, default=1024)
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--parts", action="store_true", help="write each table as several files")
     parser.add_argument(
         "--start", action="store_true", help="also time --help, and compiling on the first file"
     )
@@ -54,7 +56,8 @@ def main() -> None:
     print_header("Graph", "Asked", "Device", "Process, s", "Read", "Balance", "Write", "Peak host memory, GB")
     for file in arguments.files:
         for device in arguments.devices:
-            runs = [balance(file, device, arguments.trees) for _ in range(arguments.repeats)]
+            flags = ["--trees", arguments.trees, *["--parts"] * arguments.parts]
+            runs = [balance(file, device, *flags) for _ in range(arguments.repeats)]
             process, summary = sorted(runs, key=lambda run: run[0].seconds)[(len(runs) - 1) // 2]
             seconds = [process.seconds, *(summary["timings"][step] for step in ("read", "balance", "write"))]
             times = [f"{each:.2f}" for each in seconds]
