@@ -12,8 +12,8 @@ import numpy as np
 from harary_kernels.graph.connectivity import label_components
 from harary_kernels.graph.csr import build_csr
 from harary_kernels.isomorphism.labelling import Arcs, Generators, all_preserve
-from harary_kernels.isomorphism.refinement import ColouredGraph
-from harary_kernels.runtime.arrays import mask_of, positions_in, scatter, sorted_order
+from harary_kernels.isomorphism.refinement import ColouredGraph, Components
+from harary_kernels.runtime.arrays import mask_of, positions_in, scatter, select, sorted_order
 from harary_kernels.runtime.device import Array, to_host
 
 from ...core.deadline import Deadline
@@ -40,21 +40,19 @@ def order_vertices(
 
     Raises `TimeoutError` if time runs out before any graph is decided.
     """
-    device, xp = graph.device, graph.device.xp
+    xp = graph.device.xp
     colour, alone, refined = refine_by_rule(graph, owner, owners, deadline)
-    singletons, loose = xp.flatnonzero(alone), to_host(xp.flatnonzero(~alone))
+    singletons, loose = select(alone).indices(), select(~alone).indices()
     rest = induced(graph._replace(colour=refined), ~alone)
-    on_host = ColouredGraph._make([*map(to_host, rest[:4]), graph.directed])
-    inner = _order_components(on_host, to_host(owner[~alone]), owners, seed, deadline)
+    inner = _order_components(rest, owner[loose], owners, seed, deadline)
 
     sequence = xp.concatenate(
-        [singletons[xp.argsort(colour[singletons])], device.put(scatter(loose, inner.place, len(loose)))]
+        [singletons[xp.argsort(colour[singletons])], scatter(loose, inner.place, len(loose))]
     )
-    place = positions_in(sequence[sorted_order(owner[sequence])].astype(np.int32), len(owner))
-    number, *ends = inner.generators
-    return inner._replace(
-        place=place, generators=Generators(number, *(loose[end].astype(np.int32) for end in ends))
-    )
+    place = positions_in(sequence[sorted_order(owner[sequence])], len(owner))
+    number, vertex, image = inner.generators
+    generators = Generators._make(map(to_host, (number, loose[vertex], loose[image])))
+    return inner._replace(place=place, generators=generators)
 
 
 def are_automorphisms(generators: Generators, graph: ColouredGraph) -> bool:
@@ -65,53 +63,58 @@ def are_automorphisms(generators: Generators, graph: ColouredGraph) -> bool:
     moved = device.put(generators.vertex)
     is_moved = mask_of(moved, vertices)
     touched = is_moved[graph.source] | is_moved[graph.target]
-    source, target, label = (to_host(column[touched]) for column in graph[1:4])
+    source, target, label = (column[touched] for column in graph[1:4])
     csr = build_csr(vertices, source, target)
     labels = 2 * label[csr.edges].astype(np.int64) + (graph.directed & (csr.heads == source[csr.edges]))
     keeps_colours = bool((graph.colour[moved] == graph.colour[device.put(generators.image)]).all())
-    arcs, scratch = Arcs(csr.offsets, csr.heads, labels), (np.arange(vertices), np.zeros(vertices, np.int64))
-    return keeps_colours and all_preserve(arcs, generators, *scratch)
+    arcs = Arcs._make(map(to_host, (csr.offsets, csr.heads, labels)))
+    return keeps_colours and all_preserve(arcs, generators, np.arange(vertices), np.zeros(vertices, np.int64))
 
 
 def _order_components(
     graph: ColouredGraph, owner: np.ndarray, owners: int, seed: int, deadline: Deadline
 ) -> Ordering:
-    decided, vertices = np.ones(owners, bool), len(owner)
+    """Return the order of what refinement has left, with its generators on the device.
+
+    Only the search itself runs on the host.
+    """
+    device, xp, decided, vertices = graph.device, graph.device.xp, np.ones(owners, bool), len(owner)
     if vertices == 0:
-        return Ordering(
-            owner, decided, Generators(owner.astype(np.int64), owner, owner), np.zeros((0, 2), int)
-        )
+        none = xp.zeros(0, np.int32)
+        return Ordering(none, decided, Generators(none.astype(np.int64), none, none), np.zeros((0, 2), int))
     component = ranks(label_components(vertices, graph.source, graph.target))
     count = int(component.max()) + 1
     deadline.check()
     components, laid = lay_out(graph, component, count, seed, by_hash=True)
-    found, own = label_in_time(components, np.arange(count), deadline)
-    decided[owner[~found.done[component]]] = False
+    found, own = label_in_time(Components._make(map(to_host, components)), np.arange(count), deadline)
+    vertex_at, first = positions_in(laid, vertices), components.first[:-1]
+    sizes, component_owner = components.first[1:] - first, owner[vertex_at[first]]
+    decided[to_host(component_owner)[~found.done]] = False
     if not decided.any():
         raise TimeoutError
 
-    vertex_at, sizes = positions_in(laid, vertices), np.diff(components.first)
-    component_owner = owner[vertex_at[components.first[:-1]]]
-    in_turn = np.lexsort((found.digest, component_owner))
-    is_new = run_starts(component_owner[in_turn], found.digest[in_turn], sizes[in_turn])
-    start, copy = np.empty((2, count), np.int64)
-    start[in_turn] = np.cumsum(sizes[in_turn]) - sizes[in_turn]
-    copy[in_turn] = np.arange(count) - np.flatnonzero(is_new)[np.cumsum(is_new) - 1]
-    place = (
-        np.where(found.done[component], found.position[laid], laid - components.first[component])
-        + start[component]
-    )
+    done, digest, position, factor = map(device.put, found)
+    by_digest = xp.argsort(digest, kind="stable")
+    in_turn = by_digest[sorted_order(component_owner[by_digest])]
+    is_new = run_starts(component_owner[in_turn], digest[in_turn], sizes[in_turn])
+    start, copy = xp.empty((2, count), np.int64)
+    start[in_turn] = xp.cumsum(sizes[in_turn]) - sizes[in_turn]
+    copy[in_turn] = xp.arange(count) - xp.flatnonzero(is_new)[xp.cumsum(is_new) - 1]
+    place = xp.where(done[component], position[laid], laid - first[component]) + start[component]
+    place = place.astype(np.int32)
 
     # The swaps carry the first copy's own generators over to the others.
-    own = Generators(own.number, vertex_at[own.vertex], vertex_at[own.image])
-    kept = (copy[component[own.vertex]] == 0) & decided[owner[own.vertex]]
-    later = np.flatnonzero((copy[component] > 0) & decided[owner])
+    counts, is_later = device.put(decided)[owner], (copy > 0)[component]
+    number, vertex, image = map(device.put, own)
+    vertex, image = vertex_at[vertex], vertex_at[image]
+    kept, later = (counts & ~is_later)[vertex], select(counts & is_later).indices()
     earlier = positions_in(place, vertices)[place[later] - sizes[component[later]]]
-    swap = own.number.max(initial=0) + 1 + start[component[later]]
-    number = np.r_[own.number[kept], swap, swap]
-    vertex, image = np.r_[own.vertex[kept], later, earlier], np.r_[own.image[kept], earlier, later]
+    swap = int(own.number.max(initial=0)) + 1 + start[component[later]]
+    number = xp.concatenate([number[kept], swap, swap])
+    vertex = xp.concatenate([vertex[kept], later, earlier])
+    image = xp.concatenate([image[kept], earlier, later])
     order = sorted_order(paired(owner[vertex], number))
-    factors = np.r_[np.c_[owner, found.factor[laid]], np.c_[component_owner, copy + 1]]
-    return Ordering(
-        place, decided, Generators(number[order], vertex[order], image[order]), factors[factors[:, 1] > 1]
-    )
+
+    factors = xp.concatenate([factor[laid], (copy + 1).astype(np.int32)])
+    factors = xp.stack([xp.concatenate([owner, component_owner]), factors], axis=1)[factors > 1]
+    return Ordering(place, decided, Generators(number[order], vertex[order], image[order]), to_host(factors))
