@@ -1,19 +1,22 @@
 """Walk balance, tr exp(A) / tr exp(|A|) (Estrada and Benzi, Physical Review E 90, 2014)."""
 
-from functools import partial
+from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
 
+from harary_kernels.graph.layout import starts_of
 from harary_kernels.runtime.arrays import sorted_order
 from harary_kernels.runtime.device import to_host
+from harary_kernels.runtime.jit import in_threads
 
 from ...algorithms.blas import one_blas_thread
 from ...core.graph import SignedGraph
-from ...core.slices import over_ranges
 
 MAX_VERTICES = 4000  # of a component, since every eigenvalue is needed
 FEW_VERTICES = 6  # such components are mostly alike, and a matrix of theirs fits an int64 in base 3
+STACK_CELLS = 2**22
 
 
 def walk_balance(graph: SignedGraph) -> dict[str, Any]:
@@ -32,23 +35,33 @@ def walk_balance(graph: SignedGraph) -> dict[str, Any]:
     place = np.empty(len(component), np.int64)
     place[sorted_order(component)] = np.arange(len(component)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     order = sorted_order(component[source])
-    owner, traces, first = component[source[order]], np.full(2, -np.inf), 0
+    owner = component[source[order]]
+    starts = starts_of(np.bincount(owner, minlength=len(sizes)))
+    low, high, signs = place[source[order]], place[target[order]], (sign[order], abs(sign[order]))
+
+    def log_trace(task: tuple[range, np.ndarray]) -> float:
+        """Return the logarithm of the sum of the exponentials' traces, for some components and signs."""
+        stack, values = task
+        own, size = slice(starts[stack.start], starts[stack.stop]), sizes[stack.start]
+        matrices, which = np.zeros((len(stack), size, size)), owner[own] - stack.start
+        matrices[which, low[own], high[own]] = matrices[which, high[own], low[own]] = values[own]
+        return float(np.logaddexp.reduce(_spectra(matrices).ravel()))
+
+    tasks = list(product(_stacks(sizes), signs))
+    with one_blas_thread():
+        logarithms = in_threads(log_trace, tasks, work=int(sizes @ sizes) // len(tasks))
+    signed, unsigned = np.logaddexp.reduce(np.reshape(logarithms, (-1, 2)))
+    return {"walk_balance": min(float(np.exp(signed - unsigned)), 1.0)}
+
+
+def _stacks(sizes: np.ndarray) -> Iterator[range]:
+    """Yield runs of components of one size, whose matrices fit `STACK_CELLS` if there are several."""
+    first = 0
     while first < len(sizes):
         size = int(sizes[first])
-        stop = first + int((sizes[first : first + max(2**22 // size**2, 1)] == size).sum())
-        own = order[slice(*np.searchsorted(owner, [first, stop]))]
-        matrices, which = np.zeros((stop - first, size, size)), component[source[own]] - first
-        matrices[which, place[source[own]], place[target[own]]] = sign[own]
-        matrices += matrices.transpose(0, 2, 1)
-        with one_blas_thread():
-            logarithms = over_ranges(partial(_log_traces, (matrices, abs(matrices))), 2, matrices.size)
-        traces, first = np.logaddexp(traces, np.concatenate(logarithms)), stop
-    return {"walk_balance": min(float(np.exp(traces[0] - traces[1])), 1.0)}
-
-
-def _log_traces(stacks: tuple[np.ndarray, ...], chosen: slice) -> list[float]:
-    """Return, for each chosen stack of matrices, the logarithm of the sum of their exponentials' traces."""
-    return [np.logaddexp.reduce(_spectra(each).ravel()) for each in stacks[chosen]]
+        stop = first + int((sizes[first : first + max(STACK_CELLS // size**2, 1)] == size).sum())
+        yield range(first, stop)
+        first = stop
 
 
 def _spectra(matrices: np.ndarray) -> np.ndarray:
