@@ -38,8 +38,8 @@ def align(old: np.ndarray, new: np.ndarray, new_groups: int = 0) -> Alignment:
     width, height = int(old.max(initial=0)) + 1, max(int(new.max(initial=NO_VALUE)) + 1, new_groups)
     grouped = (old != NO_VALUE) & (new != NO_VALUE)
     pairs, shared = np.unique(new[grouped] * width + old[grouped], return_counts=True)
-    starts = np.searchsorted(pairs, np.arange(height + 1) * width)
-    old_group = heaviest_matching(starts, pairs % width, shared, width)
+    rows, columns = np.divmod(pairs, width)
+    old_group = heaviest_matching(starts_of(np.bincount(rows, minlength=height)), columns, shared, width)
     moved = old != new
     moved[grouped] = old_group[new[grouped]] != old[grouped]
     return Alignment(old_group, moved)

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from harary_kernels.graph.layout import starts_of
-from harary_kernels.runtime.arrays import gather
+from harary_kernels.runtime.arrays import gather, sorted_order
 from harary_kernels.runtime.device import CPU, GPU, Array, Device, device_of, to_host
 
 from ..core.deadline import Deadline
@@ -61,7 +61,7 @@ def _by_component(matrix: Any, component: np.ndarray, found: Eigen) -> Eigen:
 
     A solver mixes such components in any proportions, which would rank equal vertices differently.
     """
-    mixed, order = to_host(found.vector), np.argsort(component, kind="stable")
+    mixed, order = to_host(found.vector), sorted_order(component)
     norm, form = (np.bincount(component, mixed * each) for each in (mixed, matrix @ mixed))
     candidates = np.flatnonzero(abs(form - found.value * norm) < ROUGH_TOLERANCE * abs(found.value) * norm)
     if len(candidates) < 2:
