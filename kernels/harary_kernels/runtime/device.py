@@ -95,7 +95,7 @@ def to_host(array: Array) -> np.ndarray:
     """`array` as a NumPy array, wherever it lives."""
     if device_of(array) is not GPU:
         return np.asarray(array)
-    if array.nbytes < _BYTES_FOR_THREADS or array.ndim != 1:
+    if array.nbytes < _BYTES_FOR_THREADS:
         return array.get()
     # One thread would spend most of a large copy waiting for fresh pages of host memory.
     host, step = np.empty(array.shape, array.dtype), -(-len(array) // _COPY_THREADS)

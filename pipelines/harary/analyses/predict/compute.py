@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from harary_kernels.runtime.arrays import select
 from harary_kernels.runtime.device import to_host
 
 from ...algorithms.arcs import Arcs
@@ -51,7 +52,7 @@ def run(graph: SignedGraph, options: PredictOptions, context: Context) -> Findin
         probability[own] = probabilities(
             examples.features[learnt],
             examples.positive[learnt],
-            task.features[own],
+            select(own).take(task.features),
             examples.odds,
             options.seed,
         )

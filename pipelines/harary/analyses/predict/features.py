@@ -37,7 +37,7 @@ class Features:
     def of(self, source: np.ndarray, target: np.ndarray, known: np.ndarray) -> np.ndarray:
         """On the host, an int32 row for each pair, in the order of `spec.FEATURES`.
 
-        `known` flags the arcs.
+        `known` flags the arcs. Each column is contiguous, as the model and the table need it.
         """
         if not (len(source) and len(self._keys)):
             return np.zeros((len(source), len(FEATURES)), np.int32)
@@ -63,10 +63,10 @@ class Features:
         xp.add.at(ties, arcs.dyad, self._bits * (sign != 0))
         paths = count_paths(self._csr, ties.astype(np.uint8), source, target)
         reverse = self._sign_of(target, source, sign)
-        columns = [
-            each.astype(np.int32, copy=False) for each in (at_source, at_target, reverse[:, None], paths)
-        ]
-        return to_host(with_reverse(xp.hstack(columns), reverse * (own == 0)))
+        columns = xp.empty((len(FEATURES), len(source)), np.int32)
+        columns[:4], columns[4:8], columns[8], columns[9:] = at_source.T, at_target.T, reverse, paths.T
+        with_reverse(columns.T, reverse * (own == 0))
+        return to_host(columns).T
 
     def of_later(self, source: np.ndarray, target: np.ndarray) -> np.ndarray:
         """The features of ties that come after all arcs, and last each pair's own earlier sign."""
