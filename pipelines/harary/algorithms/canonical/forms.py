@@ -17,7 +17,7 @@ from harary_kernels.runtime.device import Array, Device, device_of, to_host
 from ...core.arrays import filled
 from ...core.deadline import Deadline
 from ...core.errors import RunError, UsageError
-from ...core.graph import SignedGraph
+from ...core.graph import Rows, SignedGraph
 from ...core.options.comparing import IsomorphicOptions
 from ..isomorphism.batch import GraphBatch, Member, distinct_links, gather
 from ..isomorphism.classification import ATTEMPTS
@@ -129,11 +129,13 @@ def hashes_of(
 
 
 def compile_kernels(device: Device, options: IsomorphicOptions) -> None:
-    """Label a square, so that a time limit is not spent on compiling."""
-    corner = device.xp.arange(4, dtype=np.int32)
-    links = distinct_links(corner, (corner + 1) % 4, 0 * corner, options.directed)
-    square = GraphBatch(device.put(np.array([0, 4])), 0 * corner, 0 * corner, links, options.directed)
-    _checked_ordering(square, options.switching, Deadline(None))
+    """Find the form of two squares and two paths, so that a time limit is not spent on compiling.
+
+    CuPy compiles nothing for an empty array, so they have equal components and vertices that are alone.
+    """
+    source, target = np.array([np.r_[:9, 8, 11, 12], [1, 2, 3, 0, 5, 6, 7, 4, 9, 10, 12, 13]], np.int32)
+    rows = Rows._make(map(device.put, (source, target, np.ones(12), np.array([1] * 11 + [-1], np.int8))))
+    find_forms(Member(np.array([14]), np.zeros(14, np.int32), rows), {}, options, Deadline(None))
 
 
 def _checked_ordering(batch: GraphBatch, switching: bool, deadline: Deadline) -> tuple[Ordering, np.ndarray]:
