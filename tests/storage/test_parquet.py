@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from harary.core.columns import Column
-from harary.storage import parquet
+from harary.storage import parquet, tables
 from harary_kernels.runtime.device import CPU, GPU
 
 ON_LIBCUDF = pytest.param(GPU, marks=pytest.mark.gpu("pylibcudf"), id="libcudf")
@@ -88,3 +88,17 @@ def test_a_write_that_fails_is_an_error(device, tmp_path, small_slices):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, handler)
     assert caught.value.errno == errno.EFBIG or "too large" in str(caught.value)
+
+
+@pytest.mark.gpu("pylibcudf")
+def test_parts_share_the_ids_on_the_gpu(tmp_path, small_slices, monkeypatch):
+    from harary.core import libcudf
+
+    ids, sent, send = pa.array([3, 5, 8]), [], libcudf._from_arrow
+    monkeypatch.setattr(libcudf, "_from_arrow", lambda values: sent.append(values is ids) or send(values))
+    monkeypatch.setattr(tables, "PART_ROWS", 1000)
+    columns, table = columns_and_table(25_000, GPU, ids)
+    tables.write_tables({"edges": columns}, tmp_path, tables.Layout(parts=True, device=GPU))
+
+    assert pq.read_table(tmp_path / "edges.parquet") == table
+    assert 1 <= sum(sent) <= tables.GPU_WRITERS

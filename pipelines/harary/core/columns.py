@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pyarrow as pa
 
@@ -43,6 +43,9 @@ class Column:
 
 
 Columns: TypeAlias = dict[str, Column]
+
+SentIds: TypeAlias = dict[int, Any]
+"""libcudf's copies of columns' `ids`, by the `id` of each. It must not outlive those columns."""
 
 
 def described(columns: Mapping[str, Column | Array], descriptions: Mapping[str, str]) -> Columns:

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from harary_kernels.runtime.device import Array, to_host
 
-from .columns import Columns, to_arrow
+from .columns import Columns, SentIds, to_arrow
 from .devices import require_gpu
 from .errors import UsageError
 from .messages import warn
@@ -34,11 +34,11 @@ def to_cudf(columns: Columns) -> Any:
     """A frame with its own copy of the values."""
     cudf = _library("cudf")
     require_gpu()
-    from .libcudf import Uploader
+    from .libcudf import upload
 
-    upload = Uploader()
+    sent = SentIds()
     return cudf.DataFrame(
-        {name: cudf.Series.from_pylibcudf(upload(column).copy()) for name, column in columns.items()}
+        {name: cudf.Series.from_pylibcudf(upload(column, sent).copy()) for name, column in columns.items()}
     )
 
 

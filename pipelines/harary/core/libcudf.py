@@ -8,7 +8,7 @@ import pylibcudf as plc
 from harary_kernels.runtime.device import GPU, Array
 
 from .arrays import whole
-from .columns import Column
+from .columns import Column, SentIds
 
 
 def as_cupy(column: plc.Column, dtype: type) -> Array:
@@ -29,22 +29,17 @@ def _from_arrow(values: pa.Array) -> plc.Column:
     return plc.Column.from_arrow(values.view(pa.timestamp(values.type.unit)) if is_time else values)
 
 
-class Uploader:
-    """Makes libcudf columns, which may share memory with Harary's. It sends a graph's ids only once."""
-
-    def __init__(self) -> None:
-        self._ids: dict[int, plc.Table] = {}
-
-    def __call__(self, column: Column) -> plc.Column:
-        if isinstance(column.values, pa.Array | pa.ChunkedArray) or not len(column):
-            return _from_arrow(whole(column.to_arrow()))
-        made = plc.Column.from_cuda_array_interface(GPU.put(column.numbers()))
-        if column.ids is not None:
-            if id(column.ids) not in self._ids:
-                self._ids[id(column.ids)] = plc.Table([_from_arrow(column.ids)])
-            unchecked = plc.copying.OutOfBoundsPolicy.DONT_CHECK
-            (made,) = plc.copying.gather(self._ids[id(column.ids)], made, unchecked).columns()
-        if column.valid is None:
-            return made
-        valid = plc.Column.from_cuda_array_interface(GPU.put(column.valid))
-        return made.with_mask(*plc.transform.bools_to_mask(valid))
+def upload(column: Column, sent_ids: SentIds) -> plc.Column:
+    """A libcudf column, which may share memory with Harary's. It sends only ids that `sent_ids` lacks."""
+    if isinstance(column.values, pa.Array | pa.ChunkedArray) or not len(column):
+        return _from_arrow(whole(column.to_arrow()))
+    made = plc.Column.from_cuda_array_interface(GPU.put(column.numbers()))
+    if column.ids is not None:
+        if id(column.ids) not in sent_ids:
+            sent_ids.setdefault(id(column.ids), plc.Table([_from_arrow(column.ids)]))
+        unchecked = plc.copying.OutOfBoundsPolicy.DONT_CHECK
+        (made,) = plc.copying.gather(sent_ids[id(column.ids)], made, unchecked).columns()
+    if column.valid is None:
+        return made
+    valid = plc.Column.from_cuda_array_interface(GPU.put(column.valid))
+    return made.with_mask(*plc.transform.bools_to_mask(valid))

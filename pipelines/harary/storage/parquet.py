@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from harary_kernels.runtime.device import CPU, GPU, Device
 
-from ..core.columns import Columns, from_arrow, loaded, row_count, schema_of, sliced, to_arrow
+from ..core.columns import Columns, SentIds, from_arrow, loaded, row_count, schema_of, sliced, to_arrow
 from ..core.devices import import_problem
 from ..core.paths import Location, files_below
 
@@ -40,13 +40,17 @@ def write_parquet(
     path: Path,
     advance: Callable[[float], None] = lambda rows: None,
     device: Device = CPU,
+    sent_ids: SentIds | None = None,
 ) -> None:
-    """After each slice, `advance` gets the number of rows so far. A GPU as `device` encodes a long table."""
+    """After each slice, `advance` gets the number of rows so far. A GPU as `device` encodes a long table.
+
+    Files that share `sent_ids` send a graph's ids to the GPU once for all of them.
+    """
     columns = from_arrow(table) if isinstance(table, pa.Table) else table
     schema = schema_of(columns).with_metadata(MARK)
     if device == GPU and _suits_libcudf(columns, schema):
         with _Sink(path.open("wb", buffering=0)) as sink:
-            return _write_with_libcudf(columns, schema, sink, advance)
+            return _write_with_libcudf(columns, schema, sink, advance, {} if sent_ids is None else sent_ids)
     packed = _bit_packed(schema)
     encodings = {
         "use_dictionary": [name for name in columns if name not in SELDOM_REPEATED],
@@ -118,19 +122,18 @@ class _Sink(io.BufferedWriter):
 
 
 def _write_with_libcudf(
-    columns: Columns, schema: pa.Schema, sink: _Sink, advance: Callable[[float], None]
+    columns: Columns, schema: pa.Schema, sink: _Sink, advance: Callable[[float], None], sent_ids: SentIds
 ) -> None:
     """The Arrow schema goes into the footer, so that readers find the same types and descriptions."""
     import pylibcudf as plc
 
     from harary_kernels.runtime.gpu_memory import release_idle
 
-    from ..core.libcudf import Uploader
+    from ..core.libcudf import upload
 
     release_idle()
-    upload = Uploader()
     tables = (
-        plc.Table([upload(column) for column in rows.values()])
+        plc.Table([upload(column, sent_ids) for column in rows.values()])
         for rows in _slices(columns, GPU_SLICE, advance)
     )
     first = next(tables)

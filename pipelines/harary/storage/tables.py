@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from harary_kernels.runtime.device import CPU, GPU, Device, device_of
 from harary_kernels.runtime.threads import thread_count
 
-from ..core.columns import Columns, is_deferred, row_count, sliced
+from ..core.columns import Columns, SentIds, is_deferred, row_count, sliced
 from ..core.messages import progress
 from ..core.paths import Location
 from .checksums import MAX_THREADS, GrowingChecksum
@@ -72,7 +72,11 @@ def write_tables(tables: Mapping[str, Columns], folder: Location, layout: Layout
 
 
 def write_file(
-    columns: Columns, file: Location, device: Device, advance: Callable[[float], None] = lambda rows: None
+    columns: Columns,
+    file: Location,
+    device: Device,
+    advance: Callable[[float], None] = lambda rows: None,
+    sent_ids: SentIds | None = None,
 ) -> Entry:
     """Write `columns` to `file`, whole or not at all. After each slice, `advance` gets the rows so far."""
     flushes = list[Future[None]]()
@@ -85,7 +89,7 @@ def write_file(
 
     with replacing(file) as draft, draft.open("wb+") as stored, ThreadPoolExecutor(MAX_THREADS) as helpers:
         checksum = GrowingChecksum(helpers, stored.fileno())
-        write_parquet(columns, draft, written, device)
+        write_parquet(columns, draft, written, device, sent_ids)
         for flush in flushes:
             flush.result()
         return {"rows": row_count(columns), "bytes": draft.stat().st_size, "checksum": checksum.finish()}
@@ -94,7 +98,7 @@ def write_file(
 def _write_files(files: Mapping[Location, Columns], layout: Layout) -> dict[Location, Entry]:
     entries, done, ended = dict[Location, Entry](), dict[Location, float](), Event()
     on_gpu = any(device_of(column.values) == GPU for table in files.values() for column in table.values())
-    device = GPU if on_gpu else layout.device
+    device, sent_ids = GPU if on_gpu else layout.device, SentIds()
 
     def write(file: Location) -> Entry:
         def written(rows: float) -> None:
@@ -103,7 +107,7 @@ def _write_files(files: Mapping[Location, Columns], layout: Layout) -> dict[Loca
             done[file] = rows
             advance(sum(list(done.values())))
 
-        return write_file(files[file], file, device, written)
+        return write_file(files[file], file, device, written, sent_ids)
 
     threads = GPU_WRITERS if device == GPU else max(thread_count(), 2)
     total = sum(map(row_count, files.values()))
