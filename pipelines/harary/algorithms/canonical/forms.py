@@ -17,9 +17,9 @@ from harary_kernels.runtime.device import Array, Device, device_of, to_host
 from ...core.arrays import filled
 from ...core.deadline import Deadline
 from ...core.errors import RunError, UsageError
-from ...core.graph import Rows, SignedGraph
+from ...core.graph import SignedGraph
 from ...core.options.comparing import IsomorphicOptions
-from ..isomorphism.batch import GraphBatch, Member, distinct_links, gather
+from ..isomorphism.batch import GraphBatch, Member, distinct_links, gather, specimen
 from ..isomorphism.classification import ATTEMPTS
 from ..isomorphism.grouping import ranks
 from ..isomorphism.members import labels_of, members_of
@@ -128,14 +128,11 @@ def hashes_of(
             yield f"{RULE}:{digest.hexdigest()}"
 
 
-def compile_kernels(device: Device, options: IsomorphicOptions) -> None:
-    """Find the form of two squares and two paths, so that a time limit is not spent on compiling.
-
-    CuPy compiles nothing for an empty array, so they have equal components and vertices that are alone.
-    """
-    source, target = np.array([np.r_[:9, 8, 11, 12], [1, 2, 3, 0, 5, 6, 7, 4, 9, 10, 12, 13]], np.int32)
-    rows = Rows._make(map(device.put, (source, target, np.ones(12), np.array([1] * 11 + [-1], np.int8))))
-    find_forms(Member(np.array([14]), np.zeros(14, np.int32), rows), {}, options, Deadline(None))
+def deadline_after_compiling(seconds: float | None, device: Device, options: IsomorphicOptions) -> Deadline:
+    """A deadline for `find_forms`, which starts once its kernels are compiled."""
+    if seconds is not None:
+        find_forms(specimen(device), {}, options, Deadline(None))
+    return Deadline(seconds)
 
 
 def _checked_ordering(batch: GraphBatch, switching: bool, deadline: Deadline) -> tuple[Ordering, np.ndarray]:

@@ -10,11 +10,11 @@ import numpy as np
 
 from harary_kernels.isomorphism.refinement import ColouredGraph, combine
 from harary_kernels.runtime.arrays import sorted_order
-from harary_kernels.runtime.device import Array, Device, device_of
+from harary_kernels.runtime.device import Array, device_of
 
 from ...core.deadline import Deadline
 from ...core.errors import RunError
-from .batch import GraphBatch, distinct_links
+from .batch import GraphBatch
 from .colouring import colour_vertices
 from .grouping import first_copies, paired, ranks, sum_by
 from .searching import Searcher
@@ -36,14 +36,6 @@ def classify(batch: GraphBatch, switching: bool, deadline: Deadline) -> Classifi
         if holds(found.witness, batch):
             return found
     raise RunError(f"the mapping failed its check with {ATTEMPTS} different hashes. Please report this input")
-
-
-def compile_kernels(device: Device) -> None:
-    """Classify two squares, which takes every kernel, so that a time limit is not spent on compiling."""
-    corner = device.xp.arange(8, dtype=np.int32)
-    links = distinct_links(corner, corner // 4 * 4 + (corner + 1) % 4, 0 * corner, directed=False)
-    squares = GraphBatch(device.put(np.array([0, 4, 8])), corner // 4, 0 * corner, links, directed=False)
-    classify(squares, switching=False, deadline=Deadline(None))
 
 
 def _attempt(batch: GraphBatch, switching: bool, searcher: Searcher) -> Classification:

@@ -6,7 +6,7 @@ import numpy as np
 
 from harary_kernels.runtime.device import to_host
 
-from ...algorithms.canonical.forms import Forms, compile_kernels, find_forms, subject_of
+from ...algorithms.canonical.forms import Forms, deadline_after_compiling, find_forms, subject_of
 from ...algorithms.canonical.order_of_group import in_words
 from ...algorithms.isomorphism.comparing import equivalence
 from ...algorithms.isomorphism.grouping import run_starts
@@ -25,9 +25,8 @@ def cpu_seconds(edges: int, options: IsomorphicOptions) -> float:
 
 def run(graph: SignedGraph, options: IsomorphicOptions, context: Context) -> Findings:
     subject = subject_of(graph, options)
-    if options.time_limit is not None:
-        compile_kernels(graph.device, options)
-    forms = find_forms(*subject, options, Deadline(options.time_limit))
+    deadline = deadline_after_compiling(options.time_limit, graph.device, options)
+    forms = find_forms(*subject, options, deadline)
     tables, _, figures = _tables(graph, forms, np.array([0, graph.node_count]))
     summary = {name: values.tolist()[0] for name, values in figures.items()}
     if summary["decided"]:
