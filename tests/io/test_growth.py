@@ -20,11 +20,11 @@ pyarrow.set_memory_pool(pyarrow.system_memory_pool())
 harary.read([(1, 2, -1)])
 cap = psutil.Process().memory_info().data + 800 * 2**20
 resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
-for file in sys.argv[1:]:
-    try:
-        harary.run(file) if file.endswith("yaml") else harary.read(file)
-    except harary.UsageError as error:
-        print(error)
+file = sys.argv[1]
+try:
+    harary.run(file) if file.endswith("yaml") else harary.read(file)
+except harary.UsageError as error:
+    print(error)
 """
 
 
@@ -60,14 +60,13 @@ def test_each_is_refused_under_a_memory_cap(tmp_path):
         ),
         "alias.yaml": (f"{job}a: &a {{b: 1}}\n<<: [{'*a, ' * 40_000}]".encode(), "over 20,000 merges"),
     }
-    for name, (data, _) in cases.items():
+    for name, (data, words) in cases.items():  # apart, or one case's leftovers count against the next
         (tmp_path / name).write_bytes(data)
-    done = subprocess.run(
-        [sys.executable, "-c", CAPPED, *cases], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    for line, (name, (_, words)) in zip(done.stdout.splitlines(), cases.items(), strict=True):
-        assert line.startswith(name) and words in line
+        done = subprocess.run(
+            [sys.executable, "-c", CAPPED, name], cwd=tmp_path, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        assert done.stdout.startswith(name) and words in done.stdout
 
 
 def test_an_archive_is_unpacked_once_however_many_members_it_has(read, tmp_path, monkeypatch):
