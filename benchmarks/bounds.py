@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from harary.algorithms.packing.multicut import MulticutBound
-from harary.core.deadline import Deadline
+from harary.core.deadline import TimeLimit
 from harary_kernels.runtime.device import Device
 from measure import median_seconds, print_header, print_row, run_process
 from segmentations import Problem, cells, pixel_graph, read_rama
@@ -29,7 +29,7 @@ def ours(problem: Problem, device: Device, limit: float) -> str:
     alone, found = device.xp.arange(problem.vertices, dtype=np.int32), []
 
     def prove() -> None:
-        deadline = Deadline(limit)
+        deadline = TimeLimit(limit)
         bound = MulticutBound(problem.vertices, source, target, cost, 0, deadline)
         while bound.tighten(alone) and not deadline.expired:
             pass

@@ -1,7 +1,6 @@
 """`harary.multicut`, against all partitions of small graphs, and against simple baselines on larger ones."""
 
 import itertools
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 
 import harary
 from harary.algorithms.multicut import bounding, multilevel, search, solver
-from harary.core import deadline
+from harary.core.deadline import TimeLimit
 from harary_kernels.runtime.device import device_of, to_host
 from segmentations import FAMILIES, camps, cells, read_rama, supervoxels
 
@@ -73,7 +72,7 @@ def steps(request, monkeypatch):
 def clock(monkeypatch):
     """It ticks once each time it is read."""
     ticks = itertools.count()
-    monkeypatch.setattr(deadline, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    monkeypatch.setattr(TimeLimit, "clock", ticks.__next__)
 
 
 @settings(max_examples=25)

@@ -1,7 +1,6 @@
 """Searches end soon after their limit, wherever it falls. The clock here ticks once each time it is read."""
 
 import itertools
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,9 +8,10 @@ import pytest
 import harary
 from harary.algorithms import eigenvector
 from harary.algorithms.canonical import order_of_group
-from harary.core import deadline
+from harary.core.deadline import TimeLimit
 from harary_kernels.groups.blocks import cpu as blocks
 from harary_kernels.runtime import stopping
+from harary_kernels.runtime.clock import SEARCH_CLOCK
 from time_limits import FAMILIES, SEARCHES, make_graph
 
 pytestmark = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
@@ -23,7 +23,7 @@ MOST_LATE_READINGS = 100
 @pytest.fixture
 def clock(monkeypatch):
     ticks = itertools.count()
-    monkeypatch.setattr(deadline, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    monkeypatch.setattr(TimeLimit, "clock", ticks.__next__)
     return ticks
 
 
@@ -37,7 +37,6 @@ def is_cut(result):
 @pytest.mark.parametrize("name", SEARCHES)
 def test_a_search_stops_with_a_true_result_and_says_so(device, clock, name, family):
     graph = make_graph(family, 450, 0.3, device.name)
-    SEARCHES[name](graph, time_limit=1, device=device.name)  # compiling reads the clock too
     results = []
     for limit in (1, 4, 70, 150):
         start = next(clock)
@@ -45,6 +44,14 @@ def test_a_search_stops_with_a_true_result_and_says_so(device, clock, name, fami
         assert next(clock) - start <= limit + MOST_LATE_READINGS
     whole = [each.summary for each in results if not is_cut(each)]
     assert all(each == whole[0] for each in whole)
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+def test_compiling_counts_against_no_limit(device, name):
+    graph, options = make_graph("grid", 40, 0.3, device.name), {"time_limit": 1e-9, "device": device.name}
+    with SEARCH_CLOCK.stopped():
+        assert not is_cut(SEARCHES[name](graph, **options))
+    assert is_cut(SEARCHES[name](graph, **options))
 
 
 def test_the_limit_of_poles_covers_its_eigenvalue(device, clock, monkeypatch):
@@ -85,5 +92,5 @@ def test_polling_does_not_change_a_result(monkeypatch, name):
 
 def test_the_order_of_a_huge_group_is_given_up_when_time_runs_out(clock):
     factors = np.arange(2, 5000)
-    assert order_of_group.product(factors, 0, deadline.Deadline(3)) is None
-    assert order_of_group.product(factors[:9], 1, deadline.Deadline(0)) == str(3628800 // 2)
+    assert order_of_group.product(factors, 0, TimeLimit(3)) is None
+    assert order_of_group.product(factors[:9], 1, TimeLimit(0)) == str(3628800 // 2)

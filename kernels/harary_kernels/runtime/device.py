@@ -4,13 +4,14 @@ import functools
 import importlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, Literal, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
 
+from .clock import SEARCH_CLOCK
 from .host_memory import host_memory
 
 Arguments = ParamSpec("Arguments")
@@ -23,8 +24,18 @@ _COPY_THREADS = 8
 
 
 @functools.cache  # a search of a small graph calls thousands of kernels
+@SEARCH_CLOCK.stopped()
 def _module(*path: str) -> ModuleType:
     return importlib.import_module(".".join(path))
+
+
+@functools.cache
+def _cupy() -> ModuleType:
+    """CuPy, with the search clock stopped in the function that gives it every kernel. It has no hook."""
+    compiler: Any = _module("cupy.cuda.compiler")
+    with suppress(AttributeError):  # the name is private, and a release without it can still do the work
+        compiler._compile_module_with_cache = SEARCH_CLOCK.stopped()(compiler._compile_module_with_cache)
+    return _module("cupy")
 
 
 @dataclass(frozen=True)
@@ -36,7 +47,7 @@ class Device:
     @property
     def xp(self) -> Any:
         """The array library: NumPy or CuPy."""
-        return np if self.name == "cpu" else _module("cupy")
+        return np if self.name == "cpu" else _cupy()
 
     def twin(self, family: str) -> ModuleType:
         """The module of the package `family` that runs here: its `cpu` or its `gpu`."""

@@ -9,10 +9,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
-from numba.core import caching, cgutils, event
+from numba.core import caching, cgutils
 from numba.extending import intrinsic
 
-from .compiling import announce_compiling
 from .subroutines import Kernel
 from .threads import thread_count
 
@@ -22,20 +21,6 @@ Outcome = TypeVar("Outcome")
 
 # Tasks that touch fewer array elements than this, all together, finish before threads could start.
 _WORK_FOR_THREADS = 20_000
-
-
-class _CompileListener(event.Listener):
-    """Numba calls this only when its cache lacks a function."""
-
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"].py_func.__module__.startswith("harary"):
-            announce_compiling()
-
-    def on_end(self, ended: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _CompileListener())
 
 
 class _Cache(caching.FunctionCache):

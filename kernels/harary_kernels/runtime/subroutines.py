@@ -13,6 +13,9 @@ from typing import Any
 from numba.core import codegen, compiler, registry, types
 from numba.core.typing.templates import AbstractTemplate
 
+from .clock import SEARCH_CLOCK
+from .compiling import announce_compiling
+
 
 class _Unfinished(codegen.JITCodeLibrary):
     """LLVM code that is only ever linked into other code."""
@@ -46,6 +49,7 @@ class _Compiler(compiler.Compiler):
 
     def compile_extra(self, function: Any) -> Any:
         """Compiling makes millions of objects. They are searched for garbage once, afterwards."""
+        announce_compiling()
         collects = gc.isenabled()
         gc.disable()
         try:
@@ -60,6 +64,11 @@ class Kernel(registry.CPUDispatcher):
 
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         super().__init__(function, {}, options | {"no_cfunc_wrapper": True}, _Compiler)
+
+    @SEARCH_CLOCK.stopped()
+    def compile(self, signature: Any) -> Any:
+        """Numba calls this at the first call with new types, to load the kernel or else to compile it."""
+        return super().compile(signature)
 
     @cached_property
     def _numba_type_(self) -> Any:

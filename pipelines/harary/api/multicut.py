@@ -11,8 +11,8 @@ from harary_kernels.runtime.device import GPU, Array, Device, device_of
 
 from ..algorithms.multicut.multilevel import number_groups
 from ..algorithms.multicut.problem import Pairs, Problem
-from ..algorithms.multicut.solver import compile_solver, cpu_seconds, place_for, solve
-from ..core.deadline import Deadline
+from ..algorithms.multicut.solver import cpu_seconds, place_for, solve
+from ..core.deadline import TimeLimit
 from ..core.devices import choose_device, require_gpu
 from ..core.errors import UsageError
 from ..core.options.multicut import MOST_VERTICES, Effort, MulticutOptions
@@ -64,8 +64,7 @@ def multicut(
         place = place_for(edges, GPU if stays else choose_device(device, cpu_seconds(edges, effort)))
         with place.pooled():
             problem = _problem(place, pairs, costs, options.n, init, must_link, cannot_link)
-            compile_solver(place, edges, effort)
-            found = solve(problem, effort, options.seed, Deadline(options.time_limit), options.lower_bound)
+            found = solve(problem, effort, options.seed, TimeLimit(options.time_limit), options.lower_bound)
             energy = float((problem.cost * problem.is_cut(found.labels)).sum())
             labels = home.put(number_groups(found.labels)[0])
         if _is_tensor(ends):

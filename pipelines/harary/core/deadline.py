@@ -1,31 +1,27 @@
-"""A time limit that a search polls between its steps."""
+"""Deadlines for waiting, and the time limit that a search polls between its steps."""
 
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+
+from harary_kernels.runtime.clock import SEARCH_CLOCK
 
 
 class Deadline:
     """Starts counting when it is made. A limit of None never runs out."""
 
+    clock: Callable[[], float] = staticmethod(time.monotonic)
+
     def __init__(self, seconds: float | None) -> None:
         self.seconds = math.inf if seconds is None else seconds
-        self._start = time.monotonic()
+        self._start = self.clock()
 
     def end_now(self) -> None:
         self.seconds = min(self.seconds, self.elapsed)
 
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Leave the time that the block takes out of the count."""
-        start = time.monotonic()
-        yield
-        self._start += time.monotonic() - start
-
     @property
     def elapsed(self) -> float:
-        return time.monotonic() - self._start
+        return self.clock() - self._start
 
     @property
     def remaining(self) -> float:
@@ -33,7 +29,7 @@ class Deadline:
 
     @property
     def expired(self) -> bool:
-        return time.monotonic() - self._start >= self.seconds
+        return self.clock() - self._start >= self.seconds
 
     def check(self) -> None:
         """Raise `TimeoutError` if the time is up. This is for work that has nothing to show until it ends."""
@@ -43,3 +39,9 @@ class Deadline:
     def __call__(self) -> bool:
         """Return `expired`, so that a kernel can take a deadline as its `stop`."""
         return self.expired
+
+
+class TimeLimit(Deadline):
+    """The deadline of a search. It leaves out the time that kernels take to compile and to load."""
+
+    clock = staticmethod(SEARCH_CLOCK)

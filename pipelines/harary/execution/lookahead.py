@@ -11,7 +11,7 @@ from typing import Any
 from harary_kernels.runtime.device import Device
 
 from ..core.analysis import Context
-from ..core.deadline import Deadline
+from ..core.deadline import Deadline, TimeLimit
 
 POLL_SECONDS = 0.1
 WORTH_SENDING_SECONDS = 0.1
@@ -57,7 +57,9 @@ class Lookahead:
 
 
 def _compute(step: Step, work: tuple[int, float], executor: Any) -> Iterator[Any]:
-    number, seconds = work
+    """A step that was cut short is withheld, since the caller's clock may have stood and left it time."""
+    number, limit = work[0], TimeLimit(work[1])
     with executor.device.pooled():
-        found = step(number, executor.device, Deadline(seconds))
-    yield found
+        found = step(number, executor.device, limit)
+    if not limit.expired:
+        yield found

@@ -30,7 +30,7 @@ _READINGS: list[dict[str, Any]] = [
 
 # By analysis, the slowest to compile first: the options of each job, and its input if not "small".
 REHEARSALS: dict[str, list[dict[str, Any]]] = {
-    "cluster": [{}, {"lower_bound": True}, {"clusters": 2}, _WINDOWS, {"input": "large", "effort": "fast"}],
+    "cluster": [{}, {"lower_bound": True}, {"clusters": 2}, _WINDOWS, {"input": "large", "time_limit": 0.3}],
     "frustration": [{}, {"weighted": True}, {"null": 2}, {"directed": True}, _WINDOWS],
     "canonical": [{}, {"input": "ring"}, {"input": "ring", "signs": True, "directed": True}, _WINDOWS],
     "balance": [

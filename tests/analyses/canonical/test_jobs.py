@@ -1,7 +1,6 @@
 """`canonical` as users run it: with labels, out of time, over partitions, and through `classes`."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -15,7 +14,6 @@ from commands import harary as command
 from commands import summary_of, table_of
 from harary.algorithms.isomorphism import searching
 from harary.analyses.canonical import compute
-from harary.core import deadline
 
 quiet = pytest.mark.filterwarnings("ignore::harary.HararyWarning")
 PETERSEN = plain(nx.petersen_graph())
@@ -77,18 +75,6 @@ def test_out_of_time_is_undecided(tmp_path):
     assert table_of(tmp_path / "out", "nodes")["canonical"].null_count == 10
     found = harary.classes([PETERSEN], hash=True, time_limit=1e-9, verify=True)
     assert (found.classes["hash"].to_pylist(), found.exit_code) == ([None], 3)
-
-
-@quiet
-@pytest.mark.parametrize("options", [{}, {"switching": True}, {"directed": True}, {"weights": True}])
-def test_compiling_does_not_count_against_the_limit(options, device, monkeypatch):
-    now = [0]
-    monkeypatch.setattr(deadline, "time", SimpleNamespace(monotonic=lambda: sum(now)))
-    for kernels in searching.search, searching.labelling:
-        monkeypatch.setattr(kernels, "load", lambda: now.append(100))
-    both_ways = plain(nx.petersen_graph().to_directed())
-    found = harary.classes([both_ways] * 2, hash=True, time_limit=1, device=device.name, **options)
-    assert sum(now) and found.classes["group_order"].to_pylist() == ["120", "120"]
 
 
 @quiet

@@ -153,7 +153,7 @@ def test_a_search_cut_short_is_still_reported_truly(device, monkeypatch, polls):
         asked = itertools.count()
         expired = property(lambda self: next(self.asked) >= polls)
 
-    monkeypatch.setattr(clustering, "Deadline", Countdown)
+    monkeypatch.setattr(clustering, "TimeLimit", Countdown)
     graph = make_graph(random_rows(3, 80, 300), 80, device)
     result = run(graph)
     check_against_a_recount(result, weighted=False)

@@ -1,8 +1,6 @@
 """The bounds when time is short, and the multicut bound on plain arrays."""
 
 import math
-import subprocess
-import sys
 from collections import Counter
 from fractions import Fraction
 
@@ -14,11 +12,10 @@ from hypothesis import strategies as st
 import harary
 from analyses.cluster.test_lower_bound import ring
 from graphs import make_graph, random_rows
-from harary.algorithms.packing import multicut, sketch
+from harary.algorithms.packing import sketch
 from harary.algorithms.packing.costs import SAMPLE, in_units
 from harary.algorithms.packing.multicut import MulticutBound
 from harary.algorithms.packing.triangles import pack_triangles
-from harary.core import deadline
 from harary.core.deadline import Deadline
 from harary_kernels.runtime.device import CPU, GPU, to_host
 
@@ -112,35 +109,6 @@ def test_triangles_fit_and_leave_the_true_residual(device, all_on_gpu, seed, ver
     assert proved(bound, *columns) == pytest.approx(bound.lower)
     assert to_host(cycles.loads(problem.edges) + residual) == pytest.approx(to_host(problem.cost))
     assert bound.lower > 0 or (vertices, rows) != (24, 900)
-
-
-def test_compiling_does_not_count_against_the_limit(monkeypatch):
-    now = [0]
-    monkeypatch.setattr(deadline.time, "monotonic", lambda: now[-1])
-    monkeypatch.setattr(multicut, "_compile_kernels", lambda place: now.append(100))
-    limit = Deadline(1)
-    MulticutBound(12, *arrays(0, 12, 40), 0, limit)
-    assert now == [0, 100] and limit.remaining == 1
-
-
-def test_no_kernel_is_left_to_compile_once_the_clock_runs():
-    script = """
-import gc, numpy as np
-from harary.algorithms.packing.multicut import Deadline, MulticutBound
-from harary_kernels.runtime.subroutines import Kernel
-
-def compiled():
-    return sum(len(each.signatures) for each in gc.get_objects() if type(each) is Kernel)
-
-ends = np.int32(np.triu_indices(30, 1))
-bound = MulticutBound(30, *ends, np.random.default_rng(0).normal(size=435), 0, Deadline(None))
-before = compiled()
-while bound.tighten(np.zeros(30, np.int32)):
-    pass
-bound.certificate()
-assert compiled() == before > 0
-"""
-    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 @given(seed=st.integers(0, 999), decimals=st.integers(0, 6), last=st.sampled_from([0, 1, 10, 15, 600]))

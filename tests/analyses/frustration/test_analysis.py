@@ -149,10 +149,10 @@ def test_a_search_cut_short_anywhere_still_gives_true_bounds(monkeypatch, polls)
 
         @property
         def expired(self):
-            self.left -= self.seconds == 1e9
-            return self.seconds == 1e9 and self.left < 0
+            self.left -= 1
+            return self.left < 0
 
-    monkeypatch.setattr(bounds, "Deadline", Countdown)
+    monkeypatch.setattr(bounds, "TimeLimit", Countdown)
     result = solve(make_graph(enemies(15)))
     assert result.summary["time_limit_reached"] and "time limit" in result.headline
     assert result.summary["lower"] <= 49 <= result.summary["upper"]

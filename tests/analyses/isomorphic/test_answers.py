@@ -174,17 +174,14 @@ def test_the_time_limit_leaves_the_answer_open(device):
 
 def test_the_time_limit_stops_a_search_that_has_begun(monkeypatch):
     def search_until_stopped(components, matches, stop):
-        if len(components.colour) < 60:  # the kernels are being compiled
-            match(components, matches, stop)
-            return
         monkeypatch.setattr(Deadline, "expired", True)
         while not stop[0]:
             time.sleep(0.01)
 
-    match = search.match_components
+    search.load()
     monkeypatch.setattr(search, "match_components", search_until_stopped)
-    ring = from_networkx(nx.cycle_graph(30))
-    assert compare(ring, ring, time_limit=1000).answer == "undecided"
+    petersen = from_networkx(nx.petersen_graph())
+    assert compare(petersen, petersen, time_limit=1000).answer == "undecided"
 
 
 def test_switching_flips_as_few_vertices_as_it_can(device):

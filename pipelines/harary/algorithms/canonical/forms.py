@@ -12,14 +12,14 @@ import pyarrow.compute as pc
 from harary_kernels.graph.connectivity import label_components
 from harary_kernels.isomorphism.labelling import Generators
 from harary_kernels.isomorphism.refinement import ColouredGraph, combine
-from harary_kernels.runtime.device import Array, Device, device_of, to_host
+from harary_kernels.runtime.device import Array, device_of, to_host
 
 from ...core.arrays import filled
 from ...core.deadline import Deadline
 from ...core.errors import RunError, UsageError
 from ...core.graph import SignedGraph
 from ...core.options.comparing import IsomorphicOptions
-from ..isomorphism.batch import GraphBatch, Member, distinct_links, gather, specimen
+from ..isomorphism.batch import GraphBatch, Member, distinct_links, gather
 from ..isomorphism.classification import ATTEMPTS
 from ..isomorphism.grouping import ranks
 from ..isomorphism.members import labels_of, members_of
@@ -126,13 +126,6 @@ def hashes_of(
             for copy, rows in zip(copies, (vertices, own, own, own), strict=True):
                 digest.update(copy.result()[rows].astype("<i4", copy=False).data)
             yield f"{RULE}:{digest.hexdigest()}"
-
-
-def deadline_after_compiling(seconds: float | None, device: Device, options: IsomorphicOptions) -> Deadline:
-    """A deadline for `find_forms`, which starts once its kernels are compiled."""
-    if seconds is not None:
-        find_forms(specimen(device), {}, options, Deadline(None))
-    return Deadline(seconds)
 
 
 def _checked_ordering(batch: GraphBatch, switching: bool, deadline: Deadline) -> tuple[Ordering, np.ndarray]:

@@ -57,16 +57,6 @@ class GraphBatch(NamedTuple):
         return self.device.xp.searchsorted(self.links.source, self.first.astype(np.int32))
 
 
-def specimen(device: Device) -> Member:
-    """Two squares and two paths, on which to compile the kernels before a time limit starts.
-
-    CuPy compiles nothing for an empty array, so they have equal components and vertices that are alone.
-    """
-    source, target = np.array([np.r_[:9, 8, 11, 12], [1, 2, 3, 0, 5, 6, 7, 4, 9, 10, 12, 13]], np.int32)
-    rows = Rows._make(map(device.put, (source, target, np.ones(12), np.array([1] * 11 + [-1], np.int8))))
-    return Member(np.array([14]), np.zeros(14, np.int32), rows)
-
-
 def gather(members: Sequence[Member], options: IsomorphicOptions, device: Device) -> GraphBatch:
     """The batch of `members`, whose rows are on `device`."""
     xp = device.xp

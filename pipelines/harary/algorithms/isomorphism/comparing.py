@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ...core.deadline import Deadline
+from ...core.deadline import TimeLimit
 from ...core.graph import SignedGraph
 from ...core.options.comparing import IsomorphicOptions
-from .batch import GraphBatch, gather, specimen
+from .batch import GraphBatch, gather
 from .classification import Classification, classify
 from .members import members_of
 
@@ -19,9 +19,7 @@ def compare(
 ) -> tuple[GraphBatch, Classification, float]:
     """The graphs as one batch, its classes, and the seconds that count against the time limit."""
     members, device = members_of(graphs, options), graphs[0].device
-    if options.time_limit is not None:
-        classify(gather([specimen(device)] * 2, options, device), options.switching, Deadline(None))
-    deadline = Deadline(options.time_limit)
+    deadline = TimeLimit(options.time_limit)
     batch = gather(members, options, device)
     return batch, classify(batch, options.switching, deadline), deadline.elapsed
 

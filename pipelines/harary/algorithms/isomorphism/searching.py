@@ -102,8 +102,7 @@ def _digests(components: Components) -> np.ndarray:
 
 
 def _match_in_time(components: Components, matches: search.Matches, deadline: Deadline) -> None:
-    with deadline.paused():
-        search.load()
+    search.load()
     work = partial(search.match_components, components, matches)
     _in_time(
         work, deadline, len(matches.component), "pairs", lambda: (matches.outcome != search.STOPPED).sum()
@@ -114,8 +113,7 @@ def label_in_time(
     components: Components, chosen: np.ndarray, deadline: Deadline
 ) -> tuple[labelling.Labelling, labelling.Generators]:
     """The canonical orders and the generators of the `chosen` components, which are on the host."""
-    with deadline.paused():
-        labelling.load()
+    labelling.load()
     found = labelling.Labelling.of(components)
     work = partial(labelling.label_components, components, chosen, found)
     try:

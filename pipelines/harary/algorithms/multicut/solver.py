@@ -4,15 +4,12 @@
 which guides further cycles until they meet it or time runs out.
 """
 
-import functools
 from typing import NamedTuple
-
-import numpy as np
 
 from harary_kernels.runtime.device import CPU, Array, Device
 from harary_kernels.runtime.sums import exact_sum
 
-from ...core.deadline import Deadline
+from ...core.deadline import Deadline, TimeLimit
 from ...core.messages import progress
 from ...core.options.multicut import Effort
 from .multilevel import SMALL_ARCS
@@ -30,7 +27,7 @@ class Solution(NamedTuple):
 def solve(problem: Problem, effort: Effort, seed: int, deadline: Deadline, bounds: bool = False) -> Solution:
     """Return the best clusters found. With `bounds`, a lower bound gets at least half of the time."""
     guides = effort == "best"
-    searching = Deadline(deadline.remaining / 2) if bounds and not guides else deadline
+    searching = TimeLimit(deadline.remaining / 2) if bounds and not guides else deadline
     placed = problem.to(place_for(len(problem.cost), problem.device))
     encoding = Encoding(placed)
     init = None if placed.init is None else encoding.encoded(placed.init)
@@ -65,24 +62,6 @@ def cpu_seconds(edges: int, effort: Effort) -> float:
 def place_for(edges: int, device: Device) -> Device:
     """Return where to solve a problem that lies on `device`. A small one takes only sequential steps."""
     return CPU if 2 * edges <= SMALL_ARCS else device
-
-
-def compile_solver(device: Device, edges: int, effort: Effort) -> None:
-    """Compile the kernels that such a problem needs, so that a first run spends no time limit on that."""
-    _compile(CPU, False)
-    if effort != "fast" or 2 * edges > SMALL_ARCS:
-        _compile(CPU, True)
-        _compile(place_for(edges, device), True)
-
-
-@functools.cache
-def _compile(device: Device, is_thorough: bool) -> None:
-    source, target = device.put([0, 0, 1, 1], np.int32), device.put([1, 2, 2, 2], np.int32)
-    triangle = Problem(3, source, target, device.put([1.0, 1, 1, -2]))
-    search = Search(Encoding(triangle).level, 0, Deadline(None))
-    search.start(None)
-    for _ in range(2 * is_thorough):
-        search.improve()
 
 
 def _is_better(problem: Problem, labels: Array, other: Array) -> bool:

@@ -4,7 +4,6 @@ So a packing of such cycles bounds the disagreements (Chopra and Rao, Mathematic
 The energy, which is the sum of the costs of the cut edges, is the disagreements plus all negative costs.
 """
 
-import functools
 import math
 
 import numpy as np
@@ -13,7 +12,7 @@ from harary_kernels.frustration.packing import Cycles
 from harary_kernels.graph.connectivity import label_components
 from harary_kernels.runtime.arrays import select, sequence
 from harary_kernels.runtime.compiling import announce_first_use
-from harary_kernels.runtime.device import CPU, Array, Device, device_of
+from harary_kernels.runtime.device import CPU, Array, device_of
 from harary_kernels.runtime.histograms import count_true
 
 from ...core.deadline import Deadline
@@ -30,7 +29,7 @@ class MulticutBound:
     """Bounds the disagreements in a simple graph, in rounds of a fixed amount of work.
 
     The ends are int32, and a positive `cost` attracts. Arrays come back on the device of those given.
-    The `deadline` stands still while kernels compile. If it cuts in, a GPU may fall back on a sketch.
+    If the `deadline` cuts in, a GPU may fall back on a sketch.
     """
 
     def __init__(
@@ -41,16 +40,11 @@ class MulticutBound:
         cost: Array,
         seed: int,
         deadline: Deadline,
-        place: Device | None = None,
     ) -> None:
-        """Without a `place` to pack in, the size of the graph decides, and the kernels are compiled."""
         self._device, self._edges = device_of(source), len(source)
         sketcher = place_for(self._edges, self._device, sketch.MIN_EDGES)
-        if place is None:
-            place = place_for(self._edges, self._device)
-            with deadline.paused():
-                for each in {place, sketcher}:
-                    _compile_kernels(each)
+        place = place_for(self._edges, self._device)
+        announce_first_use(sketcher, "packing")
         self._costs = Costs.of(vertices, source, target, cost, place)
         problem, self._deadline, self.rounds = self._costs.problem, deadline, 0
         self._packing = Packing(problem, np.random.default_rng(seed), deadline, one_negative=True)
@@ -127,18 +121,3 @@ class MulticutBound:
             self._packing.keep_better(self._sketch)
             self._sketch = None
         return self._packing
-
-
-@functools.cache
-def _compile_kernels(place: Device) -> None:
-    """Bound a small star of enemies, whose gap stays open, with whole costs and with others."""
-    announce_first_use(place, "packing")
-    source, target = (place.put(each, np.int32) for each in np.triu_indices(5, 1))
-    for costs in ([2.0] * 4 + [-4.0] * 6, [1 / 3] * 4 + [-1.0] * 6):
-        bound = MulticutBound(5, source, target, place.put(costs), 0, Deadline(None), place)
-        for _ in range(2):
-            bound.tighten(place.xp.zeros(5, np.int32))
-    for result in (bound.reduced_costs, bound.rounded_labels, bound.certificate):
-        result()
-    if place != CPU:
-        sketch.sketch_packing(bound._costs.problem, Deadline(None))

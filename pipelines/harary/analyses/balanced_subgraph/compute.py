@@ -9,7 +9,7 @@ from harary_kernels.runtime.histograms import count_true
 
 from ...algorithms.sides import side_column
 from ...core.analysis import Context, Findings
-from ...core.deadline import Deadline
+from ...core.deadline import TimeLimit
 from ...core.graph import SignedGraph
 from .search import Core, find_subgraph, without_cover
 from .spec import SubgraphOptions
@@ -20,7 +20,7 @@ def cpu_seconds(edges: int, options: SubgraphOptions) -> float:
 
 
 def run(graph: SignedGraph, options: SubgraphOptions, context: Context) -> Findings:
-    deadline, device = Deadline(options.time_limit), graph.device
+    deadline, device = TimeLimit(options.time_limit), graph.device
     source, target, sign = edges = graph.edges.source, graph.edges.target, graph.edges.sign
     order, parent_edge, weight = fold_trees(graph.node_count, to_host(source), to_host(target))
     stays, camp = weight > 0, np.zeros(graph.node_count, np.int8)

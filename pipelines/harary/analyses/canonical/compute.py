@@ -6,14 +6,14 @@ import numpy as np
 
 from harary_kernels.runtime.device import to_host
 
-from ...algorithms.canonical.forms import Forms, deadline_after_compiling, find_forms, subject_of
+from ...algorithms.canonical.forms import Forms, find_forms, subject_of
 from ...algorithms.canonical.order_of_group import in_words
 from ...algorithms.isomorphism.comparing import equivalence
 from ...algorithms.isomorphism.grouping import run_starts
 from ...core.analysis import Context, Findings
 from ...core.columns import Column
 from ...core.comparison import EXIT_CODES
-from ...core.deadline import Deadline
+from ...core.deadline import Deadline, TimeLimit
 from ...core.graph import SignedGraph
 from ...core.many import ManyFindings, ManyGraphs
 from ...core.options.comparing import IsomorphicOptions
@@ -24,9 +24,7 @@ def cpu_seconds(edges: int, options: IsomorphicOptions) -> float:
 
 
 def run(graph: SignedGraph, options: IsomorphicOptions, context: Context) -> Findings:
-    subject = subject_of(graph, options)
-    deadline = deadline_after_compiling(options.time_limit, graph.device, options)
-    forms = find_forms(*subject, options, deadline)
+    forms = find_forms(*subject_of(graph, options), options, TimeLimit(options.time_limit))
     tables, _, figures = _tables(graph, forms, np.array([0, graph.node_count]))
     summary = {name: values.tolist()[0] for name, values in figures.items()}
     if summary["decided"]:

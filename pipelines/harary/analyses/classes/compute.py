@@ -13,6 +13,7 @@ from ...algorithms.isomorphism.members import sizes_in
 from ...core.analysis import Context, Findings
 from ...core.arrays import arrow, filled, text_array
 from ...core.comparison import EXIT_CODES
+from ...core.deadline import Deadline, TimeLimit
 from ...core.graph import SignedGraph
 from .spec import ClassesOptions
 
@@ -40,10 +41,10 @@ def run(graphs: list[SignedGraph], options: ClassesOptions, context: Context) ->
     }
     headline = f"Classes{equivalence(options)}: {len(sizes):,}, among {decided.sum():,} graphs."
     if options.hash:
-        hashed, hashing_seconds = _hash_columns(graphs, options, seconds)
-        columns |= hashed
+        deadline = TimeLimit(None if options.time_limit is None else max(options.time_limit - seconds, 0))
+        columns |= _hash_columns(graphs, options, deadline)
         summary["undecided"] = int((~decided | filled(columns["hash"].is_null())).sum())
-        seconds += hashing_seconds
+        seconds += deadline.elapsed
     if summary["undecided"]:
         headline += (
             f" Undecided when time ran out: {summary['undecided']:,} {'' if options.hash else 'more '}graphs."
@@ -53,18 +54,14 @@ def run(graphs: list[SignedGraph], options: ClassesOptions, context: Context) ->
 
 
 def _hash_columns(
-    graphs: list[SignedGraph], options: ClassesOptions, spent: float
-) -> tuple[dict[str, pa.Array], float]:
-    """The columns of `--hash` and the seconds that they took, with `spent` seconds of the limit gone."""
-    from ...algorithms.canonical.forms import deadline_after_compiling, find_forms, subject_of
+    graphs: list[SignedGraph], options: ClassesOptions, deadline: Deadline
+) -> dict[str, pa.Array]:
+    from ...algorithms.canonical.forms import find_forms, subject_of
 
-    left = None if options.time_limit is None else max(options.time_limit - spent, 0)
-    deadline = deadline_after_compiling(left, graphs[0].device, options)
     hashes, orders = [], []
     for index, graph in enumerate(graphs):
         own = options.model_copy(update={"labels": options.labels[index : index + 1]})
         forms = find_forms(*subject_of(graph, own), own, deadline)
         hashes += forms.hashes
         orders += forms.orders
-    columns = {"hash": pa.array(hashes, pa.string()), "group_order": pa.array(orders, pa.string())}
-    return columns, deadline.elapsed
+    return {"hash": pa.array(hashes, pa.string()), "group_order": pa.array(orders, pa.string())}

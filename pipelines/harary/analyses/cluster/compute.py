@@ -13,7 +13,7 @@ from ...algorithms.multicut.problem import ContradictionError, Problem, exponent
 from ...algorithms.scope import Scope
 from ...algorithms.totals import has_weights, total_weight
 from ...core.analysis import Context, Findings
-from ...core.deadline import Deadline
+from ...core.deadline import Deadline, TimeLimit
 from ...core.errors import InputError
 from ...core.graph import SignedGraph
 from .factions import by_size, cluster_table
@@ -42,10 +42,9 @@ def bound_in_words(summary: dict[str, Any], alpha: float) -> str:
 
 
 def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Findings:
-    solver.compile_solver(graph.device, graph.edge_count, options.effort)
     whole_time, deadline = (
-        Deadline(options.time_limit),
-        Deadline(options.time_limit / (1 + options.lower_bound)),
+        TimeLimit(options.time_limit),
+        TimeLimit(options.time_limit / (1 + options.lower_bound)),
     )
     scope = Scope.of(graph, options.components)
     weighted = options.weighted and has_weights(scope.weight)
@@ -56,7 +55,7 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
             graph.origin.name,
             f"has {len(scope.vertices):,} vertices to group, too few for {options.clusters:,} blocks",
         )
-    found = _solve(scope, cost, options, Deadline(deadline.remaining / 2) if options.clusters else deadline)
+    found = _solve(scope, cost, options, TimeLimit(deadline.remaining / 2) if options.clusters else deadline)
     if options.clusters:
         from .blocks import find_blocks
 
@@ -92,7 +91,7 @@ def run(graph: SignedGraph, options: ClusteringOptions, context: Context) -> Fin
         from .lower import find_lower_bound
 
         total_weight(graph, cost)  # refuses weights whose sum overflows
-        counts, left = not weighted and options.alpha == 0.5, Deadline(whole_time.remaining)
+        counts, left = not weighted and options.alpha == 0.5, TimeLimit(whole_time.remaining)
         figures, tables["cluster_cycles"] = find_lower_bound(
             scope, None if counts else cost, cluster, options.seed, left
         )

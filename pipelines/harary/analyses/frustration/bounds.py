@@ -1,15 +1,11 @@
 """From a graph and its weights to the search, and back to the graph's own vertices and units."""
 
-import functools
-import itertools
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from harary_kernels.runtime.arrays import gather, select
 from harary_kernels.runtime.compiling import announce_first_use
-from harary_kernels.runtime.device import CPU, Array, Device
+from harary_kernels.runtime.device import Array
 from harary_kernels.runtime.histograms import count_true
 from harary_kernels.runtime.sums import exact_sum
 
@@ -18,7 +14,7 @@ from ...algorithms.packing.costs import Costs
 from ...algorithms.packing.problem import TOLERANCE, Problem, place_for, places_for_search
 from ...algorithms.scope import Scope
 from ...core.analysis import Context
-from ...core.deadline import Deadline
+from ...core.deadline import TimeLimit
 from ...core.graph import Rows
 from ...core.messages import progress
 from ...execution.signals import ending_early
@@ -44,7 +40,7 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
     edges = rows_within(scope) if options.directed else scope
     place = place_for(len(edges.sign), device)
     announce_first_use(place, "frustration")
-    deadline = Deadline(options.time_limit)
+    deadline = TimeLimit(options.time_limit)
     if isinstance(edges, Rows):
         bundles = Bundles.of(len(scope.vertices), edges, options.weighted)
         costs, constant = bundles.net_costs(place), float(bundles.constant.sum())
@@ -58,7 +54,7 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
         ending_early(deadline, context) as signals,
         progress("Frustration", options.time_limit, "seconds") as advance,
     ):
-        for _ in search.steps(functools.partial(_compile_kernels, annealer, packer)):
+        for _ in search.steps():
             low, high = ((each.sum() + constant) * unit for each in (search.lower, search.upper))
             advance(deadline.elapsed, f"{low:,.10g} to {high:,.10g}")
     cut_short = deadline.expired and blocks.problem.edges > 0
@@ -83,15 +79,3 @@ def find_bounds(scope: Scope, options: FrustrationOptions, context: Context) -> 
         certificate = Certificate.of(blocks.problem, cycles, unit, weight, vertices)
     signal = signals[0] if signals else None
     return Bounds(camp, frustrated, upper, lower, certificate, cut_short, signal)
-
-
-@functools.cache
-def _compile_kernels(device: Device, place: Device, steps: int) -> None:
-    """Take the first `steps` on a small clique of enemies, which compiles their kernels.
-
-    Wherever a problem is packed, its small remainders are crossed on the host.
-    """
-    source, target = np.array(np.triu_indices(5, 1), np.int32)
-    for each, count in ({CPU: 1} | {place: steps}).items():
-        clique = Blocks.of(Problem(5, source, target, -np.ones(len(source))).on(each)).problem
-        list(itertools.islice(Search(clique, device, each, 0, Deadline(None), Context()).steps(), count))

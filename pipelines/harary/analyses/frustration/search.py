@@ -19,7 +19,6 @@ from .exact import solve_remainders
 from .upper import AnnealSeries
 
 WIDE_GAP = 0.1
-START_STEPS = 2  # an anneal, and the greedy packing
 
 Step = Callable[[], None]
 
@@ -50,19 +49,15 @@ class Search:
         """A mask of the components whose bounds have not met. `_prove` may give up one tolerance."""
         return self.lower < self.upper * (1 - 2 * TOLERANCE)
 
-    def steps(self, rehearse: Callable[[int], None] = lambda steps: None) -> Iterator[None]:
+    def steps(self) -> Iterator[None]:
         """Search until the bounds meet, the schedule ends or time runs out, and yield after each step.
 
-        However early time runs out, the greedy packing gets its start. The clock stands while `rehearse`
-        compiles the kernels of so many steps: those of the start, and the others only if it leaves a gap.
+        However early time runs out, the greedy packing gets its start.
         """
         with closing(self._annealing):
-            for done, step in enumerate(self._schedule()):
+            for step in self._schedule():
                 if not self.open.any():
                     return
-                if done == 0 or (done == START_STEPS and not self._deadline.expired):
-                    with self._deadline.paused():
-                        rehearse(done + START_STEPS)
                 if self._deadline.expired:
                     if not self._packing.work:
                         self._route()

@@ -13,7 +13,7 @@ from ...algorithms.eigenvector import degree_bound, largest_eigenvalue
 from ...algorithms.matrices import adjacency
 from ...algorithms.sides import side_column
 from ...core.analysis import Context, Findings
-from ...core.deadline import Deadline
+from ...core.deadline import TimeLimit
 from ...core.graph import SignedGraph
 from .search import find_poles
 from .spec import PoleOptions
@@ -28,7 +28,7 @@ def cpu_seconds(edges: int, options: PoleOptions) -> float:
 
 @one_blas_thread()
 def run(graph: SignedGraph, options: PoleOptions, context: Context) -> Findings:
-    deadline, poles = Deadline(options.time_limit), graph.device.xp.zeros(graph.node_count, np.int8)
+    deadline, poles = TimeLimit(options.time_limit), graph.device.xp.zeros(graph.node_count, np.int8)
     matrix, cut_short = adjacency(graph, graph.edges.sign.astype(np.float64)), False
     if graph.edge_count:
         poles, cut_short = find_poles(graph, matrix, options.min_share, options.seed, deadline)
